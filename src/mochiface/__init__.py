@@ -1,0 +1,1 @@
+"""The character runtime for small desk robots."""

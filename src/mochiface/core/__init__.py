@@ -1,0 +1,1 @@
+"""The character itself: no I/O, no dependencies, and only Python that MicroPython also runs."""

@@ -1,0 +1,1 @@
+"""Behaviour: what the character is doing, and which look wins the face."""

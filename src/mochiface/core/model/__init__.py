@@ -1,0 +1,1 @@
+"""Plain values that the mind, the face and the sound queue share."""

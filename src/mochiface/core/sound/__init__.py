@@ -1,0 +1,1 @@
+"""Who gets the speaker, and which take they play."""
