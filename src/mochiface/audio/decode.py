@@ -1,0 +1,106 @@
+"""Reads the sound of any audio or video file as 16 kHz mono, a second at a time."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from itertools import chain, groupby
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from mochiface.audio.levels import Floats
+from mochiface.audio.wav import MAX_CLIP_MS, SAMPLE_RATE, SAMPLES_PER_MS, too_long
+from mochiface.core.model.errors import MochifaceError
+
+Progress = Callable[[float], None]
+
+# FFmpeg is handed an open file and allowed no protocol, so a playlist or a reference inside the
+# file cannot make it open another file or a URL. An empty list would not be applied.
+_OPTIONS = {"protocol_whitelist": "none"}
+# Float files may pass full scale, but a damaged one must not overflow when it is squared.
+_LARGEST = 1e4
+
+
+def decode_blocks(path: Path, progress: Progress | None = None) -> Generator[Floats, None, None]:
+    """The file's sound in blocks of up to a second. `progress` gets the share read, from 0 to 1.
+
+    Damaged stretches are passed over. Raises MochifaceError if there is no sound to be had.
+    """
+    heard = False
+    try:
+        size = _size(path)
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore") as container,
+        ):
+            if not container.streams.audio:
+                raise MochifaceError(f"{path} has no audio track. Choose a file with sound.")
+            for block in _mono(_frames(container)):
+                heard = True
+                if progress:
+                    progress(min(1.0, file.tell() / size))
+                yield block
+    except av.FFmpegError as error:
+        raise _not_audio(path) from error
+    except OSError as error:
+        if error.filename is None and not heard:  # a seek to where a false header points
+            raise _not_audio(path) from error
+        raise MochifaceError(f"Cannot read {path}: {error.strerror}.") from error
+    if not heard:
+        raise MochifaceError(f"{path} holds no audio: it is empty or damaged.")
+    if progress:
+        progress(1.0)
+
+
+def decode_clip(path: Path) -> Floats:
+    """The whole sound of a file. One that is too long is refused without reading the rest."""
+    kept, count = [], 0
+    with closing(decode_blocks(path)) as blocks:
+        for block in blocks:
+            count += len(block)
+            if count > MAX_CLIP_MS * SAMPLES_PER_MS:
+                raise too_long(path)
+            kept.append(block)
+    return np.concatenate(kept)
+
+
+def _size(path: Path) -> int:
+    size = path.stat().st_size
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "a pipe or a device"
+        raise MochifaceError(f"{path} is {kind}. Choose an audio or video file.")
+    if not size:
+        raise MochifaceError(f"{path} is empty. Record or copy it again.")
+    return size
+
+
+def _not_audio(path: Path) -> MochifaceError:
+    return MochifaceError(
+        f"{path} is not an audio or video file, or it is damaged. "
+        "WAV, MP3, FLAC, Ogg, M4A, MP4 and WebM all work."
+    )
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    # A phone's video can carry a spatial track that has no decoder beside the ordinary one.
+    tracks = [track for track in container.streams.audio if track.codec_context is not None]
+    if not tracks:
+        return
+    for packet in container.demux(tracks[0]):
+        try:
+            frames = packet.decode()
+        except av.FFmpegError:
+            continue
+        yield from frames
+
+
+def _mono(frames: Iterator[av.AudioFrame]) -> Iterator[Floats]:
+    # Joined files change format midway, and a resampler serves only one.
+    for _, alike in groupby(frames, lambda f: (f.format.name, f.layout.name, f.sample_rate)):
+        # The channels are averaged here because FFmpeg's mix to float mono gains 3 dB.
+        resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=SAMPLE_RATE)
+        for frame in chain(alike, [None]):
+            for done in resampler.resample(frame):
+                samples = np.nan_to_num(done.to_ndarray(), posinf=0, neginf=0)
+                yield samples.clip(-_LARGEST, _LARGEST).reshape(done.samples, -1).mean(axis=1)
