@@ -1,0 +1,122 @@
+"""The colour painter: the same shapes as on a 1-bit screen, anti-aliased and glowing."""
+
+from PIL import Image, ImageChops
+
+from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame
+from mochiface.core.model.numbers import ONE, clamp
+
+from .cels import Box
+from .pictures import Projector, rgb
+from .sprites import Sprite, Stage, around, overlap
+
+Color = tuple[int, int, int]
+Layer = tuple[Sprite, Box, Color]
+
+
+class ColorPainter:
+    """Draws frames at one size. Use each painter from one thread at a time.
+
+    `canvas` is the RGB image that `update` keeps. It starts black.
+    """
+
+    def __init__(self, size: tuple[int, int], *, round_screen: bool = False) -> None:
+        self.size = size
+        self.canvas = Image.new("RGB", size)
+        self._stage = Stage(size, round_screen)
+        self._projector = Projector(size, color=True)
+        self._shown_layers: list[Layer] = []
+        self._shown_ground: tuple[int, int, int] | None = None
+        self._shown_picture: Image.Image | None = None
+
+    def paint(self, frame: Frame, *, live: bool = False) -> Image.Image:
+        """A new RGB image. If `live`, a heavy film may lag rather than hold up the caller."""
+        picture = self._projector.picture(frame, live=live)
+        return _tile((0, 0, *self.size), frame, picture, self._layers(frame))
+
+    def update(self, frame: Frame) -> list[Box]:
+        """Makes `canvas` what a live `paint` would give, and returns the boxes that changed.
+
+        A box is (left, top, right, bottom), as for `Image.crop`. The first call compares with
+        black, so a screen in an unknown state needs the whole canvas once.
+        """
+        picture = self._projector.picture(frame, live=True)
+        layers = self._layers(frame)
+        ground = _dimmed(frame.palette.background, frame.brightness)
+        if picture:
+            ground = frame.palette.background, frame.brightness, -1
+        screen = 0, 0, *self.size
+        if ground != self._shown_ground or picture is not self._shown_picture:
+            stale = [screen]
+        else:
+            stale = _joined(_differing(self._shown_layers, layers), screen)
+        self._shown_layers, self._shown_ground, self._shown_picture = layers, ground, picture
+
+        changed = []
+        for box in stale:
+            tile = _tile(box, frame, picture, layers)
+            if moved := ImageChops.difference(tile, self.canvas.crop(box)).getbbox():
+                x, y = box[:2]
+                self.canvas.paste(tile, box)
+                changed.append((x + moved[0], y + moved[1], x + moved[2], y + moved[3]))
+        return changed
+
+    def _layers(self, frame: Frame) -> list[Layer]:
+        palette = frame.palette
+        inks = {EYE: palette.eye, ACCENT: palette.accent, CUT: palette.background}
+        return [
+            (sprite, box, _dimmed(inks.get(sprite.ink, sprite.ink), frame.brightness))
+            for sprite, box in self._stage.place(
+                frame.blobs, frame.stamps, frame.lift, palette.glow
+            )
+        ]
+
+
+def _dimmed(color: int, brightness: int) -> Color:
+    red, green, blue = rgb(color)
+    if brightness >= ONE:
+        return red, green, blue
+    brightness = max(brightness, 0)
+    return red * brightness // ONE, green * brightness // ONE, blue * brightness // ONE
+
+
+def _tile(box: Box, frame: Frame, picture: Image.Image | None, layers: list[Layer]) -> Image.Image:
+    left, top, right, bottom = box
+    if picture is None:
+        background = _dimmed(frame.palette.background, frame.brightness)
+        tile = Image.new("RGB", (right - left, bottom - top), background)
+    else:
+        tile = picture.crop(box)
+        if frame.brightness < ONE:
+            brightness = clamp(frame.brightness, 0, ONE)
+            tile = tile.point([level * brightness // ONE for level in range(256)] * 3)
+    for sprite, at, color in layers:
+        if overlap(at, box):
+            tile.paste(color, (at[0] - left, at[1] - top, at[2] - left, at[3] - top), sprite.mask)
+    return tile
+
+
+def _differing(old: list[Layer], new: list[Layer]) -> list[Box]:
+    """The boxes of the layers that came or went, or of all if the others changed their order."""
+    if [layer for layer in old if layer in new] != [layer for layer in new if layer in old]:
+        return [layer[1] for layer in old + new]
+    return [layer[1] for layer in old + new if layer not in old or layer not in new]
+
+
+def _joined(boxes: list[Box], screen: Box) -> list[Box]:
+    """Clips boxes to the screen, and joins those that cost no more as one than as two."""
+    joined: list[Box] = []
+    for box in boxes:
+        if not overlap(box, screen):
+            continue
+        box = max(box[0], 0), max(box[1], 0), min(box[2], screen[2]), min(box[3], screen[3])
+        for other in joined[:]:
+            both = around(box, other)
+            if _area(both) <= _area(box) + _area(other):
+                joined.remove(other)
+                box = both
+        joined.append(box)
+    return joined
+
+
+def _area(box: Box) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])

@@ -1,0 +1,165 @@
+"""Lays a frame out on a screen as sprites: masks that are drawn once and then only moved."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from mochiface.core.model.frames import CUT, EYE, HEIGHT, WIDTH
+from mochiface.core.model.numbers import ONE, TURN
+
+from .blobs import Cover, blob_cover, union
+from .cache import ByteCache
+from .cels import Box
+from .glow import with_glow
+from .stamps import stamp_masks
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from mochiface.core.model.frames import Blob, Form, Stamp
+
+    # A blob on the screen: its whole pixel, then its form and its fraction of a pixel.
+    Spot = tuple[int, int, tuple[Form, float, float]]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Sprite:
+    """A mask in one ink. Its box is measured from the shape's own pixel."""
+
+    ink: int
+    mask: Image.Image
+    box: Box
+
+
+Placed = tuple[Sprite, Box]
+
+
+class Stage:
+    """The design space, fitted and centred on a screen, or inside the circle of a round one."""
+
+    def __init__(self, size: tuple[int, int], round_screen: bool) -> None:
+        width, height = size
+        if round_screen:
+            self.scale = min(size) / math.hypot(WIDTH, HEIGHT)
+        else:
+            self.scale = min(width / WIDTH, height / HEIGHT)
+        self._size = size
+        self._unit = self.scale / ONE
+        # Whole pixels move smoothly enough once they are well under a design pixel.
+        self._steps_a_pixel = 1 if self.scale >= 1.5 else 4
+        # Lengths snap to about half a screen pixel, so that a slow tween finds its sprites again.
+        self._grain = ONE >> max(2, math.ceil(math.log2(self.scale)) + 1) or 1
+        limit_bytes = min(max(64 * width * height, 2_000_000), 48_000_000)
+        self._covers: ByteCache[Cover] = ByteCache(limit_bytes // 4)
+        self._sprites: ByteCache[list[Sprite]] = ByteCache(limit_bytes * 3 // 4)
+
+    def place(
+        self, blobs: Sequence[Blob], stamps: Sequence[Stamp], lift: int, glow: int
+    ) -> list[Placed]:
+        """The sprites in the order of drawing, each with its box on the screen."""
+        placed: list[Placed] = []
+        for group in self._touching(blobs, lift):
+            x, y, _ = group[0]
+            placed += _moved(self._blob_sprites(group, glow), x, y)
+        for stamp in stamps:
+            x, part_x = self._snap(stamp[0], WIDTH, self._size[0])
+            y, part_y = self._snap(stamp[1] + lift, HEIGHT, self._size[1])
+            origin = (0.0, 0.0) if stamp[2].is_text else (part_x, part_y)
+            placed += _moved(self._stamp_sprites(stamp, origin, glow), x, y)
+        return placed
+
+    def _snap(self, position: int, design_length: int, length_px: int) -> tuple[int, float]:
+        """A whole pixel and a fraction. Rounding from the centre keeps a face symmetrical."""
+        steps = round((position - design_length * ONE // 2) * self._unit * self._steps_a_pixel)
+        whole, part = divmod(length_px / 2 + steps / self._steps_a_pixel, 1)
+        return int(whole), part
+
+    def _touching(self, blobs: Sequence[Blob], lift: int) -> list[list[Spot]]:
+        """Groups the blobs whose boxes meet. Each group gets one outline and one glow."""
+        groups: list[tuple[Box, list[Spot]]] = []
+        grain, half = self._grain, self._grain // 2
+        for design_x, design_y, exact in blobs:
+            lengths = [
+                (length + half) // grain * grain
+                if length >= 0
+                else (half - length) // grain * -grain
+                for length in exact[:10]
+            ]
+            if lengths[0] <= 0 or lengths[1] <= 0:
+                continue
+            form: Form = (*lengths, *exact[10:])  # type: ignore[assignment]
+            x, part_x = self._snap(design_x, WIDTH, self._size[0])
+            y, part_y = self._snap(design_y + lift, HEIGHT, self._size[1])
+            shape = form, part_x, part_y
+            levels, left, top = self._cover(shape)
+            box = x + left, y + top, x + left + levels.shape[1], y + top + len(levels)
+            spots = [(x, y, shape)]
+            for other in [group for group in groups if overlap(group[0], box)]:
+                groups.remove(other)
+                box, spots = around(box, other[0]), other[1] + spots
+            groups.append((box, spots))
+        return [spots for _, spots in groups]
+
+    def _cover(self, shape: tuple[Form, float, float]) -> Cover:
+        cover = self._covers.get(shape)
+        if cover is None:
+            cover = blob_cover(shape[0], self.scale, shape[1], shape[2])
+            self._covers.put(shape, cover, cover.levels.nbytes)
+        return cover
+
+    def _blob_sprites(self, group: list[Spot], glow: int) -> list[Sprite]:
+        first_x, first_y, _ = group[0]
+        spots = tuple([(x - first_x, y - first_y, shape) for x, y, shape in group])
+        sprites = self._sprites.get((spots, glow))
+        if sprites is not None:
+            return sprites
+        covers = []
+        for x, y, shape in spots:
+            levels, left, top = self._cover(shape)
+            covers.append(Cover(levels, left + x, top + y))
+        levels, left, top = union(covers) if len(covers) > 1 else covers[0]
+        mask = Image.frombytes("L", (levels.shape[1], len(levels)), levels.data)
+        return self._keep((spots, glow), [(EYE, mask, left, top)], glow)
+
+    def _stamp_sprites(self, stamp: Stamp, origin: tuple[float, float], glow: int) -> list[Sprite]:
+        key = stamp[2:], origin, glow
+        sprites = self._sprites.get(key)
+        if sprites is not None:
+            return sprites
+        glyph, scale_x, scale_y = stamp[2], stamp[3] * self._unit, stamp[4] * self._unit
+        if glyph.is_text:
+            scale_x, scale_y = (math.copysign(max(abs(s), 1), s) for s in (scale_x, scale_y))
+        turn = stamp[5] * math.tau / TURN
+        masks = stamp_masks(glyph, scale_x, scale_y, turn, origin, 2 * max(self._size))
+        return self._keep(key, list(masks), glow)
+
+    def _keep(
+        self, key: tuple[object, ...], masks: list[tuple[int, Image.Image, int, int]], glow: int
+    ) -> list[Sprite]:
+        sprites, size_bytes = [], 0
+        for ink, mask, left, top in masks:
+            margin_px = 0
+            if glow > 0 and ink != CUT:
+                mask, margin_px = with_glow(mask, self.scale, min(glow, ONE) / ONE)
+            if lit := mask.getbbox():
+                x, y = left - margin_px, top - margin_px
+                mask = mask.crop(lit)
+                sprites.append(Sprite(ink, mask, (x + lit[0], y + lit[1], x + lit[2], y + lit[3])))
+                size_bytes += mask.width * mask.height
+        return self._sprites.put(key, sprites, size_bytes)
+
+
+def overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def around(a: Box, b: Box) -> Box:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _moved(sprites: list[Sprite], x: int, y: int) -> list[Placed]:
+    return [(s, (s.box[0] + x, s.box[1] + y, s.box[2] + x, s.box[3] + y)) for s in sprites]
