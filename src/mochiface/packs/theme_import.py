@@ -1,0 +1,191 @@
+"""Installs a folder or zip of images as a theme."""
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.paint.cels import MAX_FRAMES
+from mochiface.paint.films import Reel, read_film
+from mochiface.paint.flipbooks import write_flipbook
+
+from .archives import opened_pack
+from .home import BUILT_IN, home_folder
+from .names import checked_name
+from .theme_casting import NEUTRAL, Casting, cast, fallbacks
+from .theme_clips import Clip, find_clips, named_delay_ms
+
+# The state that shows each of these expressions under the default theme.
+_STATES = {NEUTRAL: "idle"} | {
+    name: name for name in ("listening", "thinking", "talking", "happy", "sad", "error")
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    """What one expression shows: `source` in the pack, installed as `image`.
+
+    `falls_back_to` is None if the pack has a file for it, and otherwise names the expression whose
+    image it borrows. Neutral "falls back to" itself when a file with no known name stands in.
+    """
+
+    expression: str
+    state: str | None
+    source: str
+    image: str
+    frames: int
+    falls_back_to: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportReport:
+    """A role for every expression, states first, and the reason why each unused file is.
+
+    `dataclasses.asdict` gives plain JSON values.
+    """
+
+    name: str
+    folder: str
+    roles: list[Role]
+    unused: dict[str, str]
+
+
+def import_theme(
+    source: Path,
+    name: str,
+    *,
+    home: Path | None = None,
+    replace: bool = False,
+    frames_per_second: float = 12,
+) -> ImportReport:
+    """Writes `themes/NAME` in the home folder, whole or not at all.
+
+    `frames_per_second` times numbered frames. Raises MochifaceError for a pack that cannot be
+    used, and for a name that is taken unless `replace` is given.
+    """
+    target = (home or home_folder()) / "themes" / checked_name(name, "theme")
+    if not 1 <= frames_per_second <= 60:
+        raise MochifaceError(f"The frame rate must be from 1 to 60, not {frames_per_second:g}.")
+    if not replace and (os.path.lexists(target) or (BUILT_IN / "themes" / name).exists()):
+        raise MochifaceError(
+            f"There is already a theme called {name!r}. Choose another name, or use --replace."
+        )
+    try:
+        with opened_pack(source) as pack, TemporaryDirectory(prefix="mochiface-") as work:
+            clips = find_clips(pack)
+            if not clips:
+                raise MochifaceError(f"There are no GIF, PNG or WebP images in {source}.")
+            casting = cast(clips)
+            draft = Path(work, name)
+            images = _write_images(pack, casting, draft, round(1000 / frames_per_second))
+            roles = _roles(casting, images)
+            _write_manifest(draft, name, source, roles)
+            _install(draft, target, replace)
+    except OSError as error:
+        raise MochifaceError(
+            f"Cannot install the theme in {target}: {error.strerror or error}."
+        ) from error
+    unused = {clip.label: _why_unused(clip, casting) for clip in clips if clip not in images}
+    return ImportReport(name=name, folder=str(target), roles=roles, unused=unused)
+
+
+def _write_images(
+    pack: Path, casting: Casting, draft: Path, delay_ms: int
+) -> dict[Clip, tuple[str, int]]:
+    """Returns the file name and the number of frames that each clip in use has in `draft`."""
+    stems = {casting.neutral: NEUTRAL} | {clip: name for name, clip in casting.named.items()}
+    # Every limit is checked before anything is decoded, so that a refusal is quick.
+    reels = {clip: _open(pack, clip) for clip in stems}
+    draft.mkdir()
+    images = {}
+    for clip, stem in stems.items():
+        if len(clip.files) > 1:
+            path = draft / f"{stem}.png"
+            delays_ms = [named_delay_ms(file) or delay_ms for file in clip.files]
+            write_flipbook(path, reels[clip], delays_ms)
+        else:
+            (reel,) = reels[clip]
+            for index in range(len(reel.cels)):
+                reel.picture(index)  # Damage shows only in decoding.
+            reel.rewind()
+            path = draft / f"{stem}{clip.files[0].suffix.lower()}"
+            shutil.copyfile(pack / clip.files[0], path)
+        images[clip] = path.name, len(read_film(path).ends_ms)
+    return images
+
+
+def _open(pack: Path, clip: Clip) -> list[Reel]:
+    if len(clip.files) > MAX_FRAMES:
+        raise MochifaceError(
+            f"Cannot use {clip.label}: it has more than {MAX_FRAMES:,} frames. Shorten it."
+        )
+    return [Reel(pack / file, label=Clip((file,)).label) for file in clip.files]
+
+
+def _roles(casting: Casting, images: dict[Clip, tuple[str, int]]) -> list[Role]:
+    roles = []
+    for expression in dict.fromkeys([*_STATES, *fallbacks()]):
+        if expression == NEUTRAL:
+            clip = casting.neutral
+            lender = casting.recognised.get(clip, NEUTRAL)
+        else:
+            near = (expression, *fallbacks()[expression])
+            lender = next((name for name in near if name in casting.named), NEUTRAL)
+            clip = casting.named.get(lender, casting.neutral)
+        roles.append(
+            Role(
+                expression=expression,
+                state=_STATES.get(expression),
+                source=clip.label,
+                image=images[clip][0],
+                frames=images[clip][1],
+                falls_back_to=None if expression in casting.named else lender,
+            )
+        )
+    return roles
+
+
+def _write_manifest(draft: Path, name: str, source: Path, roles: list[Role]) -> None:
+    # An expression with nothing near it is left out, so that its state's image can show.
+    images = {
+        role.expression: role.image
+        for role in roles
+        if role.falls_back_to != NEUTRAL or role.expression == NEUTRAL
+    }
+    origin = source.resolve().name.encode(errors="replace").decode()[:80]
+    manifest = {"name": name, "description": f"Imported from {origin}", "images": images}
+    (draft / "theme.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+
+
+def _why_unused(clip: Clip, casting: Casting) -> str:
+    if expression := casting.recognised.get(clip):
+        return f"{casting.named[expression].label} serves {expression}"
+    return "its name is not that of an expression"
+
+
+def _install(draft: Path, target: Path, replace: bool) -> None:
+    """Moves the draft into place. On a failure the old theme stays, and no new folder does."""
+    missing = [folder for folder in target.parents if not folder.exists()]
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Only a rename within one file system is a single step.
+        with TemporaryDirectory(prefix=".import-", dir=target.parent) as beside:
+            new, old = Path(beside, "new"), Path(beside, "old")
+            shutil.move(draft, new)
+            try:
+                if replace and os.path.lexists(target):
+                    target.rename(old)
+                new.rename(target)
+            except BaseException:
+                if os.path.lexists(old):
+                    old.rename(target)
+                raise
+    except BaseException:
+        for folder in missing:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
