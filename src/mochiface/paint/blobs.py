@@ -53,8 +53,8 @@ def blob_cover(form: Form, scale: float, x_px: float = 0, y_px: float = 0) -> Co
     thickness: Field | float = height
     cuts: list[tuple[Field, Field, Field]] = []
     if lid or lid_slope or lid_curve:
-        depth = lid + lid_slope * u - lid_curve * u_squared
-        steepness = tilt + (2 * lid_slope / width - u * (4 * lid_curve / width))
+        depth: Field = lid + lid_slope * u - lid_curve * u_squared
+        steepness: Field = tilt + (2 * lid_slope / width - u * (4 * lid_curve / width))
         cuts.append((depth, depth - height / 2 - y, steepness))
     if cheek or cheek_curve:
         depth = cheek - cheek_curve * u_squared
@@ -88,6 +88,11 @@ def union(covers: list[Cover]) -> Cover:
     # Edges that face each other across a pixel add up. Edges that lie on each other do not.
     between = np.minimum(np.minimum(most[:, :-2], most[:, 2:]), total[:, 1:-1])
     np.maximum(most[:, 1:-1], between, out=most[:, 1:-1])
+    # Snapping can leave abutting edges a hair apart, which dims the two pixels beside the join.
+    around = np.minimum(most[:, :-3], most[:, 3:])
+    around *= np.minimum(most[:, 1:-2], most[:, 2:-1]) > 96
+    for side in (most[:, 1:-2], most[:, 2:-1]):
+        np.maximum(side, around, out=side)
     return Cover(most, left, top)
 
 

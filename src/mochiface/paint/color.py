@@ -6,6 +6,7 @@ from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame
 from mochiface.core.model.numbers import ONE, clamp
 
 from .cels import Box
+from .glow import halo_color
 from .pictures import Projector, rgb
 from .sprites import Sprite, Stage, around, overlap
 
@@ -25,7 +26,7 @@ class ColorPainter:
         self._stage = Stage(size, round_screen)
         self._projector = Projector(size, color=True)
         self._shown_layers: list[Layer] = []
-        self._shown_ground: tuple[int, int, int] | None = None
+        self._shown_ground: tuple[int, int] | None = None
         self._shown_picture: Image.Image | None = None
 
     def paint(self, frame: Frame, *, live: bool = False) -> Image.Image:
@@ -41,9 +42,7 @@ class ColorPainter:
         """
         picture = self._projector.picture(frame, live=True)
         layers = self._layers(frame)
-        ground = _dimmed(frame.palette.background, frame.brightness)
-        if picture:
-            ground = frame.palette.background, frame.brightness, -1
+        ground = frame.palette.background, frame.brightness
         screen = 0, 0, *self.size
         if ground != self._shown_ground or picture is not self._shown_picture:
             stale = [screen]
@@ -63,12 +62,11 @@ class ColorPainter:
     def _layers(self, frame: Frame) -> list[Layer]:
         palette = frame.palette
         inks = {EYE: palette.eye, ACCENT: palette.accent, CUT: palette.background}
-        return [
-            (sprite, box, _dimmed(inks.get(sprite.ink, sprite.ink), frame.brightness))
-            for sprite, box in self._stage.place(
-                frame.blobs, frame.stamps, frame.lift, palette.glow
-            )
-        ]
+        layers = []
+        for sprite, box in self._stage.place(frame.blobs, frame.stamps, frame.lift, palette.glow):
+            color = _dimmed(inks.get(sprite.ink, sprite.ink), frame.brightness)
+            layers.append((sprite, box, halo_color(color) if sprite.is_halo else color))
+        return layers
 
 
 def _dimmed(color: int, brightness: int) -> Color:
@@ -97,25 +95,30 @@ def _tile(box: Box, frame: Frame, picture: Image.Image | None, layers: list[Laye
 
 def _differing(old: list[Layer], new: list[Layer]) -> list[Box]:
     """The boxes of the layers that came or went, or of all if the others changed their order."""
-    if [layer for layer in old if layer in new] != [layer for layer in new if layer in old]:
-        return [layer[1] for layer in old + new]
-    return [layer[1] for layer in old + new if layer not in old or layer not in new]
+    kept = set(old).intersection(new)
+    if [layer for layer in old if layer in kept] != [layer for layer in new if layer in kept]:
+        kept.clear()
+    return [layer[1] for layer in old + new if layer not in kept]
 
 
 def _joined(boxes: list[Box], screen: Box) -> list[Box]:
     """Clips boxes to the screen, and joins those that cost no more as one than as two."""
     joined: list[Box] = []
     for box in boxes:
-        if not overlap(box, screen):
+        if not overlap(box, screen) or any(_inside(box, other) for other in joined):
             continue
         box = max(box[0], 0), max(box[1], 0), min(box[2], screen[2]), min(box[3], screen[3])
-        for other in joined[:]:
+        for other in [other for other in joined if overlap(box, other)]:
             both = around(box, other)
             if _area(both) <= _area(box) + _area(other):
                 joined.remove(other)
                 box = both
         joined.append(box)
     return joined
+
+
+def _inside(box: Box, other: Box) -> bool:
+    return other[0] <= box[0] and other[1] <= box[1] and box[2] <= other[2] and box[3] <= other[3]
 
 
 def _area(box: Box) -> int:

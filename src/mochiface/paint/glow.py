@@ -10,8 +10,8 @@ _REACH = 8.0  # In design pixels. The light has died away to nothing here, so no
 _CELL = 2.0  # In design pixels. Light this soft loses nothing on a coarse grid.
 
 
-def with_glow(mask: Image.Image, scale: float, strength: float) -> tuple[Image.Image, int]:
-    """The mask on top of its own blur, and the margin in pixels that this adds on each side."""
+def halo(mask: Image.Image, scale: float, strength: float) -> tuple[Image.Image, int]:
+    """A blur of the mask, and the margin in pixels by which it is larger on each side."""
     cell_px = max(1, round(_CELL * scale))
     reach_cells = max(1.5, _REACH * scale / cell_px)
     coarse = mask.reduce(cell_px)
@@ -23,9 +23,14 @@ def with_glow(mask: Image.Image, scale: float, strength: float) -> tuple[Image.I
     glow = Image.frombytes("L", (columns, rows), light.data).resize(
         (columns * cell_px, rows * cell_px), Image.Resampling.BILINEAR
     )
-    margin_px = (columns - coarse.width) // 2 * cell_px
-    glow.paste(255, (margin_px, margin_px), mask)
-    return glow, margin_px
+    return glow, (columns - coarse.width) // 2 * cell_px
+
+
+def halo_color(color: tuple[int, int, int]) -> tuple[int, int, int]:
+    """A deeper shade of the same hue. A pale colour fades through grey, which looks like smoke."""
+    brightest = max(color) ** 2 or 1
+    red, green, blue = color
+    return red**3 // brightest, green**3 // brightest, blue**3 // brightest
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from mochiface.core.model.numbers import ONE, TURN
 from .blobs import Cover, blob_cover, union
 from .cache import ByteCache
 from .cels import Box
-from .glow import with_glow
+from .glow import halo
 from .stamps import stamp_masks
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Sprite:
     ink: int
     mask: Image.Image
     box: Box
+    is_halo: bool = False
 
 
 Placed = tuple[Sprite, Box]
@@ -70,7 +71,8 @@ class Stage:
             y, part_y = self._snap(stamp[1] + lift, HEIGHT, self._size[1])
             origin = (0.0, 0.0) if stamp[2].is_text else (part_x, part_y)
             placed += _moved(self._stamp_sprites(stamp, origin, glow), x, y)
-        return placed
+        # Every halo lies under every shape, so that none tints its neighbour.
+        return sorted(placed, key=lambda item: not item[0].is_halo)
 
     def _snap(self, position: int, design_length: int, length_px: int) -> tuple[int, float]:
         """A whole pixel and a fraction. Rounding from the centre keeps a face symmetrical."""
@@ -97,8 +99,8 @@ class Stage:
             shape = form, part_x, part_y
             levels, left, top = self._cover(shape)
             box = x + left, y + top, x + left + levels.shape[1], y + top + len(levels)
-            spots = [(x, y, shape)]
-            for other in [group for group in groups if overlap(group[0], box)]:
+            spots, wider = [(x, y, shape)], (box[0] - 1, box[1], box[2] + 1, box[3])
+            for other in [group for group in groups if overlap(group[0], wider)]:
                 groups.remove(other)
                 box, spots = around(box, other[0]), other[1] + spots
             groups.append((box, spots))
@@ -140,16 +142,13 @@ class Stage:
     def _keep(
         self, key: tuple[object, ...], masks: list[tuple[int, Image.Image, int, int]], glow: int
     ) -> list[Sprite]:
-        sprites, size_bytes = [], 0
+        sprites = []
         for ink, mask, left, top in masks:
-            margin_px = 0
+            sprites += _trimmed(ink, mask, left, top, is_halo=False)
             if glow > 0 and ink != CUT:
-                mask, margin_px = with_glow(mask, self.scale, min(glow, ONE) / ONE)
-            if lit := mask.getbbox():
-                x, y = left - margin_px, top - margin_px
-                mask = mask.crop(lit)
-                sprites.append(Sprite(ink, mask, (x + lit[0], y + lit[1], x + lit[2], y + lit[3])))
-                size_bytes += mask.width * mask.height
+                light, margin_px = halo(mask, self.scale, min(glow, ONE) / ONE)
+                sprites += _trimmed(ink, light, left - margin_px, top - margin_px, is_halo=True)
+        size_bytes = sum(sprite.mask.width * sprite.mask.height for sprite in sprites)
         return self._sprites.put(key, sprites, size_bytes)
 
 
@@ -159,6 +158,15 @@ def overlap(a: Box, b: Box) -> bool:
 
 def around(a: Box, b: Box) -> Box:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _trimmed(ink: int, mask: Image.Image, x: int, y: int, *, is_halo: bool) -> list[Sprite]:
+    lit = mask.getbbox()
+    if lit is None:
+        return []
+    if lit != (0, 0, *mask.size):
+        mask = mask.crop(lit)
+    return [Sprite(ink, mask, (x + lit[0], y + lit[1], x + lit[2], y + lit[3]), is_halo)]
 
 
 def _moved(sprites: list[Sprite], x: int, y: int) -> list[Placed]:
