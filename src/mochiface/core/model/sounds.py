@@ -36,9 +36,12 @@ class Line:
 
 @dataclass(kw_only=True, frozen=True)
 class Turn:
-    """A turn at the speaker: clips that play one after another with nothing between them."""
+    """A turn at the speaker: clips that play one after another with nothing between them.
 
-    clips: Sequence[Take | Line]
+    A clip given as "SET/NAME" gets its take when it starts.
+    """
+
+    clips: Sequence[str | Take | Line]
     priority: int
     asked_ms: int
     volume: float | None = None

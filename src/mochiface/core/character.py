@@ -1,0 +1,309 @@
+"""One step: events in, effects out, and a frame for whoever wants one.
+
+Timers fire at their own due times, however late `step` is called, and before the events of that
+step. So a script and a seed give one trace, whatever the frame rate.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .face.face import Face
+from .mind.ambient import Ambient
+from .mind.controller import Controller, cancels
+from .mind.director import ASKED, FEELING, REACTION, Director
+from .mind.dressing import SCENE, find_scene, scene_speed
+from .mind.inbox import Inbox
+from .mind.world import World
+from .model import sounds
+from .model.chance import Chance
+from .model.context import Context
+from .model.effects import Outcome, Speak, StopSpeech
+from .model.events import ERROR, HAPPY, IN_CONVERSATION, LOOKS, SAD, SENSES, TALKING
+from .model.library import DEFAULT_MODE
+from .model.numbers import NEVER, fixed, to_ms
+from .sound.queue import SoundQueue
+from .temperament import Temperament
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from .mind.transitions import Status
+    from .model.effects import Effect
+    from .model.events import Event
+    from .model.frames import Frame
+    from .model.library import Library
+
+LOOK_SECONDS = 2  # How long `express` and `look_at` last unless they say.
+_CARD_MS = 5000
+_FEEDBACK = {"positive_feedback": HAPPY, "negative_feedback": SAD}
+_NOT_INTERACTION = ("face_seen", "face_lost", "battery_low")
+
+
+class Character:
+    """`due_ms` is when `step` next has work to do, and `face.due_ms` when the frame next moves."""
+
+    def __init__(
+        self,
+        library: Library,
+        mode: str = DEFAULT_MODE,
+        seed: int = 0,
+        settings: dict[str, Any] | None = None,
+        now_ms: int = 0,
+    ) -> None:
+        context = self.context = Context(library, mode, settings or {})
+        self.inbox = Inbox()
+        self.controller = Controller(context)
+        self.world = World(context, now_ms)
+        self.ambient = Ambient(context, self.world, Chance(seed, "ambient"), now_ms)
+        self.queue = SoundQueue(context, Chance(seed, "takes"))
+        self._director = Director(context, self.world, self.ambient)
+        self._temperament = Temperament(
+            context, self.world, self.ambient, self._director, self.queue, seed, now_ms
+        )
+        self.caption = ""
+        self._speaking = False
+        self._voiced: tuple[int, int] | None = None
+        self._timer_ms = self.due_ms = now_ms
+        look = self._director.update(self.controller.status, False, now_ms)
+        assert look
+        self.face = Face(look, context.mode, library.font, seed, now_ms)
+
+    def post(self, event: Event) -> None:
+        self.inbox.post(event)
+        self.due_ms = -NEVER
+
+    def step(self, now_ms: int) -> Sequence[Effect]:
+        if now_ms < self.due_ms:
+            return ()
+        while self._timer_ms <= now_ms:
+            if timeout := self.controller.overdue(self._timer_ms):
+                self._handle(timeout, self._timer_ms)
+            self._settle(self._timer_ms)
+
+        events, removed = self.inbox.take()
+        for event, reason in removed:
+            self._conclude(event, reason, now_ms)
+        unsettled = False
+        for event in events:
+            self._handle(event, now_ms)
+            # A level only moves the mouth and puts off a deadline, and they come thick and fast.
+            unsettled = unsettled or event.name != "audio_level"
+        if unsettled:
+            self._settle(now_ms)
+        self.due_ms = self._timer_ms
+        effects, self.context.effects = self.context.effects, []
+        return effects
+
+    def frame(self, now_ms: int) -> Frame:
+        """What to show. Call `step` first."""
+        return self.face.frame(now_ms)
+
+    def reload(self, library: Library, now_ms: int) -> None:
+        """Carries on with edited data. The next `step` shows it."""
+        old = self.context.mode
+        self.context.library = library
+        self.context.choose(old.name, {})
+        if self.context.mode.name != old.name or self.context.mode.chatter != old.chatter:
+            self._wear(self.context.mode.name, now_ms)
+        self._director.redress()
+        self._timer_ms = self.due_ms = min(self._timer_ms, now_ms)
+
+    def _handle(self, event: Event, now_ms: int) -> None:
+        before = self.controller.status
+        if event.name == "audio_level" and "clip" in event.fields:
+            reason = self.queue.report(False, event.fields["clip"], now_ms)
+        else:
+            reason = self.controller.handle(event, now_ms)
+        if reason is None:
+            if event.name == "audio_level":
+                self.face.hear(fixed(event.fields["level"]), now_ms)
+            else:
+                reason = self._act(event, before, now_ms)
+        self._conclude(event, reason, now_ms)
+        before = self.controller.status
+        if say := self.controller.release(now_ms):
+            self._enter(say, before, now_ms)
+
+    def _conclude(self, event: Event, reason: str | None, now_ms: int) -> None:
+        if reason:
+            self.context.trace(now_ms, "ignored", event.name, reason=reason)
+        status = self.controller.status
+        self.context.effects.append(
+            Outcome(
+                event=event,
+                reason=reason,
+                state=status.state,
+                session=status.session,
+                entry=status.entry,
+            )
+        )
+
+    def _act(self, event: Event, before: Status, now_ms: int) -> str | None:
+        """Does all that an accepted event means beyond the state machine."""
+        if cancels(event, before.state):
+            self._interrupt(now_ms)
+            self._director.preempt()
+        if self.controller.status.entry != before.entry:
+            self._enter(event, before, now_ms)
+        elif event.group == LOOKS:
+            return self._look(event, now_ms)
+        elif event.group == SENSES:
+            self._sense(event, now_ms)
+        elif event.name == "sentence":
+            self._show_words(event, now_ms)
+        else:
+            return self._adjust(event, now_ms)
+        return None
+
+    def _interrupt(self, now_ms: int) -> None:
+        self.queue.cut()
+        self._director.clear()
+        self.face.release_gaze(now_ms)
+        self.ambient.stir(now_ms)
+
+    def _enter(self, event: Event, before: Status, now_ms: int) -> None:
+        context, status = self.context, self.controller.status
+        if self._speaking:
+            self._speaking = False
+            context.effects.append(StopSpeech())
+        self.queue.drop(sounds.SPEECH)
+        self._director.clear(FEELING, REACTION)
+        if status.session != before.session or status.state == ERROR:
+            self._interrupt(now_ms)
+        elif event.name in _FEEDBACK:
+            self.ambient.stir(now_ms)
+        if status.state == ERROR:
+            self._director.preempt()
+        self.ambient.restart(now_ms)
+        self.world.attended_ms = now_ms
+        self._temperament.chatter.postpone(now_ms)
+
+        cue = context.theme.states[status.state].sound
+        # Few sets have every cue, so one that is absent is not worth a warning.
+        if cue and (clip := self.queue.takes.find(cue)):
+            self.queue.add([clip], sounds.FAULT_CUE if status.faults else sounds.SPEECH, now_ms)
+
+        self.caption = event.fields.get("reason", "")
+        self._show_words(event, now_ms)
+        if status.state == TALKING and "text" in event.fields:
+            self._speak(event.fields["text"], event.fields.get("feeling"), now_ms)
+
+    def _show_words(self, event: Event, now_ms: int) -> None:
+        if self.controller.status.state != TALKING:
+            return
+        self.caption = event.fields.get("text", self.caption)
+        if event.fields.get("feeling") in self.context.library.expressions:
+            self._director.overlay(FEELING, event.fields["feeling"], now_ms, NEVER)
+        else:
+            self._director.clear(FEELING)
+
+    def _speak(self, text: str, feeling: str | None, now_ms: int) -> None:
+        status, wordless = self.controller.status, bool(self.context.mode.speech)
+        duration_ms = sounds.reading_ms(text)
+        takes = self.queue.takes.babble(text, feeling) if wordless else ()
+        if takes and not self.queue.add(takes, sounds.SPEECH, now_ms):
+            duration_ms = sum(take.duration_ms for take in takes)
+        self._speaking = True
+        self.context.effects.append(
+            Speak(
+                text=text,
+                feeling=feeling,
+                session=status.session,
+                entry=status.entry,
+                duration_ms=duration_ms,
+                wordless=wordless,
+            )
+        )
+
+    def _look(self, event: Event, now_ms: int) -> str | None:
+        context, name, fields = self.context, event.name, event.fields
+        if name == "sleep":
+            self._director.clear(ASKED)
+            self.ambient.sleep()
+            return None
+        lasting_ms = to_ms(fields.get("seconds", LOOK_SECONDS))
+        if name == "look_at":
+            x, y = fixed(fields.get("x", 0)), fixed(fields.get("y", 0))
+            self.face.look_at(x, y, now_ms, now_ms + lasting_ms)
+        elif name == "blink":
+            self.face.blink(now_ms)
+        elif name in _FEEDBACK:
+            expression = context.theme.states[_FEEDBACK[name]].expression
+            self._director.overlay(
+                ASKED, expression, now_ms, context.ms(_FEEDBACK[name] + "_seconds")
+            )
+        elif name == "express":
+            if fields["name"] not in context.library.expressions:
+                return "no such expression"
+            self._director.overlay(ASKED, fields["name"], now_ms, lasting_ms)
+        else:
+            scene = find_scene(context, fields["name"])
+            if scene is None:
+                return "no such scene"
+            if "seconds" not in fields:
+                lasting_ms = scene.cycle_ms * 1000 // scene_speed(context) or _CARD_MS
+            self._director.overlay(ASKED, fields["name"], now_ms, lasting_ms, SCENE)
+        self.ambient.stir(now_ms)
+        return None
+
+    def _sense(self, event: Event, now_ms: int) -> None:
+        arrives = event.name == "face_seen" and self.world.in_view_since_ms is None
+        if arrives or event.name not in _NOT_INTERACTION:
+            self.ambient.stir(now_ms)
+        self.world.notice(event, now_ms)
+        self._temperament.respond(event.name, self.controller.status.state, now_ms)
+        self.world.attend(event, now_ms)
+
+    def _adjust(self, event: Event, now_ms: int) -> str | None:
+        context, name, fields = self.context, event.name, event.fields
+        if name in ("sound_started", "sound_finished"):
+            return self.queue.report(name == "sound_finished", fields.get("clip"), now_ms)
+        if name == "play":
+            clip = self.queue.takes.find(fields["name"])
+            if clip is None:
+                return "no such sound"
+            return self.queue.add([clip], sounds.ASKED, now_ms, fields.get("volume"))
+        if name == "mode":
+            if fields["name"] not in context.library.modes:
+                return "no such mode"
+            self._wear(fields["name"], now_ms)
+        elif name == "settings":
+            context.choose(context.mode.name, fields)
+            if context.settings["mute"]:
+                self.queue.cut()
+        self.world.notice(event, now_ms)
+        self._director.redress()
+        return None
+
+    def _wear(self, mode: str, now_ms: int) -> None:
+        self.context.choose(mode, {})
+        self.queue.drop()
+        self._temperament.forget(now_ms)
+        self._director.clear(REACTION)
+        self._director.preempt()
+        self.ambient.stir(now_ms)
+        self.context.trace(now_ms, "mode", mode)
+
+    def _settle(self, now_ms: int) -> None:
+        """Lets every part catch up with the others, and finds the next timer."""
+        status, queue = self.controller.status, self.queue
+        idle, talking = status.state == "idle", status.state == TALKING
+        own_ms = self._temperament.update(status.state, now_ms)
+        ambient_ms = self.ambient.update(now_ms, idle)
+        queue.update(now_ms, talking)
+        line = None if status.state in IN_CONVERSATION else queue.line
+        if look := self._director.update(status, line is not None, now_ms):
+            self.face.show(look, self.context.mode, now_ms)
+
+        voiced = None
+        if talking or line:
+            voiced = (status.entry, queue.playing.clip if line and queue.playing else 0)
+        if voiced != self._voiced:
+            self._voiced = voiced
+            self.face.set_talking(voiced is not None, now_ms)
+        self.face.say(status.state, line.text if line else self.caption)
+        self._timer_ms = min(
+            self.controller.deadline_ms, ambient_ms, own_ms, queue.due_ms, self._director.due_ms
+        )

@@ -1,0 +1,193 @@
+"""Composes the face: the look's pose, the eye style, a tween, then the layers as offsets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.chance import Chance
+from ..model.frames import Frame
+from ..model.numbers import NEVER, ONE, clamp, ease
+from ..model.poses import BREATH, DIM, DRIFT, blend
+from . import layers
+from .layout import Layout, Offsets
+from .marks import Marks
+from .sampler import picture_at, pose_at
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from ..model.frames import Glyph
+    from ..model.looks import Look
+    from ..model.modes import Mode
+    from ..model.poses import Pose, Style
+
+_QUICK_MS = 250  # A transition up to this long makes the face wobble.
+_WEARY_DIM = 180
+
+
+class Face:
+    """Told what to show and when, it gives the frame for any later time.
+
+    `due_ms` says when the frame will next change. Set `smooth` for a screen with finer pixels
+    than the design's. A face that is not `alive` shows its animation and nothing else.
+    """
+
+    def __init__(
+        self,
+        look: Look,
+        mode: Mode,
+        font: Mapping[str, Glyph],
+        seed: int,
+        now_ms: int = 0,
+        alive: bool = True,
+    ) -> None:
+        self.smooth = False
+        self.due_ms = now_ms
+        self._gaze = layers.Gaze(Chance(seed, "gaze"), now_ms)
+        self._blinks = layers.Blinks(Chance(seed, "blinks"))
+        self._voice = layers.Voice()
+        self._alive = alive
+        self._font = font
+        self._offsets = Offsets()
+        self._marks = Marks()
+        self._look, self._mode = look, mode
+        self._started_ms = now_ms
+        self._tween_ms = self._tween_end_ms = now_ms
+        self._wobble_ms = -NEVER
+        self._from: tuple[Pose, Style] = ((), ())
+        self._words = ("idle", "")
+        self._frame = Frame((), (), look.palette)
+        self._wear(ONE, now_ms)
+
+    def show(self, look: Look, mode: Mode, now_ms: int) -> None:
+        """Tweens to a look from whatever is on screen."""
+        old = self._look
+        same = look.animation is old.animation and look.cue == old.cue and look.speed == old.speed
+        if same and mode is self._mode and look.weary == old.weary:
+            self._look = look
+            self._marks.fill(look.values or {}, self._font)
+        else:
+            progress = self._progress(now_ms)
+            self._from = self._blended(now_ms, progress)[:2]
+            self._look, self._mode = look, mode
+            self._tween_ms, self._tween_end_ms = now_ms, now_ms + look.transition_ms
+            if not same:
+                self._started_ms = now_ms
+            if 0 < look.transition_ms <= _QUICK_MS:
+                self._wobble_ms = now_ms
+            self._wear(progress, now_ms)
+        self.due_ms = now_ms
+
+    def look_at(self, x: int, y: int, now_ms: int, until_ms: int) -> None:
+        self._gaze.hold(x, y, now_ms, until_ms)
+        self.due_ms = now_ms
+
+    def release_gaze(self, now_ms: int) -> None:
+        self._gaze.release(now_ms)
+        self.due_ms = now_ms
+
+    def blink(self, now_ms: int) -> None:
+        self._blinks.blink(now_ms)
+        self.due_ms = now_ms
+
+    def set_talking(self, talking: bool, now_ms: int) -> None:
+        """Gives the mouth to the voice. It moves by itself until it hears a level."""
+        self._voice.set_talking(talking, now_ms)
+        self.due_ms = now_ms
+
+    def hear(self, level: int, now_ms: int) -> None:
+        self._voice.hear(level, now_ms)
+        self.due_ms = now_ms
+
+    def say(self, state: str, caption: str) -> None:
+        """Sets the words that travel with each frame."""
+        if (state, caption) != self._words:
+            self._words = (state, caption)
+            self.due_ms = 0
+
+    def frame(self, now_ms: int) -> Frame:
+        if now_ms < self.due_ms:
+            return self._frame
+        look, offsets = self._look, self._offsets
+        progress = ONE if now_ms >= self._tween_end_ms else self._progress(now_ms)
+        pose, style, elapsed_ms, still_ms = self._blended(now_ms, progress)
+
+        offsets.squash = offsets.shift_x = offsets.shift_y = 0
+        due_ms = min(
+            now_ms + still_ms,
+            self._gaze.apply(offsets, now_ms),
+            self._blinks.apply(offsets, now_ms),
+            self._voice.apply(offsets, now_ms),
+            layers.wobble(offsets, self._wobble_ms, now_ms),
+        )
+        if not look.animation.is_face:
+            offsets.talk = 0
+        lift = 0
+        if pose[BREATH] and self._alive:
+            offsets.shift_y = layers.whole_breath(pose[BREATH], now_ms)
+            if self.smooth:
+                lift, due_ms = layers.breath(pose[BREATH], now_ms) - offsets.shift_y, now_ms
+            elif due_ms > now_ms:
+                due_ms = min(due_ms, layers.next_breath_ms(pose[BREATH], now_ms))
+        if pose[DRIFT] and self._alive:
+            due_ms = min(due_ms, layers.drift(offsets, pose[DRIFT], now_ms))
+
+        layout = Layout(pose, style, offsets)
+        blobs, picture = layout.blobs, None
+        stamps, still_ms = self._marks.stamps(layout, style, elapsed_ms, progress, offsets.talk)
+        if look.film:
+            index, picture_ms = picture_at(look.film, now_ms - self._started_ms, look.loop)
+            blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
+        elif not look.loop and elapsed_ms == look.animation.length_ms:
+            still_ms = NEVER
+        self.due_ms = min(due_ms, now_ms + still_ms)
+
+        last, (state, caption) = self._frame, self._words
+        brightness = ONE - clamp(pose[DIM], 0, ONE)
+        if (
+            blobs != last.blobs
+            or stamps != last.stamps
+            or look.palette is not last.palette
+            or (picture, brightness, lift) != (last.picture, last.brightness, last.lift)
+            or (state, caption) != (last.state, last.caption)
+        ):
+            self._frame = Frame(
+                blobs, stamps, look.palette, picture, brightness, lift, state, caption
+            )
+        return self._frame
+
+    def _progress(self, now_ms: int) -> int:
+        if now_ms >= self._tween_end_ms:
+            return ONE
+        return (now_ms - self._tween_ms) * ONE // (self._tween_end_ms - self._tween_ms)
+
+    def _blended(self, now_ms: int, progress: int) -> tuple[Pose, Style, int, int]:
+        """The pose and style on screen, the animation's own time, and how long they stay so."""
+        look, style = self._look, self._mode.style
+        elapsed_ms = (now_ms - self._started_ms) * look.speed // 1000
+        if look.loop or elapsed_ms < look.animation.length_ms:
+            pose, still_ms = pose_at(look.animation, elapsed_ms)
+            still_ms = max(still_ms - 1, 0) * 1000 // look.speed
+        else:
+            elapsed_ms = look.animation.length_ms
+            pose, still_ms = pose_at(look.animation, elapsed_ms)[0], NEVER
+        if look.weary:
+            pose = list(pose)
+            pose[DIM], pose[DRIFT] = _WEARY_DIM, ONE
+        if progress < ONE:
+            weight = ease(progress)
+            pose, still_ms = blend(self._from[0], pose, weight), 0
+            if self._from[1] is not style:
+                style = blend(self._from[1], style, weight)
+        return pose, style, elapsed_ms, still_ms
+
+    def _wear(self, progress: int, now_ms: int) -> None:
+        look, preset = self._look, self._mode.preset
+        animation = look.animation
+        marks = list(self._mode.marks) if animation.is_face else []
+        self._marks.change(marks + list(animation.marks), progress)
+        self._marks.fill(look.values or {}, self._font)
+        usual = layers.USUAL_GAZE if self._alive else (0, 0)
+        self._gaze.roam(animation.gaze or usual, preset.gaze_pace, now_ms)
+        blinks = animation.blinks and self._alive
+        self._blinks.set_pace(look.blink_rate * preset.blink_pace >> 8 if blinks else 0, now_ms)

@@ -1,0 +1,216 @@
+"""The small motions that make a face look alive. Each adds to a pose and knows no other.
+
+A layer's `apply` sets its offsets for a time and returns when they next change. Layers keep
+their own schedules, so how often they are asked makes no difference to what they do.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.numbers import HALF, NEVER, ONE, TURN, clamp, ease, ease_in, sine
+
+if TYPE_CHECKING:
+    from ..model.chance import Chance
+    from .layout import Offsets
+
+FULL_GAZE = (16, 7)
+USUAL_GAZE = (6, 3)
+BREATH_MS = 4000
+
+_DART_MS = 100
+_CLOSE_MS, _SHUT_MS, _OPEN_MS = 60, 35, 110
+_BLINK_MS = _CLOSE_MS + _SHUT_MS + _OPEN_MS
+_BREATH_STEP_MS = 125
+_WOBBLE_MS = 320
+_SYLLABLE_MS = 90
+_SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\x00\x00"
+
+
+class Gaze:
+    """Saccades: the eyes rest for 1 to 2.25 s, then dart along an arc, squashed on the way."""
+
+    def __init__(self, chance: Chance, now_ms: int) -> None:
+        self._chance = chance
+        self._reach = (0, 0)
+        self._pace = ONE
+        self._from = self._to = (0, 0)
+        self._dart_ms = now_ms - _DART_MS
+        self._next_ms = NEVER
+        self._held_until_ms = now_ms
+
+    def roam(self, reach: tuple[int, int], pace: int, now_ms: int) -> None:
+        self._catch_up(now_ms)
+        was, self._reach, self._pace = self._reach, reach, pace
+        if now_ms < self._held_until_ms or reach == was:
+            return
+        if abs(self._to[0]) > reach[0] * ONE or abs(self._to[1]) > reach[1] * ONE:
+            self._dart((0, 0), now_ms)
+        # A wider range shows itself soon, since it is the point of the expression.
+        self._next_ms = now_ms + (250 if reach[0] > USUAL_GAZE[0] else self._rest_ms())
+
+    def hold(self, x: int, y: int, now_ms: int, until_ms: int) -> None:
+        """Looks towards x, y, each from -ONE to ONE, and stays there."""
+        self._catch_up(now_ms)
+        self._dart((x * FULL_GAZE[0], y * FULL_GAZE[1]), now_ms)
+        self._held_until_ms = self._next_ms = until_ms
+
+    def release(self, now_ms: int) -> None:
+        if now_ms < self._held_until_ms:
+            self._held_until_ms = self._next_ms = now_ms
+
+    def apply(self, offsets: Offsets, now_ms: int) -> int:
+        if now_ms >= self._next_ms:
+            self._catch_up(now_ms)
+        x, y = self._to
+        into_ms = now_ms - self._dart_ms
+        if into_ms >= _DART_MS:
+            offsets.gaze_x, offsets.gaze_y = x, y
+            return self._next_ms
+        across, down = x - self._from[0], y - self._from[1]
+        left = ONE - ease(into_ms * ONE // _DART_MS)
+        arc = sine(into_ms * (TURN // 2) // _DART_MS)
+        offsets.gaze_x = x - (across * left >> 8)
+        offsets.gaze_y = max(y - (down * left >> 8) - (abs(across) * arc >> 11), -7 * ONE)
+        offsets.squash += min(abs(across) + abs(down), 12 * ONE) * arc // (20 * ONE)
+        return now_ms
+
+    def _catch_up(self, now_ms: int) -> None:
+        while now_ms >= self._next_ms:
+            at_ms = self._next_ms
+            across, down = self._reach
+            target = (0, 0)
+            if (across or down) and (self._to == target or not self._chance.percent(35)):
+                target = (self._spot(across), self._spot(down))
+            self._dart(target, at_ms)
+            self._next_ms = at_ms + self._rest_ms() if across or down else NEVER
+
+    def _spot(self, reach: int) -> int:
+        return self._chance.pick((-reach, -(reach // 2), 0, reach // 2, reach)) * ONE
+
+    def _rest_ms(self) -> int:
+        return self._chance.between(1000, 2250) * ONE // self._pace
+
+    def _dart(self, target: tuple[int, int], at_ms: int) -> None:
+        # A dart under way is steered, not restarted, or a stream of targets would freeze it.
+        if target != self._to and at_ms - self._dart_ms >= _DART_MS:
+            self._from, self._dart_ms = self._to, at_ms
+        self._to = target
+
+
+class Blinks:
+    """A quick close and a slower opening every 3 to 7 s, now and then twice running."""
+
+    def __init__(self, chance: Chance) -> None:
+        self._chance = chance
+        self._pace = 0
+        self._start_ms = NEVER
+
+    def set_pace(self, pace: int, now_ms: int) -> None:
+        self._catch_up(now_ms)
+        was, self._pace = self._pace, pace
+        if now_ms < self._start_ms and pace != was:
+            if pace and was:
+                self._start_ms = now_ms + (self._start_ms - now_ms) * was // pace
+            else:
+                self._start_ms = self._following(now_ms, 0)
+
+    def blink(self, now_ms: int) -> None:
+        self._catch_up(now_ms)
+        self._start_ms = min(self._start_ms, now_ms)
+
+    def apply(self, offsets: Offsets, now_ms: int) -> int:
+        if now_ms >= self._start_ms:
+            self._catch_up(now_ms)
+        if now_ms < self._start_ms:
+            offsets.blink = 0
+            return self._start_ms
+        into_ms = now_ms - self._start_ms
+        if into_ms < _CLOSE_MS:
+            offsets.blink = ease(into_ms * ONE // _CLOSE_MS)
+        else:
+            offsets.blink = ease_in(min((_BLINK_MS - into_ms) * ONE // _OPEN_MS, ONE))
+        return now_ms
+
+    def _catch_up(self, now_ms: int) -> None:
+        while now_ms >= self._start_ms + _BLINK_MS:
+            self._start_ms = self._following(self._start_ms + _BLINK_MS, 12)
+
+    def _following(self, after_ms: int, double_percent: int) -> int:
+        if not self._pace:
+            return NEVER
+        if self._chance.percent(double_percent):
+            return after_ms + 70
+        return after_ms + self._chance.between(3000, 7000) * ONE // self._pace
+
+
+class Voice:
+    """The mouth's share of speech: it follows the levels it is given, or moves by itself."""
+
+    def __init__(self) -> None:
+        self._talking = False
+        self._changed_ms = -NEVER
+        self._levels: tuple[int, int, int] | None = None
+
+    def set_talking(self, talking: bool, now_ms: int) -> None:
+        if talking != self._talking:
+            self._talking, self._changed_ms = talking, now_ms
+        if talking:
+            self._levels = None
+
+    def hear(self, level: int, now_ms: int) -> None:
+        self._levels = (self._levels[1] if self._levels else 0, level, now_ms)
+
+    def apply(self, offsets: Offsets, now_ms: int) -> int:
+        taken = min(now_ms - self._changed_ms, 100) * ONE // 100
+        offsets.talk = taken if self._talking else ONE - taken
+        if not (self._talking or offsets.talk):
+            return NEVER
+        if self._levels is None:
+            syllable, into_ms = divmod(now_ms, _SYLLABLE_MS)
+            start = _SYLLABLES[syllable % len(_SYLLABLES)]
+            end = _SYLLABLES[(syllable + 1) % len(_SYLLABLES)]
+            offsets.level = start + (end - start) * into_ms // _SYLLABLE_MS
+            return now_ms
+        start, end, heard_ms = self._levels
+        into_ms = min(now_ms - heard_ms, 30)
+        offsets.level = start + (end - start) * into_ms // 30
+        return now_ms if into_ms < 30 or taken < ONE else NEVER
+
+
+def wobble(offsets: Offsets, since_ms: int, now_ms: int) -> int:
+    """The jelly's answer to a quick change of look: a squash, a stretch, and rest."""
+    into_ms = now_ms - since_ms
+    if into_ms >= _WOBBLE_MS:
+        return NEVER
+    left = ONE - into_ms * ONE // _WOBBLE_MS
+    offsets.squash += sine(into_ms * TURN // _WOBBLE_MS) * left * 100 >> 16
+    return now_ms
+
+
+def breath(depth: int, now_ms: int) -> int:
+    return depth * sine(now_ms % BREATH_MS * TURN // BREATH_MS) >> 8
+
+
+def whole_breath(depth: int, now_ms: int) -> int:
+    """The breath in whole pixels, so that most frames of a resting face are the same frame."""
+    return breath(depth, now_ms - now_ms % _BREATH_STEP_MS) + HALF & -ONE
+
+
+def next_breath_ms(depth: int, now_ms: int) -> int:
+    """When `whole_breath` next changes."""
+    current = whole_breath(depth, now_ms)
+    start_ms = now_ms - now_ms % _BREATH_STEP_MS
+    for at_ms in range(start_ms + _BREATH_STEP_MS, start_ms + BREATH_MS, _BREATH_STEP_MS):
+        if whole_breath(depth, at_ms) != current:
+            return at_ms
+    return NEVER
+
+
+def drift(offsets: Offsets, amount: int, now_ms: int) -> int:
+    """Sweeps a resting face evenly over the screen, so that no pixel of an OLED wears."""
+    second = now_ms // 1000
+    amount = clamp(amount, 0, ONE)
+    offsets.shift_x += (abs(second % 172 - 86) - 43) * 14 // 43 * amount
+    offsets.shift_y += (abs(second % 122 - 61) - 30) * 9 // 30 * amount
+    return (second + 1) * 1000

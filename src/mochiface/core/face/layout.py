@@ -1,0 +1,220 @@
+"""Turns one pose into blobs: a form for each eye, the brows and the mouth, all kept on screen.
+
+This runs on every moving frame, also on a microcontroller, so it works on local integers.
+`a * b >> 8` multiplies two fixed-point numbers.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.frames import HEIGHT, ROUND, WIDTH
+from ..model.numbers import ONE, TURN, clamp, sine
+
+if TYPE_CHECKING:
+    from ..model.frames import Blob, Corners, Form
+    from ..model.poses import Pose, Style
+
+    Point = tuple[int, int]
+
+CENTRE_X = 64 * ONE
+EYES_Y = 26 * ONE
+MOUTH_Y = 51 * ONE
+EYE_OFFSET = 24 * ONE
+LINE = 3 * ONE  # The thickness of a shut eye, a brow and a closed mouth.
+
+_RESTING_GAP = 9  # Pixels from a neutral eye's inner edge to the centre line.
+_RIGHT = WIDTH * ONE
+_BOTTOM = HEIGHT * ONE
+
+
+class Offsets:
+    """What the layers add to a pose. `talk` is how far the voice has taken over the mouth."""
+
+    __slots__ = ("blink", "gaze_x", "gaze_y", "level", "shift_x", "shift_y", "squash", "talk")
+
+    def __init__(self) -> None:
+        self.gaze_x = self.gaze_y = self.shift_x = self.shift_y = 0
+        self.squash = self.blink = self.talk = self.level = 0
+
+
+class Layout:
+    """The blobs, the points that marks are pinned to, and how far the eyes had to be pushed in."""
+
+    __slots__ = ("blobs", "face", "left", "mouth", "pushed", "right")
+
+    def __init__(self, pose: Pose, style: Style, offsets: Offsets) -> None:
+        x, y, width, height, spread, pinch, turn, squash, tilt = pose[:9]
+        size_left, size_right, shut_left, shut_right, bend_left, bend_right = pose[9:15]
+        scale_x, scale_y, spacing, angle = style[:4]
+        x += offsets.gaze_x
+        y += offsets.gaze_y
+
+        # The style's spacing and angle fade as the eyes approach, so that they always merge.
+        apart = clamp((EYE_OFFSET + spread - (width >> 1)) // _RESTING_GAP, 0, ONE)
+        offset = (EYE_OFFSET + spread) * scale_x >> 8
+        offset += (EYE_OFFSET + spacing - (EYE_OFFSET * scale_x >> 8)) * apart >> 8
+        angle = (angle * apart >> 8) * TURN // (360 * ONE)
+
+        squash = clamp(squash + offsets.squash + (offsets.blink * 110 >> 8), -ONE, ONE)
+        width = (width * scale_x >> 8) * (ONE + (squash * 90 >> 8)) >> 8
+        height = (height * scale_y >> 8) * (ONE - (squash * 102 >> 8)) >> 8
+        pinch = pinch * scale_y >> 8
+        left_width, right_width = width * size_left >> 8, width * size_right >> 8
+        left_height, right_height = height * size_left >> 8, height * size_right >> 8
+        if turn:
+            away = min(abs(turn), ONE)
+            offset -= offset * away * 38 >> 16
+            if turn > 0:
+                right_width -= right_width * away * 115 >> 16
+                right_height -= right_height * away * 26 >> 16
+            else:
+                left_width -= left_width * away * 115 >> 16
+                left_height -= left_height * away * 26 >> 16
+
+        blink = offsets.blink
+        left = _eye(
+            pose, style, 1, left_width, left_height, pinch, shut_left, bend_left, blink, angle
+        )
+        right = _eye(
+            pose, style, -1, right_width, right_height, pinch, shut_right, bend_right, blink, angle
+        )
+
+        wanted_x = CENTRE_X + x + 12 * turn + offsets.shift_x
+        wanted_y = EYES_Y + y + offsets.shift_y
+        left_x, left_y = _reach(left)
+        right_x, right_y = _reach(right)
+        # Eyes too wide for the screen come closer together; otherwise the pair moves as one.
+        offset = min(offset, (_RIGHT - left_x - right_x) >> 1)
+        centre_x = clamp(wanted_x, offset + left_x, _RIGHT - offset - right_x)
+        top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
+        if top + bottom > _BOTTOM:
+            tilt, top, bottom = 0, max(left_y, right_y), max(left_y, right_y)
+        centre_y = clamp(wanted_y, top, _BOTTOM - bottom)
+        self.pushed = abs(centre_x - wanted_x) + abs(centre_y - wanted_y)
+        self.face: Point = (centre_x, centre_y)
+        self.left: Point = (centre_x - offset, centre_y - tilt)
+        self.right: Point = (centre_x + offset, centre_y + tilt)
+
+        self.blobs: list[Blob] = []
+        if left[0] >= ONE:
+            self.blobs.append((centre_x - offset, centre_y - tilt, left))
+        if right[0] >= ONE:
+            self.blobs.append((centre_x + offset, centre_y + tilt, right))
+        if pose[20] > ONE // 8:
+            self._add_brow(pose, 1, self.left, left_width, left_height, y)
+            self._add_brow(pose, -1, self.right, right_width, right_height, y)
+        # The mouth trails the eyes a little, which rounds the face.
+        self._add_mouth(
+            pose,
+            style,
+            offsets,
+            centre_x - (x >> 2) + 4 * turn - tilt,
+            centre_y - (y >> 2) + MOUTH_Y - EYES_Y + 10 * (scale_y - ONE),
+        )
+
+    def _add_brow(
+        self, pose: Pose, side: int, eye: Point, width: int, height: int, gaze_y: int
+    ) -> None:
+        presence, raise_left, raise_right, slant = pose[20:24]
+        width = (width * min(presence, ONE) >> 8) * 160 >> 8
+        if width < ONE:
+            return
+        slope = side * 4 * slant
+        bend = 2 * ONE - abs(slant) * 3 // 2
+        # The eye has moved by the whole gaze, and the brow follows it by half.
+        y = eye[1] - (gaze_y >> 1) - (height >> 1) - 5 * ONE
+        y -= raise_left if side > 0 else raise_right
+        y = clamp(y, 2 * ONE + max(abs(slope), bend >> 1), _BOTTOM - 6 * ONE)
+        form = (width, min(LINE, width), 0, bend, slope, 0, 0, 0, 0, 0, ROUND, 0)
+        self.blobs.append((eye[0], y, form))
+
+    def _add_mouth(self, pose: Pose, style: Style, offsets: Offsets, x: int, y: int) -> None:
+        width, gape, smile, mouth_x, mouth_y, slope = pose[24:30]
+        scale = style[12]
+        width = width * scale >> 8
+        gape = max(gape, 0) * min(scale, ONE) >> 8
+        smile = clamp(smile + style[13], -ONE, ONE)
+        talk = offsets.talk
+        if talk:
+            level = offsets.level
+            width += (max(width, 16 * ONE) + 2 * level - width) * talk >> 8
+            gape += (11 * level - gape) * talk >> 8
+        # An open smile is an oval with its top cut off, and an open frown has lost its bottom.
+        cut = gape * abs(smile) * 230 >> 16
+        bend = -(smile * width * 77 >> 16)
+        bend -= bend * min(gape // 6, ONE) * 190 >> 16
+        height = min(LINE, width) + gape
+        reach = (height + abs(bend) >> 1) + abs(slope)
+        x = clamp(x + mouth_x, width >> 1, _RIGHT - (width >> 1))
+        y = clamp(y + mouth_y, reach, _BOTTOM - reach)
+        self.mouth: Point = (x, y)
+        if width >= 2 * ONE:
+            lid, cheek = (cut, 0) if smile > 0 else (0, cut)
+            form = (width, height + cut, 0, bend, slope, lid, 0, 0, cheek, 0, ROUND, 0)
+            self.blobs.append((x, y + (cheek - lid >> 1), form))
+
+
+def _eye(
+    pose: Pose,
+    style: Style,
+    side: int,
+    width: int,
+    height: int,
+    pinch: int,
+    shut: int,
+    bend: int,
+    blink: int,
+    angle: int,
+) -> Form:
+    """One eye's form. `side` is 1 for the left eye, whose inner edge is its right, else -1."""
+    width, height = clamp(width, 0, _RIGHT), clamp(height, ONE, _BOTTOM - abs(bend))
+    if (shut > 0 or blink) and height > LINE:
+        height = LINE + ((height - LINE) * (ONE - clamp(shut, 0, ONE)) * (ONE - blink) >> 16)
+        if not bend:
+            bend = -2 * blink
+    pinch = clamp(pinch, 0, max((height >> 1) - ONE, 0))
+
+    outer_top, inner_top, inner_bottom, outer_bottom, upper, upper_curve, lower, lower_curve = (
+        style[4:12]
+    )
+    corners: Corners = (
+        (outer_top, inner_top, inner_bottom, outer_bottom)
+        if side > 0
+        else (inner_top, outer_top, outer_bottom, inner_bottom)
+    )
+    lid = pose[15] if side > 0 else pose[16]
+    slant, curve, cheek = pose[17:20]
+    if not (lid or slant or cheek or upper or lower):
+        return (width, height, pinch, bend, 0, 0, 0, 0, 0, 0, corners, side * angle)
+
+    # Lids let go of an eye that is closing, or they would wipe out its last thin line.
+    span = height * clamp((height - 9 * ONE) // 8, 0, ONE) >> 8
+    lid = clamp(lid + upper - (lid * upper * 3 >> 9), 0, ONE)
+    cheek = clamp(max(cheek, lower), 0, ONE)
+    cover = lid + cheek
+    if cover > 200:
+        lid, cheek = lid * 200 // cover, cheek * 200 // cover
+    return (
+        width,
+        height,
+        pinch,
+        bend,
+        0,
+        span * lid >> 8,
+        side * (span * slant * 90 >> 16),
+        span * (curve + upper_curve) * min(4 * lid, ONE) >> 18,
+        span * cheek >> 8,
+        span * (lower_curve if lower > pose[19] else ONE) * min(4 * cheek, ONE) >> 18,
+        corners,
+        side * angle,
+    )
+
+
+def _reach(form: Form) -> Point:
+    """How far an eye extends from its centre."""
+    x, y = form[0] >> 1, form[1] + abs(form[3]) >> 1
+    if form[11]:
+        lean = sine(abs(form[11]))
+        return min(x + (y * lean >> 8), CENTRE_X), min(y + (x * lean >> 8), _BOTTOM >> 1)
+    return x, y

@@ -1,0 +1,198 @@
+"""Rasterises one shape at one bit a pixel, as a list of columns whose low bit is the top row.
+
+Each function returns its box's left and top too, in pixels from the shape's own origin.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from ..model.frames import CUT, waist_reach
+from ..model.numbers import HALF, ONE, cosine, ease, sine
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..model.frames import Form, Glyph
+
+    Points = list[tuple[int, int]]
+
+
+def blob_columns(form: Form) -> tuple[list[int], int, int]:
+    """A blob whose lengths are whole pixels. Its origin is the top left of its unturned box."""
+    tops, bottoms = _edges(form)
+    if form[11]:
+        return _turned(form, tops, bottoms)
+    first = min(tops) + HALF - 1 >> 8
+    columns = []
+    for top, bottom in zip(tops, bottoms):
+        row = top + HALF - 1 >> 8
+        count = (bottom + HALF >> 8) - row
+        if count < 1:
+            count = 1 if bottom - top >= HALF else 0
+        columns.append((1 << count) - 1 << row - first)
+    return columns, 0, first
+
+
+def _edges(form: Form) -> tuple[list[int], list[int]]:
+    """The top and bottom edge at the centre of each column, in fixed point."""
+    width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, cheek_curve = form[:10]
+    full = height * ONE
+    reach = waist_reach(width * ONE, full, pinch * ONE) if pinch else 0
+    insets: dict[int, list[int]] = {}
+    for corner in form[10]:
+        if corner not in insets:
+            radius = min(width, height) * corner >> 1
+            insets[corner] = _corner(min(radius, width * HALF - reach), radius, width)
+    top_left, top_right, bottom_right, bottom_left = (insets[corner] for corner in form[10])
+    half = width // 2
+    tops = top_left[: width - half] + list(reversed(top_right[:half]))
+    bottoms = [full - v for v in bottom_left[: width - half] + list(reversed(bottom_right[:half]))]
+    if not any(form[2:10]):
+        return tops, bottoms
+
+    for column in range(width):
+        across = 2 * column + 1 - width
+        square = across * across * ONE // (width * width)
+        waist = 0
+        if abs(across) * HALF < reach:
+            waist = pinch * ease(ONE - abs(across) * HALF * ONE // reach)
+        lid_edge = lid * ONE + lid_slope * across * ONE // width - lid_curve * square
+        cheek_edge = full - cheek * ONE + cheek_curve * square
+        shift = bend * (square - HALF) + slope * across * ONE // width
+        tops[column] = max(tops[column] + waist, lid_edge) + shift
+        bottoms[column] = min(bottoms[column] - waist, cheek_edge) + shift
+    return tops, bottoms
+
+
+def _corner(across: int, down: int, width: int) -> list[int]:
+    """How far a quarter ellipse lies inside its box, for each column up to the middle."""
+    insets = [0] * ((width + 1) // 2)
+    for column in range(len(insets)):
+        away = across - column * ONE - HALF
+        if away <= 0:
+            break
+        insets[column] = down - _root(across * across - away * away) * down // across
+    return insets
+
+
+def _root(square: int) -> int:
+    root = int(math.sqrt(square))
+    # A single-precision root can be one out, and a board must draw the same pixels.
+    return root - (root * root > square) + ((root + 1) * (root + 1) <= square)
+
+
+def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int], int, int]:
+    middle_x, middle_y = form[0] * HALF, form[1] * HALF
+    solid = [i for i in range(form[0]) if bottoms[i] > tops[i]]
+    if not solid:
+        return [], 0, 0
+    rim = []
+    for edge, order, outward in ((tops, solid, -HALF), (bottoms, solid[::-1], HALF)):
+        for i in order:
+            # The end columns reach half a pixel beyond their centres.
+            nudge = outward if i == order[0] else -outward if i == order[-1] else 0
+            rim += [i * ONE + HALF + nudge - middle_x, edge[i] - middle_y]
+    points = [(x + middle_x, y + middle_y) for x, y in _placed(rim, ONE, ONE, form[11])]
+    left, top, width = _box([points], 0)
+    columns = [0] * width
+    _fill(columns, points, left, top)
+    return columns, left, top
+
+
+def glyph_columns(
+    glyph: Glyph, scale_x: int, scale_y: int, angle: int
+) -> tuple[list[int], list[int], int, int]:
+    """The columns that a glyph lights, and those that it cuts out of what lies beneath."""
+    scale = abs(scale_x) + abs(scale_y) >> 1
+    outlines = [_placed(part.points, scale_x, scale_y, angle) for part in glyph.parts]
+    if not outlines:
+        return [], [], 0, 0
+    pens = [max(part.pen * scale + HALF * ONE >> 16, 1) if part.pen else 0 for part in glyph.parts]
+    left, top, width = _box(outlines, max(pens))
+    lit, cut = [0] * width, [0] * width
+    for part, points, pen in zip(glyph.parts, outlines, pens):
+        columns = [0] * width
+        if pen:
+            _stroke(columns, points, pen, left, top)
+        else:
+            _fill(columns, points, left, top)
+        for i, column in enumerate(columns):
+            if column and part.ink == CUT:
+                lit[i] &= ~column
+                cut[i] |= column
+            elif column:
+                lit[i] |= column
+    return lit, cut, left, top
+
+
+def _placed(flat: Sequence[int], scale_x: int, scale_y: int, angle: int) -> Points:
+    cos, sin = cosine(angle), sine(angle)
+    points = []
+    for i in range(0, len(flat), 2):
+        x, y = _shrunk(flat[i] * scale_x), _shrunk(flat[i + 1] * scale_y)
+        if angle:
+            x, y = _shrunk(x * cos - y * sin), _shrunk(x * sin + y * cos)
+        points.append((x, y))
+    return points
+
+
+def _shrunk(value: int) -> int:
+    """Divides by ONE towards zero, so that mirror images stay mirror images."""
+    return value >> 8 if value >= 0 else -(-value >> 8)
+
+
+def _box(outlines: list[Points], pen: int) -> tuple[int, int, int]:
+    margin = pen // 2 + 2
+    left = (min(x for points in outlines for x, _ in points) >> 8) - margin
+    right = (max(x for points in outlines for x, _ in points) >> 8) + margin
+    top = (min(y for points in outlines for _, y in points) >> 8) - margin
+    return left, top, right - left + 1
+
+
+def _fill(columns: list[int], points: Points, left: int, top: int) -> None:
+    """Even-odd fill: each edge flips every pixel above it in the columns that it crosses."""
+    last = points[-1]
+    for point in points:
+        (x0, y0), (x1, y1) = (last, point) if last[0] < point[0] else (point, last)
+        last = point
+        for column in range(x0 + HALF - 1 >> 8, x1 + HALF - 1 >> 8):
+            y = y0 + (y1 - y0) * (column * ONE + HALF - x0) // (x1 - x0)
+            columns[column - left] ^= (1 << (y + HALF >> 8) - top) - 1
+
+
+def _stroke(columns: list[int], points: Points, pen: int, left: int, top: int) -> None:
+    """Drags a round pen along whole pixels, which keeps a thin line evenly thick."""
+    nib = []
+    for column in range(pen):
+        across = 2 * column + 1 - pen
+        rows = [r for r in range(pen) if across**2 + (2 * r + 1 - pen) ** 2 <= pen * pen - 2]
+        nib.append(sum(1 << row for row in rows) or 1)
+    for x, y in _centre_line(points, HALF if pen & 1 else 0):
+        x -= pen // 2 + left
+        y -= pen // 2 + top
+        for column in nib:
+            columns[x] |= column << y
+            x += 1
+
+
+def _centre_line(points: Points, bias: int) -> set[tuple[int, int]]:
+    """Where a line crosses the grid. An odd pen rides on pixel centres, an even one on corners."""
+
+    def cell(value: int) -> int:
+        return value - bias + HALF - (value < 0) >> 8
+
+    cells = {(cell(x), cell(y)) for x, y in (points[0], points[-1])}
+    for (x0, y0), (x1, y1) in zip(points, points[1:]):
+        steep = abs(y1 - y0) > abs(x1 - x0)
+        if steep:
+            x0, y0, x1, y1 = y0, x0, y1, x1
+        if x0 > x1:
+            x0, y0, x1, y1 = x1, y1, x0, y0
+        for along in range(
+            x0 - bias + ONE - 1 >> 8, (x1 - bias >> 8) + 1 if x1 > x0 else -ONE * ONE
+        ):
+            beside = cell(y0 + (y1 - y0) * (along * ONE + bias - x0) // (x1 - x0))
+            cells.add((beside, along) if steep else (along, beside))
+    return cells

@@ -1,0 +1,107 @@
+"""What an idle character does when it is left alone: slots of scenes and cards, then sleep."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.numbers import NEVER
+
+if TYPE_CHECKING:
+    from ..model.chance import Chance
+    from ..model.context import Context
+    from .world import World
+
+SCENES, ASLEEP = "mochi", "asleep"
+_SLOTS = (SCENES, "clock", "weather", "clock_eyes")
+
+
+class Ambient:
+    """`slot` is one of the slots, ASLEEP or None. `showing` names its scene or card."""
+
+    def __init__(self, context: Context, world: World, chance: Chance, now_ms: int) -> None:
+        self._context, self._world, self._chance = context, world, chance
+        self.slot: str | None = None
+        self.showing = ""
+        self.since_ms = now_ms
+        self._alone_since_ms = now_ms
+        self._sleepy = False
+        self._order: list[str] = []
+        self._last_opener = ""
+        self._scenes_shown = 0
+
+    def stir(self, now_ms: int) -> None:
+        """Someone has interacted."""
+        self._sleepy = False
+        self.restart(now_ms)
+
+    def restart(self, now_ms: int) -> None:
+        """Leaves and starts the idle timer again, but remembers a request to sleep."""
+        self._alone_since_ms = now_ms
+        if self.slot:
+            self.slot = None
+            self._context.trace(now_ms, "ambient", "off")
+
+    def sleep(self) -> None:
+        """Falls asleep as soon as the character is idle."""
+        self._sleepy = True
+
+    def update(self, now_ms: int, idle: bool) -> int:
+        """Moves on if it is time to, and returns when to ask again."""
+        context = self._context
+        if not idle or self.slot == ASLEEP:
+            return NEVER
+        sleep_ms = self._alone_since_ms + context.ms("sleep_seconds")
+        if self._sleepy or now_ms >= sleep_ms:
+            self._show(ASLEEP, now_ms)
+            return NEVER
+        if self.slot is None:
+            start_ms = self._alone_since_ms + context.ms("ambient_seconds")
+            if now_ms < start_ms:
+                return min(start_ms, sleep_ms)
+            self._open(now_ms)
+        elif now_ms >= self._slot_end_ms(self.slot, now_ms):
+            self._advance(now_ms)
+        return min(self._slot_end_ms(self.slot or SCENES, now_ms), sleep_ms)
+
+    def _slot_end_ms(self, slot: str, now_ms: int) -> int:
+        end_ms = self.since_ms + self._context.ms("slot_seconds")
+        return min(end_ms, self._good_until_ms(slot, now_ms))
+
+    def _good_until_ms(self, slot: str, now_ms: int) -> int:
+        if slot == "weather":
+            return self._world.weather_until_ms
+        return NEVER if slot == SCENES or self._world.time_of_day_ms(now_ms) is not None else now_ms
+
+    def _open(self, now_ms: int) -> None:
+        self._order = self._chance.shuffled(_SLOTS)
+        if self._next_slot(now_ms) == self._last_opener:
+            self._next_slot(now_ms)
+        self._last_opener = self._order[-1]
+        self._show(self._last_opener, now_ms)
+
+    def _advance(self, now_ms: int) -> None:
+        self._show(self._next_slot(now_ms), now_ms)
+
+    def _next_slot(self, now_ms: int) -> str:
+        """Turns the order round to the next slot that has its data. Scenes always do."""
+        while True:
+            self._order.append(self._order.pop(0))
+            if self._good_until_ms(self._order[-1], now_ms) > now_ms:
+                return self._order[-1]
+
+    def _show(self, slot: str, now_ms: int) -> None:
+        self.slot = self.showing = name = slot
+        self.since_ms = now_ms
+        if slot == SCENES:
+            rotation = self._rotation()
+            self.showing = rotation[self._scenes_shown % len(rotation)]
+            self._scenes_shown += 1
+            name += "/" + self.showing
+        self._context.trace(now_ms, "ambient", name)
+
+    def _rotation(self) -> list[str]:
+        """Every scene in turn, with the temperament's favourites coming round twice as often."""
+        favourites = list(self._context.mode.preset.favourites)
+        others = [name for name in sorted(self._context.library.scenes) if name not in favourites]
+        half = (len(others) + 1) // 2
+        return favourites + others[:half] + favourites + others[half:]

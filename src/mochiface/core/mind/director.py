@@ -1,0 +1,115 @@
+"""Decides which look wins the face, and holds it long enough to be seen.
+
+error > an expression asked for > a reply's feeling > listening, thinking, talking > happy, sad
+> a reaction > ambient > rest. The winner is always worked out from what is true now, so neither
+a hold nor a finished animation can bring back something old.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.events import ERROR, IDLE
+from ..model.numbers import NEVER
+from .ambient import ASLEEP
+from .dressing import AMBIENT, EXPRESSION, SCENE, SLEEP, STATE, dress
+
+if TYPE_CHECKING:
+    from ..model.context import Context
+    from ..model.looks import Look
+    from .ambient import Ambient
+    from .transitions import Status
+    from .world import World
+
+    # What kind of thing, its name, and a number that tells one showing of it from the next.
+    Choice = tuple[str, str, int]
+
+ASKED, FEELING, REACTION = range(3)
+WEARY_AFTER_MS = 60_000
+
+
+class Director:
+    """`due_ms` is when the winner or its look may next change with no event."""
+
+    def __init__(self, context: Context, world: World, ambient: Ambient) -> None:
+        self._context, self._world, self._ambient = context, world, ambient
+        self.due_ms = NEVER
+        self._overlays: dict[int, tuple[Choice, int]] = {}
+        self._overlays_made = 0
+        self._shown: Choice = ("", "", 0)
+        self._cue = 0
+        self._shown_ms = self._held_until_ms = self._stale_ms = -NEVER
+
+    def overlay(
+        self, layer: int, name: str, now_ms: int, lasting_ms: int, kind: str = EXPRESSION
+    ) -> None:
+        """Lays an expression or a scene over the state, in place of the last on that layer."""
+        old = self._overlays.get(layer)
+        if layer == FEELING and old and old[0][1] == name:
+            return
+        self._overlays_made += 1
+        self._overlays[layer] = ((kind, name, self._overlays_made), now_ms + lasting_ms)
+        self._context.trace(now_ms, "expression", name)
+
+    def clear(self, *layers: int) -> None:
+        for layer in layers or (ASKED, FEELING, REACTION):
+            self._overlays.pop(layer, None)
+
+    def preempt(self) -> None:
+        self._held_until_ms = -NEVER
+
+    def redress(self) -> None:
+        """The mode, a setting or a reading has changed, so the same winner may look different."""
+        self._stale_ms = -NEVER
+
+    def update(self, status: Status, remarking: bool, now_ms: int) -> Look | None:
+        """The look to show from now, or None to carry on with the last."""
+        self.due_ms = NEVER
+        for layer in list(self._overlays):
+            if now_ms >= self._overlays[layer][1]:
+                del self._overlays[layer]
+            else:
+                self.due_ms = min(self.due_ms, self._overlays[layer][1])
+
+        winner = self._winner(status, remarking)
+        changes = winner != self._shown and now_ms >= self._held_until_ms
+        if changes:
+            self._shown, self._shown_ms = winner, now_ms
+            self._cue += 1
+        elif winner != self._shown:
+            self.due_ms = min(self.due_ms, self._held_until_ms)
+
+        look = None
+        if changes or now_ms >= self._stale_ms:
+            look = self._look(status, now_ms)
+            # The first look of all has nothing to be told apart from.
+            if changes and self._cue > 1:
+                self._held_until_ms = now_ms + look.hold_ms
+        self.due_ms = min(self.due_ms, self._stale_ms)
+        return look
+
+    def _winner(self, status: Status, remarking: bool) -> Choice:
+        overlays, ambient = self._overlays, self._ambient
+        if status.state != ERROR:
+            for layer in (ASKED, FEELING, REACTION) if status.state == IDLE else (ASKED, FEELING):
+                if layer in overlays:
+                    return overlays[layer][0]
+            # A remark needs a mouth, which a card does not have.
+            if ambient.slot and not remarking:
+                kind = SLEEP if ambient.slot == ASLEEP else AMBIENT
+                return kind, ambient.showing, ambient.since_ms
+        return STATE, status.state, status.entry
+
+    def _look(self, status: Status, now_ms: int) -> Look:
+        kind, name, _ = self._shown
+        values, self._stale_ms = self._world.readings(now_ms)
+        if kind not in (SCENE, AMBIENT):
+            self._stale_ms = NEVER
+        weary = False
+        if status.faults:
+            others = len(status.faults) - 1
+            values["fault"] = status.faults[-1] + (f" +{others}" if others else "")
+            weary = now_ms >= self._shown_ms + WEARY_AFTER_MS
+            self._stale_ms = NEVER if weary else self._shown_ms + WEARY_AFTER_MS
+        state = name if kind == STATE else status.state
+        return dress(self._context, kind, name, state, values, self._cue, weary)

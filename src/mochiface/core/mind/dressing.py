@@ -1,0 +1,90 @@
+"""Dresses the winner of the face in the theme, the mode and the user's settings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.events import ERROR
+from ..model.frames import Palette
+from ..model.looks import Look
+from ..model.rules import parse_color
+
+if TYPE_CHECKING:
+    from ..model.animations import Animation
+    from ..model.context import Context
+    from ..model.looks import Values
+
+STATE, EXPRESSION, SCENE, AMBIENT, SLEEP = "state", "expression", "scene", "ambient", "sleep"
+
+# Transition and hold in milliseconds. A state's come from the theme. Ambient has no hold, since
+# it must leave at once.
+_TIMING = {EXPRESSION: (160, 250), SCENE: (260, 250), AMBIENT: (480, 0), SLEEP: (1600, 0)}
+_WEARY_TRANSITION_MS = 2000
+
+
+def scene_speed(context: Context) -> int:
+    """In thousandths. The user's setting beats the temperament's."""
+    speed = context.settings["speed"]
+    return context.mode.preset.scene_speed if speed is None else round(float(speed) * 1000)
+
+
+def find_scene(context: Context, name: str) -> Animation | None:
+    return context.library.scenes.get(name) or context.library.cards.get(name)
+
+
+def dress(
+    context: Context, kind: str, name: str, state: str, values: Values, cue: int, weary: bool
+) -> Look:
+    library, theme = context.library, context.theme
+    usual = theme.states[state]
+    eye, background, glow = _eye_color(context), theme.background, theme.glow
+    transition_ms, hold_ms = _TIMING.get(kind, (usual.transition_ms, usual.hold_ms))
+    expression = usual.expression if kind == STATE else name
+
+    is_scene = kind in (SCENE, AMBIENT)
+    animation = find_scene(context, name) if is_scene else library.expressions.get(expression)
+    film = None
+    if kind == STATE and usual.label:
+        animation, values["label"] = library.cards["label"], usual.label
+        eye, background, glow = _legible_on(usual.accent), usual.accent, 0
+    # Sleep is always drawn, because a picture that fills the screen cannot drift to spare it.
+    elif (
+        theme.films
+        and not weary
+        and (kind in (STATE, EXPRESSION) or _is_pastime(context, kind, name))
+    ):
+        films = theme.films
+        film = films.get(expression) or films.get(usual.expression) or films["neutral"]
+        animation = library.cards["picture_fault" if state == ERROR else "picture"]
+
+    return Look(
+        # A reload can take away what was being shown.
+        animation=animation or library.expressions[usual.expression],
+        palette=Palette(eye=eye, accent=usual.accent, background=background, glow=glow),
+        cue=cue,
+        film=film,
+        values=values,
+        transition_ms=_WEARY_TRANSITION_MS if weary else transition_ms,
+        hold_ms=hold_ms,
+        loop=usual.loop or kind != STATE,
+        blink_rate=usual.blink_rate,
+        speed=scene_speed(context) if is_scene else 1000,
+        weary=weary,
+    )
+
+
+def _is_pastime(context: Context, kind: str, name: str) -> bool:
+    """An image theme keeps its own face through the ambient scenes."""
+    return kind == AMBIENT and name in context.library.scenes
+
+
+def _eye_color(context: Context) -> int:
+    for color in (context.mode.eye_color, parse_color(context.settings["eye_color"] or "")):
+        if color is not None:
+            return color
+    return context.theme.eye_color
+
+
+def _legible_on(color: int) -> int:
+    lightness = 3 * (color >> 16) + 6 * (color >> 8 & 255) + (color & 255)
+    return 0x000000 if lightness > 1280 else 0xFFFFFF

@@ -1,0 +1,83 @@
+"""What a step asks of the world outside. Completions come back only as events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .events import Event
+    from .sounds import Line, Take
+
+
+@dataclass(kw_only=True, frozen=True)
+class Traced:
+    """A trace record. Gestures and mode switches reach the bodies as these."""
+
+    record: dict[str, Any]
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """What became of an event: `reason` says why it was ignored, and the rest is where we are."""
+
+    event: Event
+    reason: str | None
+    state: str
+    session: int
+    entry: int
+
+    @property
+    def accepted(self) -> bool:
+        return self.reason is None
+
+
+@dataclass(kw_only=True, frozen=True)
+class Speak:
+    """Say this, posting `audio_level` as it goes and `audio_finished` at the end.
+
+    When it is `wordless`, the mode's sounds stand in for the voice and last `duration_ms`.
+    """
+
+    text: str
+    feeling: str | None
+    session: int
+    entry: int
+    duration_ms: int
+    wordless: bool
+
+
+@dataclass(kw_only=True, frozen=True)
+class StopSpeech:
+    """Abandon the last `Speak` at once."""
+
+
+@dataclass(kw_only=True, frozen=True)
+class Play:
+    """Play this take or say this line.
+
+    A speaker that posts `sound_started` with the `clip` is waited for until it posts
+    `sound_finished`. Otherwise the clip is taken to last its own length.
+    """
+
+    clip: int
+    what: Take | Line
+    volume: float
+
+
+@dataclass(kw_only=True, frozen=True)
+class StopClip:
+    """Cut the last `Play` short."""
+
+
+@dataclass(kw_only=True, frozen=True)
+class Missing:
+    """A sound was wanted and is not there. Each name is reported once."""
+
+    sound: str
+
+
+if TYPE_CHECKING:
+    Effect = Traced | Outcome | Speak | StopSpeech | Play | StopClip | Missing

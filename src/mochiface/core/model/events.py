@@ -1,0 +1,115 @@
+"""Every event that the character understands, and the fields that each may carry."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .errors import MochifaceError
+from .rules import MAX_TEXT, NAME, SECONDS, number, one_of, parse_time, parsed_by, text, whole
+from .settings import SETTINGS
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .rules import Rule
+
+IDLE, LISTENING, THINKING, TALKING = "idle", "listening", "thinking", "talking"
+HAPPY, SAD, ERROR = "happy", "sad", "error"
+STATES = (IDLE, LISTENING, THINKING, TALKING, HAPPY, SAD, ERROR)
+IN_CONVERSATION = (LISTENING, THINKING, TALKING)
+
+CONVERSATION, LOOKS, HEALTH, SENSES, WORLD = "conversation", "looks", "health", "senses", "world"
+
+_WORDS = text(MAX_TEXT)
+_ANY_WORDS = text(MAX_TEXT, blank=True)
+_COUNT = whole(0, 1_000_000_000)
+_SIDE = number(-1, 1)
+_LEVEL = number(0, 1)
+
+# Any event may carry these. They tie it to one session, or to one entry into a state.
+STAMPS = {"session": _COUNT, "entry": _COUNT}
+
+# Each event's group, its required fields and its optional ones.
+EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
+    "wake_word": (CONVERSATION, {}, {}),
+    "speech_end": (CONVERSATION, {}, {}),
+    "ask": (CONVERSATION, {}, {"text": _WORDS}),
+    "reply_ready": (CONVERSATION, {}, {"text": _ANY_WORDS, "feeling": NAME}),
+    "sentence": (CONVERSATION, {}, {"text": _ANY_WORDS, "feeling": NAME}),
+    "say": (CONVERSATION, {"text": _WORDS}, {"feeling": NAME}),
+    "audio_level": (CONVERSATION, {"level": _LEVEL}, {"clip": _COUNT}),
+    "audio_finished": (CONVERSATION, {}, {}),
+    "failed": (CONVERSATION, {}, {"reason": _ANY_WORDS}),
+    "activity": (CONVERSATION, {"state": one_of(IDLE, *IN_CONVERSATION)}, {"seconds": SECONDS}),
+    "cancel": (CONVERSATION, {}, {}),
+    "timeout": (CONVERSATION, {}, {}),
+    "positive_feedback": (LOOKS, {}, {}),
+    "negative_feedback": (LOOKS, {}, {}),
+    "express": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),
+    "look_at": (LOOKS, {}, {"x": _SIDE, "y": _SIDE, "seconds": SECONDS}),
+    "blink": (LOOKS, {}, {}),
+    "scene": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),
+    "sleep": (LOOKS, {}, {}),
+    "fault": (HEALTH, {"name": NAME}, {}),
+    "recovered": (HEALTH, {"name": NAME}, {}),
+    "reset": (HEALTH, {}, {}),
+    "touched": (SENSES, {}, {}),
+    "stroked": (SENSES, {}, {}),
+    "shaken": (SENSES, {}, {}),
+    "picked_up": (SENSES, {}, {}),
+    "put_down": (SENSES, {}, {}),
+    "docked": (SENSES, {}, {}),
+    "undocked": (SENSES, {}, {}),
+    "face_seen": (SENSES, {}, {}),
+    "face_lost": (SENSES, {}, {}),
+    "cube_tapped": (SENSES, {}, {}),
+    "cube_moved": (SENSES, {}, {}),
+    "battery_low": (SENSES, {}, {}),
+    "mode": (WORLD, {"name": NAME}, {}),
+    "weather": (WORLD, {"temperature_c": number(-100, 100)}, {"code": whole(0, 99)}),
+    "clock": (WORLD, {}, {"time": parsed_by('a time of day such as "09:41"', parse_time)}),
+    "settings": (WORLD, {}, {name: entry[1] for name, entry in SETTINGS.items()}),
+    "play": (WORLD, {"name": NAME}, {"volume": _LEVEL}),
+    "sound_started": (WORLD, {}, {"clip": _COUNT}),
+    "sound_finished": (WORLD, {}, {"clip": _COUNT}),
+}
+
+
+class Event:
+    """Something that happened. `session` and `entry` are None where it is not stamped."""
+
+    __slots__ = ("entry", "fields", "group", "name", "session")
+
+    def __init__(self, name: str, fields: dict[str, Any]) -> None:
+        self.name = name
+        self.group = EVENTS[name][0]
+        self.fields = fields
+        self.session: int | None = fields.get("session")
+        self.entry: int | None = fields.get("entry")
+
+    def __repr__(self) -> str:
+        return f"Event({self.name}, {self.fields})"
+
+
+def rule_for(name: str, field: str) -> Rule | None:
+    _, required, optional = EVENTS[name]
+    return required.get(field) or optional.get(field) or STAMPS.get(field)
+
+
+def checked_event(name: str, fields: dict[str, Any]) -> Event:
+    """An event from outside. A field of None is left out, except that it resets a setting."""
+    if name not in EVENTS:
+        raise MochifaceError(f"Unknown event {name[:64]}.")
+    kept = {}
+    for field, value in fields.items():
+        rule = rule_for(name, field)
+        if rule is None:
+            raise MochifaceError(f"The event {name} has no field {field[:64]}.")
+        if value is not None and not rule.allows(value):
+            rule.check(f"{field} of {name}", value)
+        if value is not None or name == "settings":
+            kept[field] = value
+    for field, rule in EVENTS[name][1].items():
+        if field not in kept:
+            raise MochifaceError(f"The event {name} needs the field {field}: {rule.wanted}.")
+    return Event(name, kept)

@@ -1,0 +1,114 @@
+"""Reads JSON from users, and words what is wrong with it: the file, the field and the fix."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.names import unknown
+
+MAX_JSON_BYTES = 1_000_000
+
+
+class Spec(BaseModel):
+    """A part of a file. A field that it does not know is a typo, so the nearest is suggested."""
+
+    model_config = ConfigDict(allow_inf_nan=False, frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_fields(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and cls.model_config.get("extra") != "allow":
+            for field in data:
+                if field not in cls.model_fields:
+                    raise unknown("field", str(field), cls.model_fields)
+        return data
+
+
+SpecT = TypeVar("SpecT", bound=Spec)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise MochifaceError(f"{name} is not a number that can be used.")
+
+
+def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise MochifaceError(f"The field {name[:64]!r} is given twice. Keep one.")
+        fields[name] = value
+    return fields
+
+
+def parse_object(source: str | bytes) -> dict[str, Any]:
+    """One JSON object, of at most 1 MB."""
+    if len(source) > MAX_JSON_BYTES:
+        raise MochifaceError("This is over the limit of 1 MB.")
+    try:
+        data = json.loads(
+            source, parse_constant=_refuse_constant, object_pairs_hook=_refuse_repeats
+        )
+    except json.JSONDecodeError as error:
+        raise MochifaceError(_explain_syntax(error)) from None
+    except UnicodeDecodeError:
+        raise MochifaceError("This is not UTF-8 text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise MochifaceError("This is nested too deeply.") from None
+    except MochifaceError:
+        raise
+    except ValueError:
+        raise MochifaceError("This holds a number that is far too long.") from None
+    if not isinstance(data, dict):
+        raise MochifaceError("Expected a JSON object, in { and }.")
+    return data
+
+
+def _explain_syntax(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "This is empty. Expected a JSON object, in { and }."
+    before, after = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos :].lstrip(", \r\n\t")
+    if after[:1] in ("]", "}") and "," in (before, error.doc[error.pos]):
+        cause = "Remove the comma after the last item"
+    elif after.startswith(("//", "/*", "#")):
+        cause = "JSON has no comments"
+    elif after.startswith(("'", "“", "”", "\N{LEFT SINGLE QUOTATION MARK}")):
+        cause = 'Use straight double quotes (")'
+    else:
+        cause = error.msg.removesuffix(" at")
+    line = f"line {error.lineno}, " if "\n" in error.doc.strip() else ""
+    return f"Not valid JSON at {line}column {error.colno}. {cause}."
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            return parse_object(file.read(MAX_JSON_BYTES + 1))
+    except OSError as error:
+        raise MochifaceError(f"Cannot be read: {error.strerror}.") from None
+
+
+def validated(spec: type[SpecT], data: Mapping[str, Any]) -> SpecT:
+    try:
+        return spec.model_validate(data)
+    except ValidationError as errors:
+        raise MochifaceError(" ".join(_explain(e) for e in errors.errors()[:3])) from None
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    field = "".join(f"[{p}]" if isinstance(p, int) else f".{p[:64]}" for p in error["loc"])
+    message = str(error["msg"]).removeprefix("Value error, ").rstrip(".")
+    if error["type"] == "missing":
+        message = "This field is required. Add it"
+    elif error["type"] == "model_type":
+        message = "Input should be an object, in { and }"
+    message += "" if message.endswith("?") else "."
+    return f"{field.removeprefix('.').removesuffix('.[key]')}: {message}" if field else message
+
+
+def as_json(data: Any) -> bytes:
+    """A file as a person would like to open it."""
+    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()

@@ -1,0 +1,61 @@
+"""Checks events at the edge, against the names that exist, before the core sees them."""
+
+from typing import Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, rule_for
+from mochiface.packs.library import Shelf, bare_emoji
+from mochiface.packs.names import unknown
+
+_NAMING = frozenset(
+    ("express", "scene", "mode", "play", "settings", "say", "reply_ready", "sentence")
+)
+
+
+def make_event(shelf: Shelf, name: object, fields: dict[str, Any]) -> Event:
+    """An event that the character can act on, or an error that suggests what was meant."""
+    if not isinstance(name, str):
+        raise MochifaceError('Name the event, as in {"event": "wake_word"}.')
+    if name not in EVENTS:
+        raise unknown("event", name, EVENTS)
+    for field, value in fields.items():
+        if rule_for(name, field) is None:
+            _, required, optional = EVENTS[name]
+            raise unknown(f"{name} field", field, [*required, *optional, *STAMPS])
+        if isinstance(value, str) and not value.isascii():
+            # Half of a surrogate pair can come in as JSON, and could never go out as UTF-8.
+            fields = fields | {field: value.encode(errors="replace").decode()}
+    event = checked_event(name, fields)
+    if name in _NAMING:
+        _resolve_names(shelf, event)
+    return event
+
+
+def expression_name(shelf: Shelf, name: str) -> str:
+    """The expression that a name or an emoji stands for."""
+    expressions = shelf.library.expressions
+    found = name if name in expressions else shelf.emoji.get(bare_emoji(name))
+    if found is None:
+        raise unknown("expression", name, expressions)
+    return found
+
+
+def _resolve_names(shelf: Shelf, event: Event) -> None:
+    library, fields = shelf.library, event.fields
+    if "feeling" in fields:
+        fields["feeling"] = expression_name(shelf, fields["feeling"])
+    elif event.name == "express":
+        fields["name"] = expression_name(shelf, fields["name"])
+    elif event.name == "scene" and fields["name"] not in {**library.scenes, **library.cards}:
+        raise unknown("scene", fields["name"], library.scenes)
+    elif event.name == "mode" and fields["name"] not in library.modes:
+        raise unknown("mode", fields["name"], library.modes)
+    elif event.name == "settings" and fields.get("theme") not in (None, "", *library.themes):
+        raise unknown("theme", fields["theme"], library.themes)
+    elif event.name == "play":
+        # A name without its set belongs to whichever mode is on when the event is handled.
+        known = {*library.sounds, *(sound.partition("/")[2] for sound in library.sounds)}
+        takes = library.sounds.get(fields["name"].rpartition("/")[0], ())
+        known.update(f"{take.sound}/{take.name}" for take in takes)
+        if fields["name"] not in known:
+            raise unknown("sound", fields["name"], known)

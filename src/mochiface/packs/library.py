@@ -1,0 +1,200 @@
+"""Loads the built-in files and the user's into one library.
+
+A user's file replaces the built-in one of the same name. A broken file stops nothing: it is
+reported, and the last good version of it, or else the built-in one, stands in.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.library import DEFAULT_THEME, Library
+from mochiface.core.model.modes import Preset
+from mochiface.core.model.sounds import Take
+from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expression, build_scene
+from mochiface.packs.documents import Spec, read_object, validated
+from mochiface.packs.glyphs import GlyphSpec, build_glyph, load_font
+from mochiface.packs.home import BUILT_IN
+from mochiface.packs.modes import ModeSpec, build_mode
+from mochiface.packs.names import name_from_file
+from mochiface.packs.presets import PresetSpec, build_preset
+from mochiface.packs.sounds import scan_sounds
+from mochiface.packs.themes import ThemeSpec, build_theme
+
+T = TypeVar("T")
+
+SPECS: dict[str, type[Spec]] = {
+    "glyph": GlyphSpec,
+    "expression": ExpressionSpec,
+    "card": ExpressionSpec,
+    "scene": SceneSpec,
+    "preset": PresetSpec,
+    "theme": ThemeSpec,
+    "mode": ModeSpec,
+}
+_IN_FOLDERS = ("theme", "mode")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One file that is in use. `spec` is an instance of `SPECS[kind]`."""
+
+    kind: str
+    name: str
+    path: Path
+    spec: Any
+
+    @property
+    def origin(self) -> str:
+        return "built-in" if self.path.is_relative_to(BUILT_IN) else "yours"
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A library, with the files behind it by kind and name, and what is wrong with the rest."""
+
+    library: Library
+    entries: Mapping[str, Mapping[str, Entry]]
+    presets: Mapping[str, Preset]
+    emoji: Mapping[str, str]
+    problems: Sequence[str]
+
+
+def path_of(home: Path, kind: str, name: str) -> Path:
+    """Where a new file belongs."""
+    folder = home / f"{kind}s"
+    return folder / name / f"{kind}.json" if kind in _IN_FOLDERS else folder / f"{name}.json"
+
+
+def load_library(home: Path | None = None) -> Library:
+    return load_shelf(home).library
+
+
+def load_shelf(
+    home: Path | None = None,
+    *,
+    starters: bool = True,
+    last: Shelf | None = None,
+    drafts: Sequence[Entry] = (),
+) -> Shelf:
+    """With no `home`, only what is built in. `drafts` are tried ahead of the files."""
+    loader = _Loader(home, last, drafts)
+    sounds: Mapping[str, Sequence[Take]]
+    sounds, loader.problems = scan_sounds(home or BUILT_IN, starters=starters)
+    glyphs = loader.load("glyph", lambda e: build_glyph(e.spec))
+    expressions = loader.load("expression", lambda e: build_expression(e.name, e.spec, glyphs))
+    cards = loader.load("card", lambda e: build_expression(e.name, e.spec, glyphs))
+    scenes = loader.load("scene", lambda e: build_scene(e.name, e.spec, glyphs))
+    presets = loader.load("preset", lambda e: build_preset(e.name, e.spec, scenes))
+    base = _built_in("theme")[DEFAULT_THEME].spec
+    themes = loader.load(
+        "theme", lambda e: build_theme(e.name, e.spec, base, e.path.parent, expressions)
+    )
+    modes = loader.load(
+        "mode",
+        lambda e: build_mode(
+            e.name,
+            e.spec,
+            presets=presets,
+            themes=themes,
+            expressions=expressions,
+            glyphs=glyphs,
+            sounds=sounds,
+        ),
+    )
+    library = Library(
+        expressions=expressions,
+        scenes=scenes,
+        cards=cards,
+        glyphs=glyphs,
+        font=_font(),
+        themes=themes,
+        modes=modes,
+        sounds=sounds,
+    )
+    own = [e for e in loader.entries["expression"].values() if e.origin == "yours"]
+    emoji = {
+        bare_emoji(symbol): entry.name
+        for entry in (*_built_in("expression").values(), *own)
+        for symbol in entry.spec.emoji
+    }
+    return Shelf(library, loader.entries, presets, emoji, loader.problems)
+
+
+def bare_emoji(symbol: str) -> str:
+    """Without the variation selectors and skin tones that keyboards add."""
+    return "".join(
+        c
+        for c in symbol.strip()
+        if c not in "\ufe0e\ufe0f" and not "\U0001f3fb" <= c <= "\U0001f3ff"
+    )
+
+
+def read_entry(kind: str, name: str, path: Path) -> Entry:
+    return Entry(kind, name, path, validated(SPECS[kind], read_object(path)))
+
+
+class _Loader:
+    def __init__(self, home: Path | None, last: Shelf | None, drafts: Sequence[Entry]) -> None:
+        self._home, self._last, self._drafts = home, last, drafts
+        self.entries: dict[str, dict[str, Entry]] = {}
+        self.problems: list[str] = []
+
+    def load(self, kind: str, build: Callable[[Entry], T]) -> dict[str, T]:
+        built: dict[str, T] = {}
+        entries = self.entries[kind] = {}
+        for entry, is_news in self._candidates(kind):
+            if entry.name in built:
+                continue
+            try:
+                built[entry.name], entries[entry.name] = build(entry), entry
+            except MochifaceError as error:
+                if is_news:
+                    self.problems.append(f"{entry.path}: {error}")
+        return dict(sorted(built.items()))
+
+    def _candidates(self, kind: str) -> Iterator[tuple[Entry, bool]]:
+        """Each name's versions, best first, and whether a failure of that one is worth telling."""
+        yield from ((draft, True) for draft in self._drafts if draft.kind == kind)
+        last = self._last.entries[kind] if self._last else {}
+        for name, path in self._files(kind).items():
+            try:
+                yield read_entry(kind, name, path), True
+            except MochifaceError as error:
+                self.problems.append(f"{path}: {error}")
+            if name in last:
+                yield last[name], False
+        yield from ((entry, True) for entry in _built_in(kind).values())
+
+    def _files(self, kind: str) -> dict[str, Path]:
+        files: dict[str, Path] = {}
+        for name, path in find_files(self._home, kind) if self._home else ():
+            if not name:
+                self.problems.append(f"{path}: Rename it with some letters from a to z.")
+            elif files.setdefault(name, path) != path:
+                self.problems.append(f"{path}: {files[name]} has the name {name} too. Rename one.")
+        return files
+
+
+def find_files(root: Path, kind: str) -> list[tuple[str, Path]]:
+    """Names and files of one kind. Letter case does not matter, and hidden files do not count."""
+    folder = root / f"{kind}s"
+    if kind in _IN_FOLDERS:
+        paths = [p for p in folder.glob("*/*") if p.name.lower() == f"{kind}.json"]
+        found = [(p.parent.name, p) for p in paths]
+    else:
+        found = []
+    # A mode or theme saved without its folder can mean only one thing.
+    found += [(p.stem, p) for p in folder.glob("*") if p.suffix.lower() == ".json" and p.is_file()]
+    return [(name_from_file(stem), path) for stem, path in sorted(found) if stem[0] != "."]
+
+
+@cache
+def _built_in(kind: str) -> dict[str, Entry]:
+    return {name: read_entry(kind, name, path) for name, path in find_files(BUILT_IN, kind)}
+
+
+_font = cache(load_font)

@@ -1,0 +1,208 @@
+"""Mode files: an eye style, reactions, lines, and the names of the rest of a personality."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from mochiface.core.model.animations import Animation
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import CONVERSATION, EVENTS, SENSES
+from mochiface.core.model.frames import Glyph
+from mochiface.core.model.modes import CHATTER, IN_VIEW, WAITING, Mode, Preset, Reaction
+from mochiface.core.model.numbers import to_ms
+from mochiface.core.model.poses import STYLE_FIELDS, pack
+from mochiface.core.model.sounds import Take
+from mochiface.core.model.themes import Theme
+from mochiface.packs.animations import Marks, build_marks
+from mochiface.packs.documents import Spec
+from mochiface.packs.fields import (
+    Color,
+    Fraction,
+    Name,
+    OneOrMore,
+    Seconds,
+    Sound,
+    Text,
+    look_up,
+    rgb,
+)
+from mochiface.packs.names import checked_name, unknown
+from mochiface.packs.presets import STOCK
+
+SENSE_EVENTS = tuple(name for name, entry in EVENTS.items() if entry[0] == SENSES)
+_SHORTEST_STANDING_COOLDOWN_SECONDS = 10
+
+Scale = Annotated[float, Field(ge=0.4, le=1.6)]
+Lid = Annotated[float, Field(ge=0, le=0.7)]
+Curve = Annotated[float, Field(ge=-1, le=1)]
+
+
+def _pair(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else (value, value)
+
+
+class RadiusSpec(Spec):
+    top_outer: Fraction = 1
+    top_inner: Fraction = 1
+    bottom_inner: Fraction = 1
+    bottom_outer: Fraction = 1
+
+
+def _every_corner(value: Any) -> Any:
+    return value if isinstance(value, Mapping) else dict.fromkeys(RadiusSpec.model_fields, value)
+
+
+class EyesSpec(Spec):
+    scale: Annotated[tuple[Scale, Scale], BeforeValidator(_pair)] = (1, 1)
+    spacing: Annotated[float, Field(ge=-12, le=16)] = 0
+    angle: Annotated[float, Field(ge=-45, le=45)] = 0
+    radius: Annotated[RadiusSpec, BeforeValidator(_every_corner)] = Field(
+        default_factory=RadiusSpec
+    )
+    upper_lid: Lid = 0
+    upper_curve: Curve = 0
+    lower_lid: Lid = 0
+    lower_curve: Curve = 0
+
+
+class MouthSpec(Spec):
+    scale: Annotated[float, Field(ge=0, le=2)] = 1
+    smile: Annotated[float, Field(ge=-2, le=2)] = 0
+
+
+class WhenSpec(Spec):
+    ignored_seconds: Seconds = 0
+    away_seconds: Seconds = 0
+    docked: bool | None = None
+
+
+class ReactionSpec(Spec):
+    when: WhenSpec = Field(default_factory=WhenSpec)
+    cooldown_seconds: Seconds = 0
+    sound: Annotated[OneOrMore[Sound], Field(max_length=8)] = []
+    expression: Name | None = None
+    seconds: Annotated[float, Field(gt=0, le=600)] = 2
+    gesture: Annotated[str, AfterValidator(lambda name: checked_name(name, "gesture"))] | None = (
+        None
+    )
+    sleep: bool = False
+
+
+def _claimable(name: str) -> str:
+    if name in EVENTS and name not in SENSE_EVENTS:
+        kind = "Conversation events" if EVENTS[name][0] == CONVERSATION else "Events like this"
+        raise MochifaceError(f"{kind} cannot be claimed. Use a sense, such as touched.")
+    if name not in (*SENSE_EVENTS, IN_VIEW, WAITING):
+        raise unknown("sense event", name, [*SENSE_EVENTS, IN_VIEW, WAITING])
+    return name
+
+
+def _topic(name: str) -> str:
+    if name not in (*SENSE_EVENTS, CHATTER):
+        raise unknown("sense event", name, [*SENSE_EVENTS, CHATTER])
+    return name
+
+
+Claim = Annotated[str, AfterValidator(_claimable)]
+Topic = Annotated[str, AfterValidator(_topic)]
+Remark = Annotated[str, Field(min_length=1, max_length=300)]
+
+
+class ModeSpec(Spec):
+    name: Name
+    description: Text = ""
+    preset: Name | None = None
+    eyes: EyesSpec | None = None
+    persona: Text | None = None
+    sounds: Annotated[str, AfterValidator(lambda name: checked_name(name, "set"))] | None = None
+    chatter: bool = False
+    eye_color: Color | None = None
+    theme: Name | None = None
+    voice: Text | None = None
+    mouth: MouthSpec | None = None
+    marks: Marks = []
+    speech: dict[str, Sound] | None = None
+    reactions: dict[Claim, Annotated[OneOrMore[ReactionSpec], Field(max_length=16)]] | None = None
+    lines: dict[Topic, Annotated[OneOrMore[Remark], Field(max_length=500)]] | None = None
+
+
+def build_mode(
+    name: str,
+    spec: ModeSpec,
+    *,
+    presets: Mapping[str, Preset],
+    themes: Mapping[str, Theme],
+    expressions: Mapping[str, Animation],
+    glyphs: Mapping[str, Glyph],
+    sounds: Mapping[str, Sequence[Take]],
+) -> Mode:
+    if spec.theme:
+        look_up("theme", "theme", spec.theme, themes)
+    for key, sound in (spec.speech or {}).items():
+        look_up("speech", "feeling", key, {**expressions, "default": None, "name": None})
+        _check_has_set(f"speech.{key}", sound, spec)
+    if spec.speech and "default" not in spec.speech:
+        raise MochifaceError('speech: Add "default", the sound that stands for ordinary words.')
+
+    reactions: dict[str, Sequence[Reaction]]
+    if spec.reactions is None:
+        heard = [event for event in SENSE_EVENTS if f"{spec.sounds}/{event}" in sounds]
+        reactions = {event: (Reaction(sounds=(event,)),) for event in heard}
+    else:
+        reactions = {
+            event: tuple(_reaction(event, option, spec, expressions) for option in options)
+            for event, options in spec.reactions.items()
+        }
+    return Mode(
+        name=name,
+        description=spec.description,
+        preset=look_up("preset", "preset", spec.preset or STOCK, presets),
+        style=_style(spec.eyes or EyesSpec(), spec.mouth or MouthSpec()),
+        marks=build_marks(spec.marks, glyphs),
+        reactions=reactions,
+        lines=dict(spec.lines or {}),
+        speech=spec.speech or {},
+        persona=spec.persona,
+        sounds=spec.sounds,
+        chatter=spec.chatter,
+        eye_color=rgb(spec.eye_color) if spec.eye_color else None,
+        theme=spec.theme,
+        voice=spec.voice,
+    )
+
+
+def _style(eyes: EyesSpec, mouth: MouthSpec) -> tuple[int, ...]:
+    values = eyes.model_dump(exclude={"scale", "radius"}) | eyes.radius.model_dump()
+    values["scale_x"], values["scale_y"] = eyes.scale
+    return pack(STYLE_FIELDS, values | {"mouth_scale": mouth.scale, "smile": mouth.smile})
+
+
+def _check_has_set(where: str, sound: str, mode: ModeSpec) -> None:
+    if "/" not in sound and mode.sounds is None:
+        raise MochifaceError(f'{where}: The mode has no set. Set "sounds", or write SET/{sound}.')
+
+
+def _reaction(
+    event: str, spec: ReactionSpec, mode: ModeSpec, expressions: Mapping[str, Animation]
+) -> Reaction:
+    where = f"reactions.{event}"
+    if spec.expression:
+        look_up(f"{where}.expression", "expression", spec.expression, expressions)
+    if event in (IN_VIEW, WAITING) and spec.cooldown_seconds < _SHORTEST_STANDING_COOLDOWN_SECONDS:
+        raise MochifaceError(
+            f"{where}.cooldown_seconds: This reaction would never stop. "
+            f"Give it {_SHORTEST_STANDING_COOLDOWN_SECONDS} or more."
+        )
+    return Reaction(
+        # With the set taken away, a mode keeps its reactions and makes them silently.
+        sounds=tuple(sound for sound in spec.sound if "/" in sound or mode.sounds),
+        expression=spec.expression,
+        expression_ms=to_ms(spec.seconds),
+        gesture=spec.gesture,
+        sleep=spec.sleep,
+        cooldown_ms=to_ms(spec.cooldown_seconds),
+        ignored_ms=to_ms(spec.when.ignored_seconds),
+        away_ms=to_ms(spec.when.away_seconds),
+        docked=spec.when.docked,
+    )

@@ -1,0 +1,87 @@
+"""Theme files. A theme need give only what differs from the built-in default."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mochiface.core.model.animations import Animation
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.frames import Film
+from mochiface.core.model.numbers import fixed
+from mochiface.core.model.themes import StateLook, Theme
+from mochiface.packs.documents import Spec
+from mochiface.packs.fields import Color, Fraction, Name, Sound, Text, look_up, rgb
+
+State = Literal["idle", "listening", "thinking", "talking", "happy", "sad", "error"]
+Brief = Annotated[int, Field(ge=0, le=5000)]
+
+
+class StateSpec(Spec):
+    expression: Name = "neutral"
+    transition_ms: Brief = 180
+    hold_ms: Brief = 250
+    loop: bool = True
+    blink_rate: Annotated[float, Field(ge=0, le=10)] = 1
+    accent: Color = "#ffffff"
+    sound: Sound | None = None
+    label: Name | None = None
+
+
+class ThemeSpec(Spec):
+    name: Name | None = None
+    description: Text = ""
+    eye_color: Color = "#9be8ff"
+    background: Color = "#000000"
+    glow: Fraction = 0.5
+    states: dict[State, StateSpec] = {}
+    images: dict[str, Text] = {}
+
+
+def build_theme(
+    name: str, spec: ThemeSpec, base: ThemeSpec, folder: Path, expressions: Mapping[str, Animation]
+) -> Theme:
+    states = {}
+    for state, usual in base.states.items():
+        own = spec.states.get(state)
+        look = usual.model_copy(update=own.model_dump(exclude_unset=True)) if own else usual
+        look_up(f"states.{state}.expression", "expression", look.expression, expressions)
+        states[str(state)] = StateLook(
+            expression=look.expression,
+            transition_ms=look.transition_ms,
+            hold_ms=look.hold_ms,
+            loop=look.loop,
+            blink_rate=fixed(look.blink_rate),
+            accent=rgb(look.accent),
+            sound=look.sound,
+            label=look.label,
+        )
+    for expression in spec.images:
+        look_up("images", "expression", expression, expressions)
+    return Theme(
+        name=name,
+        states=states,
+        films=_films(spec.images, folder) if spec.images else {},
+        eye_color=rgb(spec.eye_color),
+        background=rgb(spec.background),
+        glow=fixed(spec.glow),
+    )
+
+
+def _films(images: Mapping[str, str], folder: Path) -> dict[str, Film]:
+    from mochiface.paint.films import read_film
+
+    if "neutral" not in images:
+        raise MochifaceError('images: Add "neutral", which every other expression falls back to.')
+    films: dict[str, Film] = {}
+    for expression, file in images.items():
+        if file in films:
+            continue
+        if "\0" in file or not (folder / file).resolve().is_relative_to(folder.resolve()):
+            raise MochifaceError(f"images.{expression}: Name a file inside the theme's folder.")
+        try:
+            films[file] = read_film(folder / file)
+        except MochifaceError as error:
+            raise MochifaceError(f"images.{expression}: {error}") from None
+    return {expression: films[file] for expression, file in images.items()}
