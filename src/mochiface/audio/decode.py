@@ -20,6 +20,8 @@ Progress = Callable[[float], None]
 _OPTIONS = {"protocol_whitelist": "none"}
 # Float files may pass full scale, but a damaged one must not overflow when it is squared.
 _LARGEST = 1e4
+# Any other rate comes from a damaged header, and would keep the resampler busy for many seconds.
+_RATES = range(1000, 768_001)
 
 
 def decode_blocks(path: Path, progress: Progress | None = None) -> Generator[Floats, None, None]:
@@ -92,7 +94,7 @@ def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
             frames = packet.decode()
         except av.FFmpegError:
             continue
-        yield from frames
+        yield from (frame for frame in frames if frame.sample_rate in _RATES)
 
 
 def _mono(frames: Iterator[av.AudioFrame]) -> Iterator[Floats]:

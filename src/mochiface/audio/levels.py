@@ -30,7 +30,8 @@ def frame_levels_db(samples: Floats) -> Floats:
 
 def loudness_db(samples: Floats) -> float:
     """The RMS level while the clip sounds, so pauses do not count. LUFS needs longer clips."""
-    levels = frame_levels_db(samples)
+    # Overlapping frames, so that a very short sound measures the same wherever it falls.
+    levels = np.concatenate([frame_levels_db(samples[at:]) for at in range(0, FRAME, FRAME // 4)])
     active = levels[levels >= levels.max() - _ACTIVE_DB]
     return float(10 * np.log10(np.mean(10 ** (active / 10))))
 
