@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from mochiface.core.face.stills import still
 from mochiface.core.model.frames import ACCENT, CUT, EYE, ROUND, Frame, Glyph, Palette, Part
 from mochiface.core.model.numbers import ONE, fixed
+from mochiface.packs.library import load_library
 from mochiface.paint.cache import ByteCache
 from mochiface.paint.color import ColorPainter
 from mochiface.paint.films import read_film
@@ -148,6 +150,15 @@ def test_inks_cover_each_other_in_order_and_cut_restores_the_background():
     ]
 
 
+def test_a_cut_takes_away_shapes_and_casts_no_shadow_on_the_glow():
+    whole = levels([blob()], palette=Palette())
+    bitten = levels([blob()], [stamp(square(4, CUT), x=81)], palette=Palette())
+    rim = 4 * 81
+    assert not bitten[128, rim - 16 : rim].any()
+    assert bitten[128, rim] > 0
+    assert np.array_equal(bitten[:, rim:], whole[:, rim:])
+
+
 @pytest.mark.parametrize(
     ("pose", "x", "y", "radius"),
     [
@@ -213,6 +224,17 @@ def test_update_always_equals_paint_and_names_every_changed_pixel(size, tmp_path
             screen.paste(painter.canvas.crop(box), box)
         assert screen.tobytes() == painter.canvas.tobytes() == fresh.paint(Frame(**look)).tobytes()
         assert bool(boxes) == (screen.tobytes() != before)
+
+
+def test_both_painters_draw_every_built_in_expression_in_the_same_place():
+    library = load_library()
+    color, mono = Painter((128, 65)), Painter()
+    for name in library.expressions:
+        frame = still(library, name, 600)
+        smooth, bits = np.asarray(color.image(frame))[:64], np.asarray(mono.image(frame))
+        assert bits.any(), name
+        assert not (smooth & ~grown(bits, 2)).any(), name
+        assert not (bits & ~grown(smooth, 3)).any(), name
 
 
 def test_a_moving_mouth_sends_only_the_mouth():

@@ -13,6 +13,8 @@ from .sprites import Sprite, Stage, around, overlap
 Color = tuple[int, int, int]
 Layer = tuple[Sprite, Box, Color]
 
+_ANY_AT_ALL = [0] + [255] * 255
+
 
 class ColorPainter:
     """Draws frames at one size. Use each painter from one thread at a time.
@@ -87,10 +89,26 @@ def _tile(box: Box, frame: Frame, picture: Image.Image | None, layers: list[Laye
         if frame.brightness < ONE:
             brightness = clamp(frame.brightness, 0, ONE)
             tile = tile.point([level * brightness // ONE for level in range(256)] * 3)
+    drawn: list[tuple[Image.Image, Box]] = []
     for sprite, at, color in layers:
-        if overlap(at, box):
-            tile.paste(color, (at[0] - left, at[1] - top, at[2] - left, at[3] - top), sprite.mask)
+        if not overlap(at, box):
+            continue
+        mask, at = sprite.mask, (at[0] - left, at[1] - top, at[2] - left, at[3] - top)
+        if sprite.ink == CUT and picture is None:
+            mask = _on_shapes(mask, at, drawn)
+        elif not sprite.is_halo:
+            drawn.append((mask, at))
+        tile.paste(color, at, mask)
     return tile
+
+
+def _on_shapes(cut: Image.Image, box: Box, shapes: list[tuple[Image.Image, Box]]) -> Image.Image:
+    """The part of a cut that lies on a shape. The rest would show as a shadow in the glow."""
+    solid = Image.new("L", cut.size)
+    for mask, at in shapes:
+        if overlap(at, box):
+            solid.paste(255, (at[0] - box[0], at[1] - box[1]), mask)
+    return ImageChops.darker(cut, solid.point(_ANY_AT_ALL))
 
 
 def _differing(old: list[Layer], new: list[Layer]) -> list[Box]:

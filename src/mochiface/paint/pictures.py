@@ -71,8 +71,10 @@ class Projector:
         width, height = self._size
         scale = min(width / whole.width, height / whole.height)
         size = max(1, round(whole.width * scale)), max(1, round(whole.height * scale))
+        if scale <= 0.25:  # Shrinking a large picture first makes every later step cheap.
+            whole = whole.reduce(int(0.5 / scale))
         flat = _flattened(whole, rgb(background), rgb(eye))
-        fitted = flat.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        fitted = flat.resize(size, Image.Resampling.BICUBIC)
         if self._color:
             screen = Image.new("RGB", self._size, rgb(background))
         else:
