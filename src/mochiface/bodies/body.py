@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, Protocol, runtime_checkable
 
 from mochiface.core.model.frames import Frame
+from mochiface.core.model.modes import Mode
 
 SAMPLE_RATE = 16_000
 
@@ -55,3 +56,9 @@ class Gestures(Protocol):
 class Watched(Protocol):
     def check(self) -> None:
         """Called every few seconds. Raises if the device has gone."""
+
+
+@runtime_checkable
+class Wearer(Protocol):
+    def wear(self, mode: Mode) -> None:
+        """Called on opening, and whenever the mode is switched or edited."""

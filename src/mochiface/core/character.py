@@ -70,6 +70,11 @@ class Character:
         assert look
         self.face = Face(look, context.mode, library.font, seed, now_ms)
 
+    @property
+    def has_more_to_say(self) -> bool:
+        """Whether speech or a sound is under way or waiting."""
+        return bool(self._speaking or self.controller.waiting or self.queue.playing)
+
     def post(self, event: Event) -> None:
         self.inbox.post(event)
         self.due_ms = -NEVER
@@ -105,8 +110,9 @@ class Character:
         old = self.context.mode
         self.context.library = library
         self.context.choose(old.name, {})
-        if self.context.mode.name != old.name or self.context.mode.chatter != old.chatter:
+        if self.context.mode.name != old.name:
             self._wear(self.context.mode.name, now_ms)
+        self._temperament.forget(now_ms)
         self._director.redress()
         self._timer_ms = self.due_ms = min(self._timer_ms, now_ms)
 

@@ -46,7 +46,7 @@ class Face:
         self._gaze = layers.Gaze(Chance(seed, "gaze"), now_ms)
         self._blinks = layers.Blinks(Chance(seed, "blinks"))
         self._voice = layers.Voice()
-        self._alive = alive
+        self.breathes = self._alive = alive
         self._font = font
         self._offsets = Offsets()
         self._marks = Marks()
@@ -56,7 +56,7 @@ class Face:
         self._wobble_ms = -NEVER
         self._from: tuple[Pose, Style] = ((), ())
         self._words = ("idle", "")
-        self._frame = Frame((), (), look.palette)
+        self.last_frame = Frame((), (), look.palette)
         self._wear(ONE, now_ms)
 
     def show(self, look: Look, mode: Mode, now_ms: int) -> None:
@@ -107,7 +107,7 @@ class Face:
 
     def frame(self, now_ms: int) -> Frame:
         if now_ms < self.due_ms:
-            return self._frame
+            return self.last_frame
         look, offsets = self._look, self._offsets
         progress = ONE if now_ms >= self._tween_end_ms else self._progress(now_ms)
         pose, style, elapsed_ms, still_ms = self._blended(now_ms, progress)
@@ -123,7 +123,7 @@ class Face:
         if not look.animation.is_face:
             offsets.talk = 0
         lift = 0
-        if pose[BREATH] and self._alive:
+        if pose[BREATH] and self.breathes:
             offsets.shift_y = layers.whole_breath(pose[BREATH], now_ms)
             if self.smooth:
                 lift, due_ms = layers.breath(pose[BREATH], now_ms) - offsets.shift_y, now_ms
@@ -142,7 +142,7 @@ class Face:
             still_ms = NEVER
         self.due_ms = min(due_ms, now_ms + still_ms)
 
-        last, (state, caption) = self._frame, self._words
+        last, (state, caption) = self.last_frame, self._words
         brightness = ONE - clamp(pose[DIM], 0, ONE)
         if (
             blobs != last.blobs
@@ -151,10 +151,10 @@ class Face:
             or (picture, brightness, lift) != (last.picture, last.brightness, last.lift)
             or (state, caption) != (last.state, last.caption)
         ):
-            self._frame = Frame(
+            self.last_frame = Frame(
                 blobs, stamps, look.palette, picture, brightness, lift, state, caption
             )
-        return self._frame
+        return self.last_frame
 
     def _progress(self, now_ms: int) -> int:
         if now_ms >= self._tween_end_ms:

@@ -23,8 +23,8 @@ _CLOSE_MS, _SHUT_MS, _OPEN_MS = 60, 35, 110
 _BLINK_MS = _CLOSE_MS + _SHUT_MS + _OPEN_MS
 _BREATH_STEP_MS = 125
 _WOBBLE_MS = 320
-_SYLLABLE_MS = 90
-_SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\x00\x00"
+_SYLLABLE_MS = 100
+_SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\xaa\x32\xbe\x00\x00"
 
 
 class Gaze:

@@ -80,4 +80,4 @@ class Controller:
             if state == LISTENING:
                 self._last_deadline_ms = now_ms + context.ms("listening_total_seconds")
             self.deadline_ms = min(now_ms + self._renewal_ms, self._last_deadline_ms)
-        context.trace(now_ms, "state", state, session=self.status.session)
+        context.trace(now_ms, "state", state, self.status.entry, session=self.status.session)

@@ -39,7 +39,7 @@ class Context:
     def ms(self, setting: str) -> int:
         return to_ms(self.settings[setting])
 
-    def trace(self, at_ms: int, kind: str, name: str, **more: object) -> None:
+    def trace(self, at_ms: int, kind: str, name: str, entry: int = 0, **more: object) -> None:
         record: dict[str, Any] = {"at_ms": at_ms, "kind": kind, "name": name}
         record.update(more)
-        self.effects.append(Traced(record=record))
+        self.effects.append(Traced(record=record, entry=entry))

@@ -14,9 +14,13 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, frozen=True)
 class Traced:
-    """A trace record. Gestures and mode switches reach the bodies as these."""
+    """A trace record. Gestures and mode switches reach the bodies as these.
+
+    A `state` record comes with the number of that `entry`.
+    """
 
     record: dict[str, Any]
+    entry: int = 0
 
 
 @dataclass(kw_only=True)
@@ -77,6 +81,9 @@ class Missing:
     """A sound was wanted and is not there. Each name is reported once."""
 
     sound: str
+
+    def __str__(self) -> str:
+        return f"The sound {self.sound} is missing, so it is skipped."
 
 
 if TYPE_CHECKING:

@@ -1,0 +1,170 @@
+"""The verbs that `Robot` and `Simulation` share. Each is an event underneath."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from mochiface.callbacks import Callbacks, answering, reason_for
+from mochiface.core.model.effects import Outcome
+from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
+from mochiface.core.model.frames import Frame
+from mochiface.packs.events import make_event
+from mochiface.runtime.engine import Engine
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+BLOCK_SECONDS = 600
+
+
+class Turn:
+    """A state that a `with` block holds. Once something else takes over, it is `cancelled`."""
+
+    def __init__(self, controls: "Controls", opening: Outcome) -> None:
+        self._controls, self._opening = controls, opening
+        self.session = opening.session
+        self._stamps = {"session": opening.session, "entry": opening.entry}
+
+    @property
+    def cancelled(self) -> bool:
+        """True once the block no longer holds the state, so that slow work can stop early."""
+        entry = self._controls._engine.character.controller.status.entry
+        return not self._opening.accepted or entry != self._opening.entry
+
+    def send(self, event: str, /, **fields: Any) -> Outcome:
+        """Sends an event that counts only while the block holds the state."""
+        if not self._opening.accepted:
+            return self._opening
+        return self._controls.send(event, **fields | self._stamps)
+
+    def say(self, text: str, feeling: str | None = None, wait: bool = False) -> Outcome:
+        """Gives the one reply of a `thinking` block. A late or cancelled one is never spoken."""
+        outcome = self.send("reply_ready", text=text, feeling=feeling)
+        if wait:
+            self._controls._finish_saying(outcome.event)
+        return outcome
+
+
+class Controls(ABC):
+    def __init__(self, engine: Engine, post: Callable[[Event], object]) -> None:
+        self._engine = engine
+        self._callbacks = Callbacks(post)
+
+    @abstractmethod
+    def _deliver(self, event: Event) -> Outcome: ...
+
+    @abstractmethod
+    def _frame(self) -> Frame: ...
+
+    @abstractmethod
+    def _wait_until(self, ready: Callable[[], bool]) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stops at once, and leaves every body dark. It can be called twice."""
+
+    def send(self, event: str, /, **fields: Any) -> Outcome:
+        """Sends any event, and returns once it has been handled.
+
+        A misspelt event or a bad value raises `MochifaceError`. An event that comes at the wrong
+        moment does not: its outcome is not `accepted`, and gives the `reason`.
+        """
+        return self._deliver(make_event(self._engine.shelf, event, fields))
+
+    @property
+    def state(self) -> str:
+        return self._engine.character.controller.status.state
+
+    @property
+    def mode(self) -> str:
+        return self._engine.character.context.mode.name
+
+    @mode.setter
+    def mode(self, name: str) -> None:
+        self.send("mode", name=name)
+
+    def express(self, name: str, seconds: float | None = None) -> Outcome:
+        """Shows an expression, by name or emoji, for two seconds unless told otherwise."""
+        return self.send("express", name=name, seconds=seconds)
+
+    def look_at(self, x: float, y: float, seconds: float | None = None) -> Outcome:
+        """From -1, -1 at the viewer's top left to 1, 1 at the bottom right."""
+        return self.send("look_at", x=x, y=y, seconds=seconds)
+
+    def say(self, text: str, feeling: str | None = None, wait: bool = False) -> Outcome:
+        """Speaks now, or when the conversation under way has ended."""
+        outcome = self.send("say", text=text, feeling=feeling)
+        if wait:
+            self._finish_saying(outcome.event)
+        return outcome
+
+    def ask(self, text: str) -> Outcome:
+        """Puts a question to the robot, as though it had been typed."""
+        return self.send("ask", text=text)
+
+    def play(self, sound: str, volume: float | None = None) -> Outcome:
+        """Plays "NAME" from the mode's set, "SET/NAME" or "SET/NAME/TAKE"."""
+        return self.send("play", name=sound, volume=volume)
+
+    def fault(self, name: str) -> Outcome:
+        return self.send("fault", name=name)
+
+    def recover(self, name: str) -> Outcome:
+        return self.send("recovered", name=name)
+
+    def on(self, name: str, callback: Callable[..., object]) -> None:
+        """Calls back on an accepted event, on entering a state, or on "gesture".
+
+        A callback that needs an argument gets the gesture's name, or else an object with `event`,
+        `state`, `session` and the event's fields. Callbacks run one at a time, in order.
+        """
+        self._callbacks.add(name, callback)
+
+    def image(self, size: tuple[int, int] = (128, 64), color: bool = False) -> "Image":
+        from mochiface.paint.images import Painter
+
+        return Painter(size, color=color).image(self._frame())
+
+    def listening(self, seconds: float = BLOCK_SECONDS) -> AbstractContextManager[Turn]:
+        return self._holding(LISTENING, seconds)
+
+    def thinking(self, seconds: float = BLOCK_SECONDS) -> AbstractContextManager[Turn]:
+        """Thinks until the block replies or ends, or `seconds` have passed."""
+        return self._holding(THINKING, seconds)
+
+    def talking(self, seconds: float = BLOCK_SECONDS) -> AbstractContextManager[Turn]:
+        """For a program that plays its own audio. With no levels, the mouth moves by itself."""
+        return self._holding(TALKING, seconds)
+
+    @contextmanager
+    def _holding(self, state: str, seconds: float) -> Iterator[Turn]:
+        opening = self.send("activity", state=state, seconds=seconds, **answering.get() or {})
+        if opening.accepted:
+            answering.set(None)
+        turn = Turn(self, opening)
+        try:
+            yield turn
+        except BaseException as error:
+            if not turn.cancelled:
+                turn.send("failed", reason=reason_for(error))
+            raise
+        if not turn.cancelled:
+            turn.send("activity", state="idle")
+
+    def _finish_saying(self, event: Event) -> None:
+        controller = self._engine.character.controller
+        self._wait_until(lambda: controller.cause is not event and event not in controller.waiting)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
+    ) -> None:
+        try:
+            if kind is None:
+                self._wait_until(lambda: not self._engine.character.has_more_to_say)
+        finally:
+            self.close()

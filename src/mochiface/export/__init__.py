@@ -1,0 +1,1 @@
+"""The face as files: pictures, animations, and assets for microcontrollers."""

@@ -1,0 +1,134 @@
+"""What a program holds: a running character, its bodies and its server."""
+
+import atexit
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mochiface.bodies.body import Body
+from mochiface.controls import Controls
+from mochiface.core.model.effects import Outcome
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import Event
+from mochiface.core.model.frames import Frame
+from mochiface.packs.home import home_folder
+from mochiface.runtime.catalog import BROWSER, make_body
+from mochiface.runtime.notices import log
+from mochiface.runtime.settings import Settings
+from mochiface.runtime.stage import Stage
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+
+Bodies = str | Body | Sequence[str | Body]
+
+_MOST_CALLS_WAITING = 1000
+
+
+class Robot(Controls):
+    """A living character. Every method is safe to call from any thread.
+
+    `body` is a name, a body object or a list of them. The page is served for the `browser` body
+    or with `serve=True`, at `url`. With no `port` it takes 6624, or any other if that is busy.
+    `record` writes a script of the run, and `remember` saves changes of mode and settings.
+    """
+
+    def __init__(
+        self,
+        mode: str | None = None,
+        body: Bodies = BROWSER,
+        seed: int | None = None,
+        *,
+        serve: bool | None = None,
+        host: str = "127.0.0.1",
+        port: int | None = None,
+        open_page: bool = True,
+        record: str | Path | None = None,
+        remember: bool = False,
+    ) -> None:
+        stage = self._stage = Stage(home_folder(), mode, seed)
+        super().__init__(stage.loop.engine, stage.loop.post)
+        self.url: str | None = None
+        self._calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._closed = threading.Event()
+        self._close_lock = threading.RLock()
+        wanted = list(body) if isinstance(body, list | tuple) else [body]
+        bodies = [named_body(each, stage.settings) for each in wanted if each != BROWSER]
+
+        with ExitStack() as closers:
+            closers.callback(self._closed.set)
+            closers.callback(self._calls.put, None)
+            closers.callback(stage.close)
+            server = None
+            if serve or (serve is None and BROWSER in wanted):
+                from mochiface.server.hosting import Server
+
+                server = Server(stage, host, port)
+                closers.callback(server.close)
+                self.url, stage.reachable = server.link, True
+            if record is not None:
+                stage.record(Path(record))
+            if remember:
+                stage.remember_choices()
+            stage.loop.listen(self._queue_calls)
+            stage.start(bodies)
+            threading.Thread(
+                target=self._make_calls, name="mochiface callbacks", daemon=True
+            ).start()
+            if server:
+                server.start(open_page=open_page and BROWSER in wanted)
+            self._closers = closers.pop_all()
+        atexit.register(self.close)
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Lets the robot run until it is closed, or for `seconds`."""
+        if seconds is not None:
+            self._closed.wait(seconds)
+            return
+        # Waking now and then lets Ctrl-C through on Windows.
+        while not self._closed.wait(1):
+            pass
+
+    def close(self) -> None:
+        with self._close_lock:
+            self._closers.close()
+        atexit.unregister(self.close)
+
+    def _deliver(self, event: Event) -> Outcome:
+        return self._stage.loop.send(event).result()
+
+    def _frame(self) -> Frame:
+        return self._stage.loop.frame()
+
+    def _wait_until(self, ready: Callable[[], bool]) -> None:
+        self._stage.loop.wait_until(ready)
+
+    def _queue_calls(self, effect: "Effect") -> None:
+        for call in self._callbacks.calls(effect):
+            if self._calls.qsize() < _MOST_CALLS_WAITING:
+                self._calls.put(call)
+            else:
+                self._stage.notices.warn("callbacks", "A callback is stuck. Later ones are lost.")
+
+    def _make_calls(self) -> None:
+        while (call := self._calls.get()) and not self._closed.is_set():
+            try:
+                call()
+            except SystemExit:
+                log.warning("A callback asked to exit, so the robot is closing.")
+                self.close()
+            self._stage.notices.clear("callbacks")
+
+
+def named_body(body: object, settings: Settings) -> tuple[str, Body]:
+    if isinstance(body, str):
+        return body, make_body(body, settings)
+    if not isinstance(body, Body):
+        raise MochifaceError(
+            f"A {type(body).__name__} is not a body. Give a name, an object with open(post) and "
+            "close(), or a luma device wrapped in mochiface.bodies.Oled or Lcd."
+        )
+    return type(body).__name__, body

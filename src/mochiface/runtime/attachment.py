@@ -1,0 +1,118 @@
+"""Keeps one body going on its own thread, so that a slow or lost one troubles no other."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+from mochiface.bodies.body import Body, Display, Gestures, Post, Watched, Wearer
+from mochiface.core.model.frames import Frame
+from mochiface.core.model.modes import Mode
+from mochiface.runtime.notices import Notices
+
+FIRST_RETRY_SECONDS = 0.5
+LAST_RETRY_SECONDS = 15.0
+_CHECK_SECONDS = 2.0
+
+
+class Attachment:
+    """`lost` is true from a failure until the body works again. `on_change` hears of both."""
+
+    def __init__(
+        self, body: Body, name: str, post: Post, notices: Notices, on_change: Callable[[], None]
+    ) -> None:
+        self.body, self.name = body, name
+        self.lost = False
+        self.is_open = False
+        self._post, self._notices, self._on_change = post, notices, on_change
+        self._news = threading.Event()
+        self._closing = threading.Event()
+        self._frame: Frame | None = None
+        self._mode: Mode | None = None
+        self._gestures: deque[str] = deque(maxlen=2)
+        self._retry_seconds = FIRST_RETRY_SECONDS
+        self._thread = threading.Thread(target=self._run, name=f"mochiface {name}", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def show(self, frame: Frame) -> None:
+        self._frame = frame
+        self._news.set()
+
+    def wear(self, mode: Mode) -> None:
+        self._mode = mode
+        self._news.set()
+
+    def gesture(self, name: str) -> None:
+        self._gestures.append(name)
+        self._news.set()
+
+    def stop(self) -> None:
+        self._closing.set()
+        self._news.set()
+
+    def join(self) -> None:
+        """Waits for the body to be closed, but not for ever: its bus may have hung."""
+        if self._thread.is_alive():
+            self._thread.join(timeout=8)
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            try:
+                try:
+                    self.body.open(self._post)
+                    self._serve()
+                finally:
+                    self.is_open = False
+                    self._close_body()
+            except Exception as error:
+                cause = str(error).rstrip(".") or type(error).__name__
+                self._set_lost(f"The {self.name} body is not working: {cause}. Trying again.")
+                self._closing.wait(self._retry_seconds)
+                self._retry_seconds = min(2 * self._retry_seconds, LAST_RETRY_SECONDS)
+
+    def _close_body(self) -> None:
+        try:
+            self.body.close()
+        except Exception as error:
+            # A device that has gone cannot be blanked, and its loss is what is worth reporting.
+            if self._closing.is_set() and not self.lost:
+                self._notices.warn(self._subject, f"The {self.name} body did not close: {error}")
+
+    def _serve(self) -> None:
+        body = self.body
+        show = body.show if isinstance(body, Display) else None
+        wear = body.wear if isinstance(body, Wearer) else None
+        gesture = body.gesture if isinstance(body, Gestures) else None
+        check = body.check if isinstance(body, Watched) else None
+        shown = worn = None
+        check_at = time.monotonic() + _CHECK_SECONDS
+        self._gestures.clear()
+        self.is_open = True
+        while True:
+            self._news.clear()
+            if self._closing.is_set():
+                return
+            if wear and (mode := self._mode) and mode is not worn:
+                wear(worn := mode)
+            if show and (frame := self._frame) and frame is not shown:
+                show(shown := frame)
+            while gesture and self._gestures:
+                gesture(self._gestures.popleft())
+            if check and time.monotonic() >= check_at:
+                check()
+                check_at = time.monotonic() + _CHECK_SECONDS
+            if self.lost:
+                self._retry_seconds = FIRST_RETRY_SECONDS
+                self._set_lost()
+            self._news.wait(_CHECK_SECONDS if check else None)
+
+    @property
+    def _subject(self) -> str:
+        return f"body {id(self)}"
+
+    def _set_lost(self, *why: str) -> None:
+        self.lost = bool(why)
+        self._notices.warn(self._subject, *why)
+        self._on_change()

@@ -1,0 +1,75 @@
+"""A character and its caption reader, stepped by whoever owns the clock."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mochiface.core.character import Character
+from mochiface.core.model.effects import Speak, StopSpeech
+from mochiface.core.model.events import Event
+from mochiface.core.model.library import DEFAULT_MODE, DEFAULT_THEME
+from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.names import unknown
+from mochiface.runtime.notices import Notices
+from mochiface.runtime.reader import Reader
+from mochiface.runtime.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+
+
+def open_home(home: Path, mode: str | None, notices: Notices) -> tuple[Settings, Shelf, str]:
+    """The user's settings and library, and the mode to start in.
+
+    A mode that is asked for must exist. One that was saved and has gone gives the default.
+    """
+    settings = load_settings(home)
+    shelf = load_shelf(home, starters=settings.starter_sounds)
+    notices.warn("files", *shelf.problems)
+    library, theme = shelf.library, settings.character["theme"]
+    if theme and theme not in library.themes:
+        notices.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
+    if mode is not None and mode not in library.modes:
+        raise unknown("mode", mode, library.modes)
+    if mode is None and settings.mode not in library.modes:
+        notices.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
+        mode = DEFAULT_MODE
+    return settings, shelf, mode or settings.mode
+
+
+class Engine:
+    """`due_ms` is when `step` next has work. `on_post` sees each event with its step's time."""
+
+    def __init__(self, shelf: Shelf, settings: Settings, mode: str, seed: int) -> None:
+        self.shelf = shelf
+        self.seed = seed
+        self.character = Character(shelf.library, mode, seed, settings.character)
+        self.due_ms = 0
+        self.on_post: Callable[[Event, int], None] | None = None
+        self._reader = Reader()
+        self._posted: list[Event] = []
+
+    def post(self, event: Event) -> None:
+        self.character.post(event)
+        self.due_ms = 0
+        if self.on_post:
+            self._posted.append(event)
+
+    def reload(self, shelf: Shelf, now_ms: int) -> None:
+        self.shelf = shelf
+        self.character.reload(shelf.library, now_ms)
+        self.due_ms = 0
+
+    def step(self, now_ms: int) -> Sequence["Effect"]:
+        if heard := self._reader.poll(now_ms):
+            self.post(heard)
+        while self.on_post and self._posted:
+            self.on_post(self._posted.pop(0), now_ms)
+        effects = self.character.step(now_ms)
+        for effect in effects:
+            if isinstance(effect, Speak):
+                self._reader.start(effect, now_ms)
+            elif isinstance(effect, StopSpeech):
+                self._reader.stop()
+        self.due_ms = min(self.character.due_ms, self._reader.due_ms)
+        return effects

@@ -1,0 +1,109 @@
+"""Keeps a running character in step with the home folder, in both directions."""
+
+import os
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from mochiface.bodies.body import Post
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.library import SPECS, load_shelf
+from mochiface.runtime.loop import Loop
+from mochiface.runtime.notices import Notices
+from mochiface.runtime.settings import FILE_NAME, Settings, load_settings, save_settings
+
+_FOLDERS = ("sounds", *(f"{kind}s" for kind in SPECS))
+_POLL_SECONDS = 1.0
+
+Survey = dict[str, tuple[int, int]]
+
+
+def survey(home: Path) -> Survey:
+    """When each file that matters last changed. Polling works on every file system and editor."""
+    paths = [str(home / FILE_NAME)]
+    for folder in _FOLDERS:
+        for parent, children, files in os.walk(home / folder, followlinks=True):
+            if len(Path(parent).relative_to(home).parts) >= 3:
+                children.clear()
+            paths += [f"{parent}/{file}" for file in files if not file.startswith(".")]
+    found = {}
+    for path in paths:
+        try:
+            status = Path(path).stat()
+        except OSError:
+            continue
+        found[path] = (status.st_mtime_ns, status.st_size)
+    return found
+
+
+class Keeper:
+    """`settings` is the last good version of that file.
+
+    `on_settings` hear the old and the new after an edit, and `on_files` hear of a new library.
+    """
+
+    def __init__(
+        self, home: Path, settings: Settings, seen: Survey, loop: Loop, post: Post, notices: Notices
+    ) -> None:
+        self.settings = settings
+        self.on_settings: list[Callable[[Settings, Settings], None]] = []
+        self.on_files: list[Callable[[], None]] = []
+        self._home, self._seen = home, seen
+        self._loop, self._post, self._notices = loop, post, notices
+        self._lock = threading.RLock()
+        self._starters = settings.starter_sounds
+
+    def check(self) -> float:
+        """Takes up whatever has been edited. A broken edit leaves the last good version on."""
+        with self._lock:
+            before, self._seen = self._seen, survey(self._home)
+            changed = {path for path, _ in before.items() ^ self._seen.items()}
+            settings = self.settings
+            if str(self._home / FILE_NAME) in changed:
+                changed.remove(str(self._home / FILE_NAME))
+                try:
+                    settings = load_settings(self._home)
+                    self._notices.clear("settings")
+                except MochifaceError as error:
+                    self._notices.warn("settings", str(error))
+            if changed or settings.starter_sounds != self._starters:
+                self._starters, last = settings.starter_sounds, self._loop.engine.shelf
+                shelf = load_shelf(self._home, starters=self._starters, last=last)
+                self._notices.warn("files", *shelf.problems)
+                self._loop.reload(shelf)
+                for listener in self.on_files:
+                    listener()
+            self._adopt(settings)
+        return _POLL_SECONDS
+
+    def remember(self, changes: Mapping[str, Any]) -> None:
+        """Saves choices that the character has already taken up."""
+        with self._lock:
+            self.check()
+            saved = self.settings.character | {"mode": self.settings.mode}
+            if changes.items() <= saved.items():
+                return
+            try:
+                self.settings = save_settings(self._home, changes)
+            except MochifaceError as error:
+                self._notices.warn("saving", f"The change was not saved. {error}")
+            else:
+                self._notices.clear("saving")
+
+    def _adopt(self, new: Settings) -> None:
+        old, self.settings = self.settings, new
+        if new == old:
+            return
+        events = [("settings", {k: v}) for k, v in new.character.items() if v != old.character[k]]
+        if new.mode not in (old.mode, self._loop.engine.character.context.mode.name):
+            events.append(("mode", {"name": new.mode}))
+        problems = []
+        for event, fields in events:
+            try:
+                self._post(event, **fields)
+            except MochifaceError as error:
+                problems.append(f"{self._home / FILE_NAME}: {error}")
+        self._notices.warn("settings", *problems)
+        for listener in self.on_settings:
+            listener(old, new)

@@ -1,0 +1,34 @@
+"""Warnings: things that are wrong but do not stop the robot."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+log = logging.getLogger("mochiface")
+
+
+class Notices:
+    """Each warning is logged once, and stands until its subject is cleared. Thread-safe."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._texts: dict[str, tuple[str, ...]] = {}
+        self.on_change: Callable[[], None] = lambda: None
+
+    def warn(self, subject: str, *texts: str) -> None:
+        """Replaces all that was said about `subject`."""
+        with self._lock:
+            old = self._texts.get(subject, ())
+            self._texts[subject] = texts
+        for text in texts:
+            if text not in old:
+                log.warning("%s", text)
+        if texts != old:
+            self.on_change()
+
+    def clear(self, subject: str) -> None:
+        self.warn(subject)
+
+    def current(self) -> list[str]:
+        with self._lock:
+            return [text for texts in self._texts.values() for text in texts]

@@ -1,0 +1,126 @@
+"""settings.toml: read whole, and written atomically with the user's comments kept."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from mochiface.bodies.wiring import Wiring
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.library import DEFAULT_MODE
+from mochiface.core.model.settings import SETTINGS, default_settings
+from mochiface.disk import write_atomically
+from mochiface.packs.documents import MAX_JSON_BYTES, Spec, validated
+from mochiface.packs.fields import Name, OneOrMore, Text
+from mochiface.packs.names import unknown
+
+FILE_NAME = "settings.toml"
+
+
+class WeatherSettings(Spec):
+    search_url: Text = "https://geocoding-api.open-meteo.com/v1/search"
+    forecast_url: Text = "https://api.open-meteo.com/v1/forecast"
+
+
+class Settings(Wiring):
+    """`character` holds the settings that the core follows. In the file they are top-level."""
+
+    character: dict[str, Any] = Field(default_factory=default_settings)
+    mode: Name = DEFAULT_MODE
+    bodies: OneOrMore[Text] = Field(default_factory=list)
+    place: Text = ""
+    starter_sounds: bool = True
+    weather: WeatherSettings = Field(default_factory=WeatherSettings)
+
+    @property
+    def volume(self) -> float:
+        return float(self.character["volume"])
+
+    @property
+    def mute(self) -> bool:
+        return bool(self.character["mute"])
+
+
+def load_settings(home: Path) -> Settings:
+    return read_settings(home / FILE_NAME)
+
+
+def read_settings(path: Path) -> Settings:
+    """The defaults if there is no such file."""
+    return _parse(_read(path), path)
+
+
+def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
+    """Sets each key, such as "mode" or "llm.url", or removes it for None.
+
+    The file is left as it is if it is broken, or if the change would break it.
+    """
+    import tomlkit
+
+    path = home / FILE_NAME
+    text = _read(path)
+    _parse(text, path)
+    document = tomlkit.parse(text)
+    for key, value in changes.items():
+        table: Any = document
+        *sections, name = key.split(".")
+        for section in sections:
+            table = table.setdefault(section, {})
+            if not isinstance(table, Mapping):
+                raise MochifaceError(f"The setting {section} has no parts.")
+        if value is None:
+            table.pop(name, None)
+        else:
+            table[name] = value
+    settings = _parse(text := document.as_string(), path)
+    try:
+        # It may come to hold a key, so it starts out private.
+        write_atomically(path, text.encode(), private=not path.exists())
+    except OSError as error:
+        raise MochifaceError(f"{path}: Cannot be saved: {error.strerror}.") from None
+    return settings
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_JSON_BYTES:
+            raise MochifaceError(f"{path}: This is over the limit of 1 MB.")
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise MochifaceError(f"{path}: This is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise MochifaceError(f"{path}: Cannot be read: {error.strerror}.") from None
+
+
+def _parse(text: str, path: Path) -> Settings:
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        advice = 'Text needs straight double quotes, as in mode = "cat".'
+        raise MochifaceError(f"{path}: Not valid TOML: {error}. {advice}") from None
+    character = default_settings()
+    others = set(Settings.model_fields) - {"character"}
+    try:
+        for name in list(values):
+            if name in SETTINGS:
+                SETTINGS[name][1].check(name, values[name])
+                character[name] = values.pop(name)
+            elif name not in others:
+                raise unknown("setting", name, [*SETTINGS, *others])
+            elif isinstance(values[name], dict) and name in Settings.model_fields:
+                _refuse_strays(name, values[name], others)
+        return validated(Settings, values | {"character": character})
+    except MochifaceError as error:
+        raise MochifaceError(f"{path}: {error}") from None
+
+
+def _refuse_strays(section: str, table: Mapping[str, Any], others: set[str]) -> None:
+    """In TOML, a line added at the end of the file lands in the last section."""
+    own = getattr(Settings.model_fields[section].annotation, "model_fields", table)
+    for name in table:
+        if name not in own and (name in SETTINGS or name in others):
+            raise MochifaceError(f"{name} is inside [{section}]. Move it above the first section.")

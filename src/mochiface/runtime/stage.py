@@ -1,0 +1,172 @@
+"""Everything that a running robot has apart from its server: the loop, bodies and chores."""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mochiface.bodies.body import Body, Display, Speaker
+from mochiface.bodies.speaker import SystemSpeaker
+from mochiface.core.model.effects import Outcome, Traced
+from mochiface.core.model.events import Event
+from mochiface.packs.events import make_event
+from mochiface.packs.library import Shelf
+from mochiface.runtime.attachment import Attachment
+from mochiface.runtime.chores import Chore
+from mochiface.runtime.clock import Clock
+from mochiface.runtime.engine import Engine, open_home
+from mochiface.runtime.keeper import Keeper, survey
+from mochiface.runtime.loop import Loop
+from mochiface.runtime.notices import Notices, log
+from mochiface.runtime.playback import Playback
+from mochiface.runtime.scripts import Recorder
+from mochiface.runtime.settings import Settings
+from mochiface.runtime.weather import Weather
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+
+NO_BODY = "no body"
+
+
+class Stage:
+    """Nothing runs until `start`.
+
+    Set `reachable` when there is a server, and `guest_speaker` to take over the sound.
+    """
+
+    def __init__(self, home: Path, mode: str | None, seed: int | None) -> None:
+        self.home = home
+        self.notices = Notices()
+        seen = survey(home)
+        settings, shelf, mode = open_home(home, mode, self.notices)
+        seed = secrets.randbelow(1_000_000) if seed is None else seed
+        self.loop = Loop(Engine(shelf, settings, mode, seed))
+        self.character = self.loop.engine.character
+        self.keeper = Keeper(home, settings, seen, self.loop, self.post, self.notices)
+        self.attachments: list[Attachment] = []
+        self.reachable = False
+        self.guest_speaker: Speaker | None = None
+        self._system_speaker = SystemSpeaker(settings.speaker.device)
+        self._closers = ExitStack()
+        self._faulted = False
+        self._fault_lock = threading.Lock()
+        self._overflow_logged = (0, -60_000)
+
+    @property
+    def shelf(self) -> Shelf:
+        return self.loop.engine.shelf
+
+    @property
+    def settings(self) -> Settings:
+        return self.keeper.settings
+
+    def event(self, name: object, fields: dict[str, Any]) -> Event:
+        return make_event(self.shelf, name, fields)
+
+    def post(self, event: str, /, **fields: Any) -> None:
+        self.loop.post(self.event(event, fields))
+
+    def record(self, path: Path) -> None:
+        recorder = Recorder(path, self.character, self.loop.engine.seed)
+        self._closers.callback(recorder.close)
+        self.loop.engine.on_post = recorder.record
+
+    def remember_choices(self) -> None:
+        """Saves each change of mode or settings, wherever it came from."""
+        saver = self._closers.enter_context(ThreadPoolExecutor(1, "mochiface saver"))
+
+        def hear(effect: "Effect") -> None:
+            if isinstance(effect, Outcome) and effect.accepted:
+                name, fields = effect.event.name, effect.event.fields
+                if name == "mode":
+                    saver.submit(self.keeper.remember, {"mode": fields["name"]})
+                elif name == "settings":
+                    known = self.settings.character
+                    saver.submit(self.keeper.remember, {k: fields[k] for k in known if k in fields})
+
+        self.loop.listen(hear)
+
+    def start(self, bodies: Sequence[tuple[str, Body]]) -> None:
+        closers = self._closers
+        closers.callback(self._detach)
+        closers.callback(self._system_speaker.close)
+        playback = Playback(self.speaker, self.post, self.notices)
+        closers.callback(playback.close)
+        closers.callback(self.loop.close)
+        self.loop.listen(playback.hear)
+        self.loop.listen(self._hear)
+        self.keeper.on_files.append(self._dress_bodies)
+        for name, body in bodies:
+            attachment = Attachment(body, name, self.post, self.notices, self._review_bodies)
+            self.attachments.append(attachment)
+            attachment.wear(self.character.context.mode)
+            if isinstance(body, Display):
+                self.loop.watch(attachment.show, smooth=getattr(body, "smooth", False))
+        self.loop.start()
+        for attachment in self.attachments:
+            attachment.start()
+
+        weather = Chore("weather", Weather(lambda: self.settings, self.post, self.notices).check)
+        self.keeper.on_settings.append(
+            lambda old, new: weather.poke() if old.place != new.place else None
+        )
+        for chore in (
+            Chore("clock", Clock(self.post).check),
+            Chore("files", self.keeper.check),
+            weather,
+        ):
+            closers.callback(chore.close)
+            chore.start()
+
+    def close(self) -> None:
+        self._closers.close()
+
+    def speaker(self) -> Speaker | None:
+        """A page that has asked to be the speaker, else a body that is one, else this machine."""
+        if self.guest_speaker:
+            return self.guest_speaker
+        for attachment in self.attachments:
+            if isinstance(attachment.body, Speaker):
+                return attachment.body if attachment.is_open else None
+        return None if self.settings.speaker.device == "none" else self._system_speaker
+
+    def _detach(self) -> None:
+        for attachment in self.attachments:
+            attachment.stop()
+        for attachment in self.attachments:
+            attachment.join()
+
+    def _hear(self, effect: "Effect") -> None:
+        if not isinstance(effect, Traced):
+            return
+        record = effect.record
+        if record["kind"] == "gesture":
+            for attachment in self.attachments:
+                attachment.gesture(record["name"])
+        elif record["kind"] == "mode":
+            self.notices.clear("mode")
+            self._dress_bodies()
+        elif record["kind"] == "ignored":
+            self._log_overflow(record["at_ms"])
+
+    def _dress_bodies(self) -> None:
+        for attachment in self.attachments:
+            attachment.wear(self.character.context.mode)
+
+    def _log_overflow(self, now_ms: int) -> None:
+        dropped, (logged, logged_ms) = self.character.inbox.dropped, self._overflow_logged
+        if dropped > logged and now_ms - logged_ms >= 10_000:
+            self._overflow_logged = (dropped, now_ms)
+            log.warning("Events are arriving too fast. %d have been dropped so far.", dropped)
+
+    def _review_bodies(self) -> None:
+        """Losing a body is a fault only when nothing else can show the face or reach the robot."""
+        with self._fault_lock:
+            stranded = not self.reachable and all(each.lost for each in self.attachments)
+            if stranded != self._faulted:
+                self._faulted = stranded
+                self.post("fault" if stranded else "recovered", name=NO_BODY)
