@@ -14,6 +14,14 @@ _NAMING = frozenset(
 
 def make_event(shelf: Shelf, name: object, fields: dict[str, Any]) -> Event:
     """An event that the character can act on, or an error that suggests what was meant."""
+    event = spelled_event(name, fields)
+    if event.name in _NAMING:
+        _resolve_names(shelf, event)
+    return event
+
+
+def spelled_event(name: object, fields: dict[str, Any]) -> Event:
+    """Checks all but the names of expressions, modes and the like."""
     if not isinstance(name, str):
         raise MochifaceError('Name the event, as in {"event": "wake_word"}.')
     if name not in EVENTS:
@@ -25,10 +33,7 @@ def make_event(shelf: Shelf, name: object, fields: dict[str, Any]) -> Event:
         if isinstance(value, str) and not value.isascii():
             # Half of a surrogate pair can come in as JSON, and could never go out as UTF-8.
             fields = fields | {field: value.encode(errors="replace").decode()}
-    event = checked_event(name, fields)
-    if name in _NAMING:
-        _resolve_names(shelf, event)
-    return event
+    return checked_event(name, fields)
 
 
 def expression_name(shelf: Shelf, name: str) -> str:

@@ -55,7 +55,7 @@ class Face:
         self._tween_ms = self._tween_end_ms = now_ms
         self._wobble_ms = -NEVER
         self._from: tuple[Pose, Style] = ((), ())
-        self._words = ("idle", "")
+        self._state, self.caption = "idle", ""
         self.last_frame = Frame((), (), look.palette)
         self._wear(ONE, now_ms)
 
@@ -101,8 +101,8 @@ class Face:
 
     def say(self, state: str, caption: str) -> None:
         """Sets the words that travel with each frame."""
-        if (state, caption) != self._words:
-            self._words = (state, caption)
+        if state != self._state or caption != self.caption:
+            self._state, self.caption = state, caption
             self.due_ms = 0
 
     def frame(self, now_ms: int) -> Frame:
@@ -142,7 +142,7 @@ class Face:
             still_ms = NEVER
         self.due_ms = min(due_ms, now_ms + still_ms)
 
-        last, (state, caption) = self.last_frame, self._words
+        last, state, caption = self.last_frame, self._state, self.caption
         brightness = ONE - clamp(pose[DIM], 0, ONE)
         if (
             blobs != last.blobs

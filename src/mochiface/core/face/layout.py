@@ -85,13 +85,15 @@ class Layout:
         left_x, left_y = _reach(left)
         right_x, right_y = _reach(right)
         # Eyes too wide for the screen come closer together; otherwise the pair moves as one.
-        offset = min(offset, (_RIGHT - left_x - right_x) >> 1)
+        excess = max(offset - (_RIGHT - left_x - right_x >> 1), 0)
+        offset -= excess
         centre_x = clamp(wanted_x, offset + left_x, _RIGHT - offset - right_x)
         top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
         if top + bottom > _BOTTOM:
+            excess += top + bottom - _BOTTOM
             tilt, top, bottom = 0, max(left_y, right_y), max(left_y, right_y)
         centre_y = clamp(wanted_y, top, _BOTTOM - bottom)
-        self.pushed = abs(centre_x - wanted_x) + abs(centre_y - wanted_y)
+        self.pushed = excess + abs(centre_x - wanted_x) + abs(centre_y - wanted_y)
         self.face: Point = (centre_x, centre_y)
         self.left: Point = (centre_x - offset, centre_y - tilt)
         self.right: Point = (centre_x + offset, centre_y + tilt)

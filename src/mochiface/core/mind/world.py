@@ -31,7 +31,7 @@ _SKIES = (
 
 
 class World:
-    """`attended_ms` is the last touch or talk. `away_ms` is how long the face just seen was away."""
+    """`attended_ms` is the last touch or talk. `away_ms` is how long the latest face was away."""
 
     def __init__(self, context: Context, now_ms: int) -> None:
         self._context = context

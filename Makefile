@@ -1,0 +1,28 @@
+PYTHON ?= python3
+EXTRAS ?=
+ARGS ?=
+
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+# Each set of extras is installed once, and again when pyproject.toml changes.
+.PRECIOUS: .venv/with-%
+.venv/with-%: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mochiface needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".$(if $(filter none,$*),,[$*])"
+	@touch $@
+
+run: .venv/with-$(or $(EXTRAS),none)
+	$(BIN)/mochiface run $(ARGS)
+
+test: .venv/with-test
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/with-test .venv/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.3 ci .

@@ -1,0 +1,3 @@
+from mochiface.cli import main
+
+main()

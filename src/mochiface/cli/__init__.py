@@ -1,0 +1,51 @@
+"""The `mochiface` command. Each command imports what it needs when it runs, to start quickly."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from mochiface.cli import files, remote, render, replay, run, sound, theme
+from mochiface.core.model.errors import MochifaceError
+
+app = typer.Typer(
+    help="A living face for small desk robots. With no command, it runs.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command()(replay.replay)
+app.command()(render.render)
+app.command("list")(files.list_)
+app.command()(remote.send)
+app.command()(remote.say)
+app.command()(remote.mode)
+app.command()(remote.token)
+app.add_typer(sound.app, name="sound")
+app.add_typer(theme.app, name="theme")
+app.command()(files.new)
+app.command()(files.check)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """A mistake gets one message on standard error and a non-zero exit, never a traceback."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["run", *arguments]
+    logging.basicConfig(format="%(message)s")
+    try:
+        app(arguments, prog_name="mochiface")
+    except MochifaceError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python must not flush to it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(message, file=sys.stderr)
+    raise SystemExit(1)

@@ -1,0 +1,36 @@
+"""Talks to the running robot, found through the home folder."""
+
+from typing import Any
+
+import httpx
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.home import home_folder
+from mochiface.server.address import announced, read_token
+
+
+class NotRunningError(MochifaceError):
+    def __init__(self) -> None:
+        super().__init__("No robot is running. Start one with: mochiface run")
+
+
+def call(method: str, path: str, body: dict[str, Any] | None = None, seconds: float = 10) -> Any:
+    """The robot's JSON answer. Its refusal is raised as a `MochifaceError`."""
+    home = home_folder()
+    url, token = announced(home), read_token(home)
+    if url is None:
+        raise NotRunningError
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    try:
+        # A proxy from the environment must see neither the token nor the words.
+        response = httpx.request(
+            method, url + path, json=body, headers=headers, timeout=seconds, trust_env=False
+        )
+        answer = response.json()
+    except (httpx.ConnectError, ValueError):
+        raise NotRunningError from None
+    except httpx.HTTPError:
+        raise MochifaceError(f"The robot at {url} did not answer.") from None
+    if response.is_error:
+        raise MochifaceError(str(answer.get("detail", answer)))
+    return answer

@@ -1,0 +1,76 @@
+"""`mochiface send`, `say`, `mode` and `token`: the commands for a robot that is running."""
+
+import json
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import EVENTS, rule_for
+
+
+def send(
+    event: Annotated[str, typer.Argument(help="Such as wake_word or express.")],
+    fields: Annotated[list[str] | None, typer.Argument(metavar="[FIELD=VALUE]...")] = None,
+) -> None:
+    """Send an event to the running robot, and print what became of it."""
+    print(json.dumps(_send(event, dict(_field(event, pair) for pair in fields or ()))))
+
+
+def say(
+    text: Annotated[list[str], typer.Argument(help="What to say.")],
+    feeling: Annotated[str | None, typer.Option(help="An expression to say it with.")] = None,
+) -> None:
+    """Have the running robot say something."""
+    outcome = _send("say", {"text": " ".join(text), "feeling": feeling})
+    if not outcome["accepted"]:
+        raise MochifaceError(f"The robot will not say that now: {outcome['reason']}.")
+
+
+def mode(name: Annotated[str | None, typer.Argument(help="The mode to switch to.")] = None) -> None:
+    """Print the mode, or switch to another and remember it."""
+    from mochiface.cli.client import NotRunningError, call
+    from mochiface.packs.home import home_folder
+    from mochiface.runtime.engine import open_home
+    from mochiface.runtime.notices import Notices
+    from mochiface.runtime.settings import save_settings
+
+    current = open_home(home_folder(), name, Notices())[2]
+    with suppress(NotRunningError):
+        current = call("PUT" if name else "GET", "/api/mode", {"name": name} if name else None)[
+            "name"
+        ]
+    if name:
+        save_settings(home_folder(), {"mode": name})
+    print(current)
+
+
+def token(
+    renew: Annotated[bool, typer.Option("--renew", help="Shut out the old token.")] = False,
+) -> None:
+    """Print the token for access from other machines."""
+    from mochiface.packs.home import home_folder
+    from mochiface.server.address import ensure_token
+
+    print(ensure_token(home_folder(), renew))
+
+
+def _send(event: str, fields: dict[str, Any]) -> Any:
+    from mochiface.cli.client import call
+    from mochiface.packs.events import spelled_event
+
+    # A typo is worth hearing about whether or not a robot is running.
+    return call("POST", "/api/events", {**spelled_event(event, fields).fields, "event": event})
+
+
+def _field(event: str, pair: str) -> tuple[str, Any]:
+    name, equals, value = pair.partition("=")
+    if not equals:
+        raise MochifaceError(f"Give each field as FIELD=VALUE, such as name=happy, not {pair!r}.")
+    rule = rule_for(event, name) if event in EVENTS else None
+    if rule and not rule.is_text:
+        with suppress(ValueError):
+            return name, int(value) if value.lstrip("-").isdigit() else float(value)
+        return name, {"true": True, "false": False, "null": None}.get(value.lower(), value)
+    return name, value

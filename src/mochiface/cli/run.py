@@ -1,0 +1,53 @@
+"""`mochiface run`."""
+
+import contextlib
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mochiface.cli import options
+from mochiface.server.address import DEFAULT_PORT
+
+
+def run(
+    mode: options.Mode = None,
+    body: Annotated[
+        list[str] | None, typer.Option(help="Where it appears. Repeat it for several.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 lets in other machines that have the token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 takes any free one.")] = DEFAULT_PORT,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a script that replay can play.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Make its chances repeatable.")] = None,
+) -> None:
+    """Run the robot and its page until Ctrl-C."""
+    from mochiface.packs.home import home_folder
+    from mochiface.robot import Robot
+    from mochiface.runtime.catalog import BROWSER
+    from mochiface.runtime.settings import load_settings
+
+    # Being stopped by systemd or a closed terminal must blank the screens, as Ctrl-C does.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        Robot(
+            mode,
+            body or load_settings(home_folder()).bodies or BROWSER,
+            seed,
+            serve=True,
+            host=host,
+            port=port,
+            open_page=not no_open,
+            record=record,
+            remember=True,
+        ) as robot,
+    ):
+        robot.wait()

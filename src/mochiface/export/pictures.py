@@ -1,0 +1,76 @@
+"""Frames as PNG, GIF and WebP files."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+
+from PIL import Image, ImageDraw
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.frames import Frame
+from mochiface.paint.images import Painter
+
+MAX_ANIMATION_PIXELS = 500_000_000
+_SHEET_PAPER, _SHEET_INK = "#1c1e28", "#d6d9e6"
+_GAP = 10
+
+
+def encode_png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def check_length(frames: int, size: tuple[int, int]) -> None:
+    """Refuses an animation that would not fit in memory, before any of it is drawn."""
+    most = MAX_ANIMATION_PIXELS // (size[0] * size[1])
+    if frames > most:
+        raise MochifaceError(
+            f"{frames:,} frames is too many at {size[0]}×{size[1]}, where the limit is {most:,}. "
+            "Make it shorter or smaller."
+        )
+
+
+def encode_animation(frames: Iterable[tuple[Frame, int]], painter: Painter, kind: str) -> bytes:
+    """A looping "GIF" or "WEBP" from frames and their lengths in milliseconds."""
+    images: list[Image.Image] = []
+    lengths: list[int] = []
+    last, elapsed_ms, written_ms = None, 0, 0
+    for frame, length_ms in frames:
+        elapsed_ms += length_ms
+        if frame is not last:
+            last, image = frame, painter.image(frame)
+            # A GIF gets its palette at once, which keeps a third of the bytes in memory.
+            images.append(image.quantize() if kind == "GIF" and image.mode == "RGB" else image)
+            lengths.append(0)
+        # Rounding the running total, not each frame, keeps the whole at its true length.
+        step_ms = round(elapsed_ms, -1 if kind == "GIF" else 0) - written_ms
+        lengths[-1] += step_ms
+        written_ms += step_ms
+    buffer = io.BytesIO()
+    images[0].save(
+        buffer,
+        kind,
+        save_all=True,
+        append_images=images[1:],
+        duration=lengths,
+        loop=0,
+        lossless=True,
+    )
+    return buffer.getvalue()
+
+
+def contact_sheet(frames: Mapping[str, Frame], painter: Painter, columns: int = 6) -> Image.Image:
+    """The frames in rows, each above its name."""
+    width, height = painter.size
+    check_length(2 * len(frames), painter.size)
+    letter = max(11, min(width, 2 * height) // 18)
+    cell = (width + _GAP, height + letter + 2 * _GAP)
+    names: Sequence[str] = list(frames)
+    rows = -(-len(names) // columns)
+    sheet = Image.new("RGB", (columns * cell[0] + _GAP, rows * cell[1] + _GAP), _SHEET_PAPER)
+    draw = ImageDraw.Draw(sheet)
+    for index, name in enumerate(names):
+        x, y = _GAP + index % columns * cell[0], _GAP + index // columns * cell[1]
+        sheet.paste(painter.image(frames[name]), (x, y))
+        draw.text((x + width / 2, y + height + 4), name, _SHEET_INK, anchor="ma", font_size=letter)
+    return sheet

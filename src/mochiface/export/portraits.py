@@ -1,0 +1,149 @@
+"""Poses the face for a picture: one frame of it, or a loop whose end meets its start."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mochiface.core.face.face import Face
+from mochiface.core.face.layers import BREATH_MS
+from mochiface.core.mind.dressing import EXPRESSION, SCENE, STATE, dress, find_scene
+from mochiface.core.mind.world import World
+from mochiface.core.model.animations import Animation, Key
+from mochiface.core.model.context import Context
+from mochiface.core.model.events import ERROR, IDLE, STATES, TALKING, Event
+from mochiface.core.model.frames import Frame
+from mochiface.core.model.looks import Look
+from mochiface.core.model.modes import Mode
+from mochiface.core.model.numbers import NEVER, fixed
+from mochiface.core.model.poses import POSE_FIELDS, pack
+from mochiface.packs.animations import checked_pose
+from mochiface.packs.events import expression_name
+from mochiface.packs.library import Shelf
+from mochiface.packs.names import unknown
+
+FRAME_MS = 40  # A GIF counts in hundredths of a second.
+_LONGEST_LOOP_MS = 20_000
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """A look in a mode. `poster_ms` is its most telling moment."""
+
+    look: Look
+    mode: Mode
+    shelf: Shelf
+    poster_ms: int = 0
+    talks: bool = False
+
+    def still(self, at_ms: int | None = None) -> Frame:
+        """With only the animation's own motion: no blink, breath or idle glance."""
+        return self._face().frame(self.poster_ms if at_ms is None else at_ms)
+
+    @property
+    def loop_ms(self) -> int:
+        look, animation = self.look, self.look.animation
+        if look.film:
+            return look.film.ends_ms[-1]
+        if animation.cycle_ms:
+            return max(animation.cycle_ms * 1000 // look.speed, FRAME_MS)
+        motions = [*animation.motions, *(m for mark in animation.marks for m in mark.motions)]
+        together_ms = math.lcm(BREATH_MS, *(m.period_ms for m in motions if not m.cycles))
+        if together_ms > _LONGEST_LOOP_MS:
+            together_ms = BREATH_MS
+        return together_ms * max(math.ceil(animation.length_ms / together_ms), 1)
+
+    def loop(self, frame_ms: int = FRAME_MS, smooth: bool = False) -> list[tuple[Frame, int]]:
+        """Frames and how long each lasts. It breathes, blinks and glances, and comes home."""
+        look, loop_ms = self.look, self.loop_ms
+        face = self._face(replace(look, loop=True))
+        face.breathes, face.smooth = True, smooth
+        if look.film:
+            ends = list(look.film.ends_ms)
+        else:
+            count = max(round(loop_ms / frame_ms), 1)
+            ends = [loop_ms * (i + 1) // count for i in range(count)]
+        # Each beat is a time, what to do then, and where to look.
+        beats: list[tuple[int, str, float, float]] = []
+        if look.animation.blinks:
+            beats.append((1100, "blink", 0, 0))
+        if look.animation.gaze is None:
+            beats.append((2200, "look", 0.35, -0.3))
+        beats.append((loop_ms - 700, "look", 0, 0))
+        if self.talks:
+            face.set_talking(True, -NEVER)
+
+        frames = []
+        for start_ms, end_ms in zip([0, *ends], ends, strict=False):
+            while beats and beats[0][0] <= start_ms:
+                _, beat, x, y = beats.pop(0)
+                if beat == "blink":
+                    face.blink(start_ms)
+                else:
+                    face.look_at(fixed(x), fixed(y), start_ms, NEVER)
+            frames.append((face.frame(start_ms), end_ms - start_ms))
+        return frames
+
+    def _face(self, look: Look | None = None) -> Face:
+        return Face(look or self.look, self.mode, self.shelf.library.font, seed=0, alive=False)
+
+
+class Studio:
+    """Makes portraits in one mode, with the given settings. `time` is for the clock cards."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        mode: str,
+        settings: dict[str, Any] | None = None,
+        time: str | None = None,
+    ) -> None:
+        if mode not in shelf.library.modes:
+            raise unknown("mode", mode, shelf.library.modes)
+        self._shelf = shelf
+        self._context = Context(shelf.library, mode, settings or {})
+        self._world = World(self._context, 0)
+        if time:
+            self._world.notice(Event("clock", {"time": time}), 0)
+
+    def expression(self, name: str) -> Portrait:
+        name = expression_name(self._shelf, name)
+        # An expression that a state wears has that state's accent.
+        states = self._context.theme.states
+        state = next((s for s in STATES if states[s].expression == name), IDLE)
+        return self._portrait(EXPRESSION, name, state, name)
+
+    def state(self, name: str) -> Portrait:
+        if name not in STATES:
+            raise unknown("state", name, STATES)
+        return self._portrait(STATE, name, name, self._context.theme.states[name].expression)
+
+    def scene(self, name: str) -> Portrait:
+        if not find_scene(self._context, name):
+            raise unknown("scene", name, self._shelf.library.scenes)
+        portrait = self._portrait(SCENE, name, IDLE, None)
+        entry = self._shelf.entries["scene"].get(name)
+        poster_ms = entry.spec.poster_ms * 1000 // portrait.look.speed if entry else 0
+        return replace(portrait, poster_ms=poster_ms)
+
+    def pose(self, values: dict[str, Any]) -> Portrait:
+        """The two eyes alone."""
+        bare = checked_pose(values) | {"brows": 0, "mouth_width": 0, "breath": 0}
+        eyes = Animation(
+            name="pose",
+            keys=[Key(pose=pack(POSE_FIELDS, bare))],
+            gaze=(0, 0),
+            blinks=False,
+            is_face=False,
+        )
+        portrait = self.expression("neutral")
+        return replace(portrait, look=replace(portrait.look, animation=eyes, film=None))
+
+    def _portrait(self, kind: str, name: str, state: str, expression: str | None) -> Portrait:
+        values = self._world.readings(0)[0]
+        if state == ERROR and not self._context.theme.states[ERROR].label:
+            values["fault"] = "error"
+        look = dress(self._context, kind, name, state, values, 0, False)
+        poster_ms = (
+            self._shelf.entries["expression"][expression].spec.poster_ms if expression else 0
+        )
+        return Portrait(look, self._context.mode, self._shelf, poster_ms, talks=state == TALKING)

@@ -1,0 +1,123 @@
+"""`mochiface check`: validates a home folder, or one file of any kind, as the robot would."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.documents import read_object
+from mochiface.packs.library import SPECS, Entry, Shelf, load_shelf, read_entry
+from mochiface.packs.names import name_from_file, unknown
+from mochiface.packs.scene_check import Finding, check_scene
+from mochiface.runtime.scripts import read_script
+from mochiface.runtime.settings import FILE_NAME, read_settings
+
+_KIND_FOLDERS = {f"{kind}s": kind for kind in SPECS}
+
+
+def check_path(path: Path, home: Path) -> list[Finding]:
+    """Names in a single file are looked up in `home`."""
+    if path == home or _is_home(path):
+        return _check_home(path)
+    if not path.exists():
+        raise MochifaceError(f"{path} does not exist.")
+    files = (
+        [path]
+        if path.is_file()
+        else sorted(
+            path.rglob(
+                "[!.]*.json",
+            )
+        )
+    )
+    if not files:
+        raise MochifaceError(f"{path} holds no JSON file to check.")
+    return [finding for file in files for finding in _check_file(file, home)]
+
+
+def check_draft(draft: Entry, home: Path) -> list[Finding]:
+    """Checks a file's content, saved or not, against all else in `home`."""
+    shelf = load_shelf(home, drafts=[draft])
+    if shelf.entries[draft.kind].get(draft.name) is not draft:
+        return [Finding(next(p for p in shelf.problems if p.startswith(f"{draft.path}: ")))]
+    return list(_review(shelf, draft))
+
+
+def _is_home(path: Path) -> bool:
+    return any((path / name).exists() for name in (FILE_NAME, "sounds", *_KIND_FOLDERS))
+
+
+def _check_home(home: Path) -> list[Finding]:
+    shelf = load_shelf(home)
+    findings = _check_settings(home / FILE_NAME, shelf) + [Finding(p) for p in shelf.problems]
+    for entries in shelf.entries.values():
+        for entry in entries.values():
+            findings += _review(shelf, entry)
+            if entry.spec.name is not None and name_from_file(entry.spec.name) != entry.name:
+                advice = f"name: This is known as {entry.name}, after its file. Make the two agree."
+                findings.append(Finding(f"{entry.path}: {advice}", is_advice=True))
+    return findings
+
+
+def _check_settings(path: Path, shelf: Shelf) -> list[Finding]:
+    try:
+        settings = read_settings(path)
+    except MochifaceError as error:
+        return [Finding(str(error))]
+    library = shelf.library
+    named = (
+        ("mode", settings.mode, library.modes),
+        ("theme", settings.character["theme"], library.themes),
+    )
+    return [
+        Finding(f"{path}: {kind}: {unknown(kind, name, known)}")
+        for kind, name, known in named
+        if name and name not in known
+    ]
+
+
+def _check_file(path: Path, home: Path) -> list[Finding]:
+    if path.suffix.lower() == ".toml":
+        return _check_settings(path, load_shelf(home))
+    try:
+        if path.suffix.lower() == ".jsonl":
+            read_script(path, load_shelf(home))
+            return []
+    except MochifaceError as error:
+        return [Finding(str(error))]
+    try:
+        kind = _kind_of(path)
+        stem = path.resolve().parent.name if path.stem.lower() == kind else path.stem
+        return check_draft(read_entry(kind, name_from_file(stem) or kind, path), home)
+    except MochifaceError as error:
+        return [Finding(f"{path}: {error}")]
+
+
+def _kind_of(path: Path) -> str:
+    """By where the file is or, failing that, by which kind knows the most of its fields."""
+    if path.stem.lower() in SPECS:
+        return path.stem.lower()
+    if kind := _KIND_FOLDERS.get(path.resolve().parent.name):
+        return kind
+    fields = read_object(path).keys()
+    return max(("mode", *SPECS), key=lambda kind: len(fields & SPECS[kind].model_fields.keys()))
+
+
+def _review(shelf: Shelf, entry: Entry) -> Iterator[Finding]:
+    library = shelf.library
+    if entry.kind == "scene":
+        for finding in check_scene(entry.spec, library.scenes[entry.name]):
+            yield replace(finding, text=f"{entry.path}: {finding.text}")
+    elif entry.kind == "mode":
+        mode = library.modes[entry.name]
+        used = [s for options in mode.reactions.values() for r in options for s in r.sounds]
+        wanted = {s if "/" in s else f"{mode.sounds}/{s}" for s in (*used, *mode.speech.values())}
+        advice = [
+            str(unknown("sound", s, library.sounds)) for s in sorted(wanted - {*library.sounds})
+        ]
+        sets = {sound.partition("/")[0] for sound in library.sounds}
+        if mode.sounds and mode.sounds not in sets:
+            advice = [f"sounds: {unknown('sound set', mode.sounds, sets)}"]
+        if mode.chatter and not mode.lines.get("chatter"):
+            advice.append("chatter: It is on, but lines.chatter gives it nothing to say.")
+        yield from (Finding(f"{entry.path}: {text}", is_advice=True) for text in advice)

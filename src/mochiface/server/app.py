@@ -1,0 +1,33 @@
+"""Puts the routes and the page together behind the guard."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.runtime.stage import Stage
+from mochiface.server import api, live
+from mochiface.server.guard import Guard
+
+_PAGE = Path(__file__).parent / "static"
+
+
+def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
+    # FastAPI's documentation pages load their scripts from the internet, so they are left out.
+    app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
+    app.state.stage, app.state.audience = stage, live.Audience(stage)
+    app.add_exception_handler(MochifaceError, _explain)
+    for routes in (api, live):
+        app.include_router(routes.router)
+    # Some Windows machines call .js plain text, and a browser will not run such a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/", StaticFiles(directory=_PAGE, html=True))
+    return Guard(app, stage.home, open_host, limits={})
+
+
+async def _explain(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 422)

@@ -1,0 +1,125 @@
+"""Who may use the server. Every request and socket passes here before anything else sees it.
+
+On loopback the Host must be a loopback name, which defeats DNS rebinding. Anywhere else the token
+is needed, and with the token any Host will do. A browser says which site a request comes from,
+and only our own pages are served.
+"""
+
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from mochiface.packs.documents import MAX_JSON_BYTES
+from mochiface.server.address import read_token
+
+COOKIE = "mochiface_token"
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
+        "base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guard:
+    """`open_host` is the loopback address that needs no token, or None if all need it.
+
+    `limits` gives the paths, by how they start, that may take more than 1 MB.
+    """
+
+    def __init__(
+        self, app: ASGIApp, home: Path, open_host: str | None, limits: Mapping[str, int]
+    ) -> None:
+        self._app, self._home, self._limits = app, home, limits
+        self._open_hosts = (open_host, *_LOOPBACK_NAMES) if open_host else ()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = HTTPConnection(scope)
+        limit = next(
+            (most for path, most in self._limits.items() if scope["path"].startswith(path)),
+            MAX_JSON_BYTES,
+        )
+        answer = self._turn_away(request, limit)
+        if scope["type"] == "websocket":
+            await (send({"type": "websocket.close"}) if answer else self._app(scope, receive, send))
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await (answer or self._app)(scope, _limited(receive, limit), send_with_headers)
+
+    def _turn_away(self, request: HTTPConnection, limit: int) -> Response | None:
+        headers, scope = request.headers, request.scope
+        host = headers.get("host", "").lower()
+        scheme, _, bearer = headers.get("authorization", "").partition(" ")
+        linked = request.query_params.get("token")
+        by_link = self._is_token(linked)
+        admitted = (
+            (host if host.endswith("]") else host.rsplit(":", 1)[0]) in self._open_hosts
+            or by_link
+            or self._is_token(bearer.strip() if scheme.lower() == "bearer" else None)
+            or self._is_token(request.cookies.get(COOKIE))
+        )
+        if not admitted and self._open_hosts:
+            return _refusal(403, "This robot answers only as localhost, or to its token.")
+        if not admitted:
+            message = "Open the link that mochiface printed, or send its token as a Bearer header."
+            return _refusal(401, message, {"WWW-Authenticate": "Bearer"})
+
+        is_front_page = scope["path"] == "/" and scope.get("method") == "GET"
+        origin = headers.get("origin", f"http://{host}").lower()
+        site = headers.get("sec-fetch-site", "none")
+        foreign = site not in ("none", "same-origin") and not is_front_page
+        if foreign or origin not in (f"http://{host}", f"https://{host}"):
+            return _refusal(403, "Another site may not use this robot.")
+        if linked and by_link and is_front_page:
+            # The token moves into a cookie, and out of the address bar.
+            redirect = RedirectResponse("/", 303)
+            secure = scope["scheme"] == "https"
+            redirect.set_cookie(COOKIE, linked, 400 * 86400, secure=secure, httponly=True)
+            return redirect
+        if int(headers.get("content-length", 0)) > limit:
+            return _refusal(413, _too_large(limit))
+        return None
+
+    def _is_token(self, offered: str | None) -> bool:
+        # The file is read each time, so that renewing the token shuts the old one out at once.
+        token = offered and read_token(self._home)
+        return bool(offered and token and secrets.compare_digest(offered.encode(), token.encode()))
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    received = 0
+
+    async def counted() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise HTTPException(413, _too_large(limit))
+        return message
+
+    return counted
+
+
+def _too_large(limit: int) -> str:
+    return f"The request is over the limit of {limit // 1_000_000} MB."
+
+
+def _refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": detail}, status, headers)

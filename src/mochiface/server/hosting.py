@@ -1,0 +1,97 @@
+"""Binds the port, runs uvicorn on a thread of its own, and says where the page is."""
+
+import errno
+import ipaddress
+import os
+import socket
+import sys
+import threading
+import webbrowser
+
+import uvicorn
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.documents import MAX_JSON_BYTES
+from mochiface.runtime.stage import Stage
+from mochiface.server import address
+from mochiface.server.app import make_app
+
+
+class Server:
+    """`link` opens the page, and carries the token if one is needed."""
+
+    def __init__(self, stage: Stage, host: str, port: int | None) -> None:
+        self._stage = stage
+        self._socket = _bind(host, port)
+        bound, port = self._socket.getsockname()[:2]
+        ip = ipaddress.ip_address(bound)
+        local = name = f"[{ip}]" if ip.version == 6 else str(ip)
+        if ip.is_unspecified:
+            local, name = "[::1]" if ip.version == 6 else "127.0.0.1", socket.gethostname()
+            name += "" if "." in name else ".local"
+        self._local_url = f"http://{local}:{port}"
+        self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(stage.home)}"
+        self.link = f"http://{name}:{port}{self._query}"
+        config = uvicorn.Config(
+            make_app(stage, local if ip.is_loopback else None),
+            loop="asyncio",
+            ws="websockets-sansio",
+            ws_max_size=MAX_JSON_BYTES,
+            ws_per_message_deflate=False,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([self._socket],), name="mochiface server", daemon=True
+        )
+
+    def start(self, open_page: bool) -> None:
+        self._thread.start()
+        try:
+            address.announce(self._stage.home, self._local_url)
+        except OSError as error:
+            cause = f"{self._stage.home} cannot be written ({error.strerror})"
+            self._stage.notices.warn("home", f"{cause}, so commands will not find this robot.")
+        print(f"mochiface is at {self.link}", file=sys.stderr, flush=True)
+        if open_page and _has_screen():
+            link = self._local_url + self._query
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+    def close(self) -> None:
+        address.withdraw(self._stage.home, self._local_url)
+        self._server.should_exit = True
+        if self._thread.is_alive():
+            self._thread.join(timeout=3)
+        self._socket.close()
+
+
+def _bind(host: str, port: int | None) -> socket.socket:
+    wanted = address.DEFAULT_PORT if port is None else port
+    if not 0 <= wanted <= 65535:
+        raise MochifaceError(f"The port must be from 0 to 65535, not {wanted}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host.strip("[]"), wanted), family=family)
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise MochifaceError(f"Cannot serve on {host}, port {wanted}: {error}.") from None
+        if port is None:
+            return _bind(host, 0)
+        raise MochifaceError(
+            f"Port {port} is in use, perhaps by another mochiface. "
+            f"Stop that, or choose another, as in --port {port % 65535 + 1}."
+        ) from None
+    # Connections inherit this. Without it a reply waits 40 ms between its headers and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in the user's terminal."""
+    if sys.platform in ("darwin", "win32"):
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

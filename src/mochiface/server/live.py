@@ -1,0 +1,194 @@
+"""The live socket: frames as binary messages, and the state and trace as JSON."""
+
+import asyncio
+import contextlib
+import io
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+from mochiface.core.model.effects import Outcome, Traced
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.frames import Frame
+from mochiface.packs.documents import parse_object
+from mochiface.paint.images import Painter
+from mochiface.paint.sizes import parse_size
+from mochiface.runtime.stage import Stage
+from mochiface.server.api import snapshot
+from mochiface.server.page_speaker import PageSpeaker
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+
+router = APIRouter(prefix="/api")
+
+HISTORY = 100
+_STALLED_SECONDS = 1.0
+
+
+class Audience:
+    """The open sockets, and the recent trace that a new one starts with."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.history: deque[dict[str, Any]] = deque(maxlen=HISTORY)
+        self.seats: tuple[Seat, ...] = ()
+        stage.loop.listen(self._hear)
+        stage.notices.on_change = self.refresh
+
+    def tell(self, message: dict[str, Any]) -> None:
+        """Sends a message to every socket, from any thread."""
+        for seat in self.seats:
+            seat.tell(message)
+
+    def refresh(self) -> None:
+        """Sends the state to every socket for which it is news."""
+        for seat in self.seats:
+            seat.wake()
+
+    def _hear(self, effect: "Effect") -> None:
+        if isinstance(effect, Traced):
+            message = {"type": "trace", **effect.record}
+            self.history.append(message)
+            self.tell(message)
+        elif isinstance(effect, Outcome) and effect.event.name not in ("audio_level", "look_at"):
+            self.refresh()
+
+
+class Seat:
+    """One socket. It holds only the newest frame and a bounded backlog, however slow its reader."""
+
+    def __init__(self, socket: WebSocket, stage: Stage, audience: Audience) -> None:
+        self._socket, self._stage = socket, stage
+        self._messages = deque(audience.history, maxlen=2 * HISTORY)
+        self._loop = asyncio.get_running_loop()
+        self._news, self._new_frame, self._drawn = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._frame: Frame | None = None
+        self._speaker = PageSpeaker(self.tell)
+
+    def tell(self, message: dict[str, Any]) -> None:
+        self._messages.append(message)
+        self.wake()
+
+    def wake(self) -> None:
+        self._soon(self._news.set)
+
+    def _show(self, frame: Frame) -> None:
+        last, self._frame = self._frame, frame
+        self._soon(self._new_frame.set)
+        if last and last.caption != frame.caption:
+            self.wake()
+
+    def _soon(self, call: Callable[[], None]) -> None:
+        # The robot's loop can outlive the server's by a moment.
+        with contextlib.suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(call)
+
+    async def serve(self, painter: Painter | None, smooth: bool, paced: bool) -> None:
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._send_news())]
+        if painter:
+            tasks.append(asyncio.create_task(self._send_frames(painter, smooth, paced)))
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            # Starlette raises RuntimeError for a send that crosses with the close.
+            with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+                await asyncio.gather(*done)
+        finally:
+            for task in tasks:
+                task.cancel()
+            self._stage.loop.unwatch(self._show)
+            self._be_speaker(False)
+
+    async def _listen(self) -> None:
+        while (received := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                message = parse_object(received.get("text") or received.get("bytes") or "")
+                if message.get("type") == "drawn":
+                    self._drawn.set()
+                elif message.get("type") == "speaker":
+                    self._be_speaker(bool(message.get("on")))
+                else:
+                    self._stage.loop.post(self._stage.event(message.pop("event", None), message))
+            except MochifaceError as error:
+                self.tell({"type": "error", "detail": str(error)})
+
+    def _be_speaker(self, wanted: bool) -> None:
+        if wanted or self._stage.guest_speaker is self._speaker:
+            self._stage.guest_speaker = self._speaker if wanted else None
+            self._socket.app.state.audience.refresh()
+
+    async def _send_news(self) -> None:
+        told = None
+        while True:
+            self._news.clear()
+            state = snapshot(self._stage) | {"speaker": self._stage.guest_speaker is self._speaker}
+            if state != told:
+                told = state
+                await self._socket.send_json({"type": "state", **state})
+            while self._messages:
+                await self._socket.send_json(self._messages.popleft())
+            await self._news.wait()
+
+    async def _send_frames(self, painter: Painter, smooth: bool, paced: bool) -> None:
+        self._stage.loop.watch(self._show, smooth)
+        sent = b""
+        while True:
+            await self._new_frame.wait()
+            self._new_frame.clear()
+            assert self._frame
+            picture = await asyncio.to_thread(_encode, painter, self._frame)
+            if picture == sent:
+                continue
+            sent = picture
+            delivery = asyncio.ensure_future(self._deliver(picture, paced))
+            try:
+                if not (await asyncio.wait([delivery], timeout=_STALLED_SECONDS))[0]:
+                    # No frame is composed for a page that has stopped taking them.
+                    self._stage.loop.unwatch(self._show)
+                    await delivery
+                    self._stage.loop.watch(self._show, smooth)
+                await delivery
+            finally:
+                delivery.cancel()
+
+    async def _deliver(self, picture: bytes, paced: bool) -> None:
+        self._drawn.clear()
+        await self._socket.send_bytes(picture)
+        if paced:
+            await self._drawn.wait()
+
+
+def _encode(painter: Painter, frame: Frame) -> bytes:
+    image, buffer = painter.image(frame), io.BytesIO()
+    if image.mode == "RGB":
+        # PNG takes several times as long, which a Pi cannot spare thirty times a second.
+        image.save(buffer, "JPEG", quality=93, subsampling=0)
+    else:
+        image.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+@router.websocket("/live")
+async def live(
+    socket: WebSocket,
+    size: str = "128x64",
+    color: bool = False,
+    frames: bool = True,
+    paced: bool = False,
+) -> None:
+    """With `paced`, each frame waits until the last is answered with {"type": "drawn"}."""
+    stage, audience = socket.app.state.stage, socket.app.state.audience
+    await socket.accept()
+    try:
+        painter = Painter(parse_size(size), color=color, live=True) if frames else None
+    except MochifaceError as error:
+        await socket.send_json({"type": "error", "detail": str(error)})
+        await socket.close(1008)
+        return
+    seat = Seat(socket, stage, audience)
+    audience.seats += (seat,)
+    try:
+        await seat.serve(painter, color, paced)
+    finally:
+        audience.seats = tuple(other for other in audience.seats if other is not seat)
