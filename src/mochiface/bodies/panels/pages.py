@@ -1,0 +1,143 @@
+"""Drives the SSD1306 family and the SH1106, whose memory is pages of 8 rows, a byte a column."""
+
+import re
+from collections.abc import Callable
+
+from PIL import Image
+
+from mochiface.core.model.frames import WIDTH, Frame
+from mochiface.core.model.numbers import ONE
+from mochiface.paint.images import BitPainter, Painter
+
+from .panel import Device, controller_of, dimmed
+from .startup import startup_of
+
+# Each controller's contrast as luma sets it.
+CONTROLLERS = {"ssd1306": 0xCF, "sh1106": 0x7F}
+
+_COLUMNS, _PAGES, _CONTRAST, _OFF, _ON = 0x21, 0x22, 0x81, 0xAE, 0xAF
+_PAGE, _LOW_COLUMN, _HIGH_COLUMN = 0xB0, 0x00, 0x10
+_STATUS_OFF = 0x40
+# Starting another run in a page costs 7 bytes of I²C, so a gap that is no longer is sent too.
+_RUNS = re.compile(rb"[^\0]+(?:\0{1,7}[^\0]+)*").finditer
+_REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+class PageDriver:
+    """Sends the changed runs of each page. A screen is an integer, as `BitPainter` gives it."""
+
+    def __init__(self, device: Device, contrast: int | None, column_offset: int | None) -> None:
+        self._device = device
+        controller = controller_of(device)
+        self._has_windows = controller == "ssd1306"
+        own_offset = device._colstart if self._has_windows else device._page_address_offset
+        self._first_column: int = own_offset if column_offset is None else column_offset
+        self._width: int = device._w
+        self._pages: int = device._h // 8
+        self._paint = _painter(device)
+        self._full_contrast = CONTROLLERS[controller] if contrast is None else contrast
+        # Until there is a reason to set it, the contrast stays as the device's owner left it.
+        self._contrast = contrast
+        self._brightness = ONE
+        self._shown = 0
+        self._reports_status = False
+        self._tended_page = 0
+
+    def start(self, after_failure: bool) -> None:
+        self._device.command(_OFF)
+        off_status = self._status()
+        self._shown = 0
+        self._set_up()
+        self._refresh(range(self._pages))
+        self._device.command(_ON)
+        # Some modules cannot be read, and some always give the same byte.
+        self._reports_status = (off_status, self._status()) == (_STATUS_OFF, 0)
+
+    def draw(self, frame: Frame) -> None:
+        if frame.brightness != self._brightness:
+            self._brightness = frame.brightness
+            contrast = dimmed(self._full_contrast, frame.brightness)
+            if contrast != self._contrast:
+                self._contrast = contrast
+                self._device.command(_CONTRAST, contrast)
+        bits = self._paint(frame)
+        if bits != self._shown:
+            self._send(bits, (bits ^ self._shown).to_bytes(self._width * self._pages, "little"))
+            self._shown = bits
+
+    def tend(self) -> None:
+        if self._reports_status and self._status() == 0:
+            return
+        pages = range(self._pages)
+        if not self._reports_status and not hasattr(self._device._serial_interface, "_spi"):
+            # On a slow bus, a whole refresh every few seconds would show as a stutter.
+            pages = pages[self._tended_page : self._tended_page + 2]
+            self._tended_page = pages.stop % self._pages
+        self._set_up()
+        self._refresh(pages)
+        self._device.command(_ON)
+
+    def stop(self) -> None:
+        self._device.command(_OFF)
+        self._shown = 0
+        self._refresh(range(self._pages))
+        if self._brightness != ONE:
+            self._device.command(_CONTRAST, self._full_contrast)
+
+    def _set_up(self) -> None:
+        # The first message is the whole set-up. It begins by switching off, which would flicker.
+        self._device.command(*startup_of(self._device)[0][1][1:])
+        if self._contrast is not None:
+            self._device.command(_CONTRAST, self._contrast)
+
+    def _status(self) -> int | None:
+        """The controller's "off" bit, which a loss of power sets. None if it cannot be read."""
+        serial = self._device._serial_interface
+        try:
+            return int(serial._bus.read_byte_data(serial._addr, 0) & _STATUS_OFF)
+        except (AttributeError, OSError):
+            return None
+
+    def _refresh(self, pages: range) -> None:
+        self._send(self._shown, bytes(page in pages for page in range(self._pages)) * self._width)
+
+    def _send(self, bits: int, changes: bytes) -> None:
+        """Sends each byte of the screen whose place in `changes` is not zero."""
+        command, data = self._device.command, self._device.data
+        pages, offset = self._pages, self._first_column
+        screen, unchanged = bits.to_bytes(len(changes), "little"), bytes(self._width)
+        for page in range(pages):
+            changed = changes[page::pages]
+            if changed == unchanged:
+                continue
+            on_page = False
+            for run in _RUNS(changed):
+                start, end = run.span()
+                first = start + offset
+                if not self._has_windows:
+                    command(_PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4)
+                elif on_page:
+                    command(_COLUMNS, first, end + offset - 1)
+                else:
+                    command(_COLUMNS, first, end + offset - 1, _PAGES, page, page)
+                    on_page = True
+                data(screen[start * pages + page : end * pages : pages])
+
+
+def _painter(device: Device) -> Callable[[Frame], int]:
+    """Paints in the panel's own orientation."""
+    if device.size not in ((WIDTH, 64), (WIDTH, 32)):
+        painter = Painter(device.size, live=True)
+
+        def paint_any(frame: Frame) -> int:
+            columns = device.preprocess(painter.image(frame)).transpose(Image.Transpose.TRANSPOSE)
+            return int.from_bytes(columns.tobytes("raw", "1;R"), "little")
+
+        return paint_any
+
+    paint, length = BitPainter(device.height).paint, WIDTH * device.height // 8
+
+    def paint_upside_down(frame: Frame) -> int:
+        return int.from_bytes(paint(frame).to_bytes(length, "little").translate(_REVERSED_BITS))
+
+    return paint_upside_down if device.rotate else paint
