@@ -260,7 +260,7 @@ class Character:
             self.ambient.stir(now_ms)
         self.world.notice(event, now_ms)
         self._temperament.respond(event.name, self.controller.status.state, now_ms)
-        self.world.attend(event, now_ms)
+        self.world.note_handling(event, now_ms)
 
     def _adjust(self, event: Event, now_ms: int) -> str | None:
         context, name, fields = self.context, event.name, event.fields

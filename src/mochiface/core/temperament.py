@@ -51,7 +51,7 @@ class Temperament:
         quiet = name in UNPROMPTED and self._world.is_quiet(now_ms)
         silent = quiet or state in IN_CONVERSATION
         if not self._reactions.claims(name):
-            resting = self._ambient.slot == ASLEEP or (self._world.docked and name != "docked")
+            resting = self._ambient.slot == ASLEEP or (self._world.docked and name != "undocked")
             if not (silent or resting):
                 self._remark(name, sounds.REACTION, now_ms)
             return

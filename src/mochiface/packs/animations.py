@@ -64,7 +64,7 @@ class MarkSpec(Spec):
     x: Offset = 0
     y: Offset = 0
     size: Annotated[float, Field(ge=0, le=6)] = 1
-    angle: Annotated[float, Field(ge=-360, le=360)] | Literal["$hour", "$minute"] = 0
+    angle: Annotated[float, Field(ge=-360, le=360)] | Literal["$hour", "$minute"] = 0.0
     mirror: bool = True
     motions: Motions = []
 

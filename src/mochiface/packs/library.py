@@ -69,10 +69,6 @@ def path_of(home: Path, kind: str, name: str) -> Path:
     return folder / name / f"{kind}.json" if kind in _IN_FOLDERS else folder / f"{name}.json"
 
 
-def load_library(home: Path | None = None) -> Library:
-    return load_shelf(home).library
-
-
 def load_shelf(
     home: Path | None = None,
     *,

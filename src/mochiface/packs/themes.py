@@ -34,7 +34,7 @@ class ThemeSpec(Spec):
     description: Text = ""
     eye_color: Color = "#9be8ff"
     background: Color = "#000000"
-    glow: Fraction = 0.5
+    glow: Fraction = 0.75
     states: dict[State, StateSpec] = {}
     images: dict[str, Text] = {}
 

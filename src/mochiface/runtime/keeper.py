@@ -26,6 +26,7 @@ def survey(home: Path) -> Survey:
         for parent, children, files in os.walk(home / folder, followlinks=True):
             if len(Path(parent).relative_to(home).parts) >= 3:
                 children.clear()
+            children[:] = [child for child in children if not child.startswith(".")]
             paths += [f"{parent}/{file}" for file in files if not file.startswith(".")]
     found = {}
     for path in paths:

@@ -50,7 +50,7 @@ class Face:
         self._font = font
         self._offsets = Offsets()
         self._marks = Marks()
-        self._look, self._mode = look, mode
+        self.look, self._mode = look, mode
         self._started_ms = now_ms
         self._tween_ms = self._tween_end_ms = now_ms
         self._wobble_ms = -NEVER
@@ -61,19 +61,19 @@ class Face:
 
     def show(self, look: Look, mode: Mode, now_ms: int) -> None:
         """Tweens to a look from whatever is on screen."""
-        old = self._look
+        old = self.look
         same = look.animation is old.animation and look.cue == old.cue and look.speed == old.speed
         if same and mode is self._mode and look.weary == old.weary:
-            self._look = look
+            self.look = look
             self._marks.fill(look.values or {}, self._font)
         else:
             progress = self._progress(now_ms)
             self._from = self._blended(now_ms, progress)[:2]
-            self._look, self._mode = look, mode
+            self.look, self._mode = look, mode
             self._tween_ms, self._tween_end_ms = now_ms, now_ms + look.transition_ms
             if not same:
                 self._started_ms = now_ms
-            if 0 < look.transition_ms <= _QUICK_MS:
+            if 0 < look.transition_ms <= _QUICK_MS and now_ms - self._wobble_ms >= layers.WOBBLE_MS:
                 self._wobble_ms = now_ms
             self._wear(progress, now_ms)
         self.due_ms = now_ms
@@ -108,7 +108,7 @@ class Face:
     def frame(self, now_ms: int) -> Frame:
         if now_ms < self.due_ms:
             return self.last_frame
-        look, offsets = self._look, self._offsets
+        look, offsets = self.look, self._offsets
         progress = ONE if now_ms >= self._tween_end_ms else self._progress(now_ms)
         pose, style, elapsed_ms, still_ms = self._blended(now_ms, progress)
 
@@ -163,7 +163,7 @@ class Face:
 
     def _blended(self, now_ms: int, progress: int) -> tuple[Pose, Style, int, int]:
         """The pose and style on screen, the animation's own time, and how long they stay so."""
-        look, style = self._look, self._mode.style
+        look, style = self.look, self._mode.style
         elapsed_ms = (now_ms - self._started_ms) * look.speed // 1000
         if look.loop or elapsed_ms < look.animation.length_ms:
             pose, still_ms = pose_at(look.animation, elapsed_ms)
@@ -182,7 +182,7 @@ class Face:
         return pose, style, elapsed_ms, still_ms
 
     def _wear(self, progress: int, now_ms: int) -> None:
-        look, preset = self._look, self._mode.preset
+        look, preset = self.look, self._mode.preset
         animation = look.animation
         marks = list(self._mode.marks) if animation.is_face else []
         self._marks.change(marks + list(animation.marks), progress)

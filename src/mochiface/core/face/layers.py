@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.numbers import HALF, NEVER, ONE, TURN, clamp, ease, ease_in, sine
+from ..model.numbers import HALF, NEVER, ONE, TURN, ease, ease_in, sine
 
 if TYPE_CHECKING:
     from ..model.chance import Chance
@@ -22,7 +22,7 @@ _DART_MS = 100
 _CLOSE_MS, _SHUT_MS, _OPEN_MS = 60, 35, 110
 _BLINK_MS = _CLOSE_MS + _SHUT_MS + _OPEN_MS
 _BREATH_STEP_MS = 125
-_WOBBLE_MS = 320
+WOBBLE_MS = 320
 _SYLLABLE_MS = 100
 _SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\xaa\x32\xbe\x00\x00"
 
@@ -181,10 +181,10 @@ class Voice:
 def wobble(offsets: Offsets, since_ms: int, now_ms: int) -> int:
     """The jelly's answer to a quick change of look: a squash, a stretch, and rest."""
     into_ms = now_ms - since_ms
-    if into_ms >= _WOBBLE_MS:
+    if into_ms >= WOBBLE_MS:
         return NEVER
-    left = ONE - into_ms * ONE // _WOBBLE_MS
-    offsets.squash += sine(into_ms * TURN // _WOBBLE_MS) * left * 100 >> 16
+    left = ONE - into_ms * ONE // WOBBLE_MS
+    offsets.squash += sine(into_ms * TURN // WOBBLE_MS) * left * 100 >> 16
     return now_ms
 
 
@@ -210,7 +210,6 @@ def next_breath_ms(depth: int, now_ms: int) -> int:
 def drift(offsets: Offsets, amount: int, now_ms: int) -> int:
     """Sweeps a resting face evenly over the screen, so that no pixel of an OLED wears."""
     second = now_ms // 1000
-    amount = clamp(amount, 0, ONE)
-    offsets.shift_x += (abs(second % 172 - 86) - 43) * 14 // 43 * amount
-    offsets.shift_y += (abs(second % 122 - 61) - 30) * 9 // 30 * amount
+    offsets.shift_x += (abs(second % 172 - 86) - 43) * 10 * amount // 43 + HALF & -ONE
+    offsets.shift_y += (abs(second % 122 - 61) - 30) * 9 * amount // 31 + HALF & -ONE
     return (second + 1) * 1000

@@ -136,7 +136,8 @@ class Layout:
         scale = style[12]
         width = width * scale >> 8
         gape = max(gape, 0) * min(scale, ONE) >> 8
-        smile = clamp(smile + style[13], -ONE, ONE)
+        # The style's smile is the set of a closed mouth. An open one belongs to the expression.
+        smile = clamp(smile + (style[13] * max(ONE - gape // 5, 0) >> 8), -ONE, ONE)
         talk = offsets.talk
         if talk:
             level = offsets.level

@@ -26,7 +26,7 @@ class _Worn:
         self.text = ""
         self.angle = 0
         self.elapsed_ms = 0
-        self.start = self.target = 0
+        self.start, self.target = 0, ONE
 
     def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
         value = values.get(self.mark.value, self.mark.text)
@@ -47,12 +47,9 @@ class Marks:
         for worn in self.worn:
             worn.start += (worn.target - worn.start) * ease(progress) >> 8
             worn.target = ONE if worn.mark in marks else 0
-        self.worn = [worn for worn in self.worn if worn.target or worn.start > ONE // 8]
-        known = [worn.mark for worn in self.worn]
-        for mark in marks:
-            if mark not in known:
-                self.worn.append(_Worn(mark))
-                self.worn[-1].target = ONE
+        known = {worn.mark: worn for worn in self.worn}
+        self.worn = [worn for worn in self.worn if not worn.target and worn.start > ONE // 8]
+        self.worn += [known.get(mark) or _Worn(mark) for mark in marks]
 
     def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
         for worn in self.worn:

@@ -52,17 +52,25 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
     if not any(form[2:10]):
         return tops, bottoms
 
-    for column in range(width):
+    lid_middle, cheek_middle, width_squared = lid * ONE, full - cheek * ONE, width * width
+    is_even = not (slope or lid_slope) and top_left is top_right and bottom_left is bottom_right
+    for column in range(width - half if is_even else width):
         across = 2 * column + 1 - width
-        square = across * across * ONE // (width * width)
-        waist = 0
-        if abs(across) * HALF < reach:
-            waist = pinch * ease(ONE - abs(across) * HALF * ONE // reach)
-        lid_edge = lid * ONE + lid_slope * across * ONE // width - lid_curve * square
-        cheek_edge = full - cheek * ONE + cheek_curve * square
+        # A middle column follows its neighbours, or rounding could leave it as a notch or a nub.
+        away = abs(across) or 2
+        square = away * away * ONE // width_squared or 1
+        top, bottom = tops[column], bottoms[column]
+        if reach and away * HALF < reach:
+            waist = pinch * ease(ONE - away * HALF * ONE // reach)
+            top, bottom = top + waist, bottom - waist
+        lid_edge = lid_middle + lid_slope * across * ONE // width - lid_curve * square
+        cheek_edge = cheek_middle + cheek_curve * square
         shift = bend * (square - HALF) + slope * across * ONE // width
-        tops[column] = max(tops[column] + waist, lid_edge) + shift
-        bottoms[column] = min(bottoms[column] - waist, cheek_edge) + shift
+        tops[column] = (top if top > lid_edge else lid_edge) + shift
+        bottoms[column] = (bottom if bottom < cheek_edge else cheek_edge) + shift
+    if is_even:
+        tops[width - half :] = list(reversed(tops[:half]))
+        bottoms[width - half :] = list(reversed(bottoms[:half]))
     return tops, bottoms
 
 

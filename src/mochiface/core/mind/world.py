@@ -46,9 +46,7 @@ class World:
 
     def notice(self, event: Event, now_ms: int) -> None:
         name, fields = event.name, event.fields
-        if name in ("docked", "undocked"):
-            self.docked = name == "docked"
-        elif name == "face_seen" and self.in_view_since_ms is None:
+        if name == "face_seen" and self.in_view_since_ms is None:
             self.in_view_since_ms, self.away_ms = now_ms, now_ms - self._lost_ms
         elif name == "face_seen":
             self.away_ms = 0
@@ -60,9 +58,11 @@ class World:
             self._weather = (fixed(fields["temperature_c"]), int(fields.get("code", -1)))
             self.weather_until_ms = now_ms + WEATHER_KEEPS_MS
 
-    def attend(self, event: Event, now_ms: int) -> None:
-        """Counts a touch, once its own reaction has seen how long the wait for it was."""
-        if event.name in ("touched", "stroked", "picked_up", "put_down", "shaken"):
+    def note_handling(self, event: Event, now_ms: int) -> None:
+        """Comes after the event's own reaction, whose conditions are about the time before it."""
+        if event.name in ("docked", "undocked"):
+            self.docked = event.name == "docked"
+        elif event.name in ("touched", "stroked", "picked_up", "put_down", "shaken"):
             self.attended_ms = now_ms
 
     def time_of_day_ms(self, now_ms: int) -> int | None:

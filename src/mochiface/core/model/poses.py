@@ -48,7 +48,7 @@ POSE_FIELDS: Fields = (
     ("mouth_slope", 0, -8, 8),
     ("breath", 1, 0, 3),
     ("dim", 0, 0, 1),
-    ("drift", 0, 0, 1),
+    ("drift", 0, 0, 2),
 )
 BREATH, DIM, DRIFT = 30, 31, 32
 

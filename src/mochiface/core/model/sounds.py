@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # Who wins the speaker: lower goes first.
 FAULT_CUE, SPEECH, ASKED, REACTION, CHATTER = range(5)
 
+PAUSE_MS, LETTER_MS = 500, 60
+
 
 @dataclass(kw_only=True, frozen=True)
 class Take:
@@ -49,4 +51,4 @@ class Turn:
 
 def reading_ms(text: str) -> int:
     """How long a text takes to say at an easy pace."""
-    return 500 + 60 * len(text) if text else 0
+    return PAUSE_MS + LETTER_MS * len(text) if text else 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.effects import Missing
-from ..model.sounds import reading_ms
+from ..model.sounds import LETTER_MS, PAUSE_MS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -66,9 +66,9 @@ class Takes:
             return max(takes[-1].duration_ms, 50)
 
         names = (mode.name, self._context.settings["name"].lower())
-        owed_ms = reading_ms(" ") - add(feeling or "")
+        owed_ms = PAUSE_MS - add(feeling or "")
         for word in text.lower().split():
-            owed_ms += reading_ms(word + " ") - reading_ms(" ")
+            owed_ms += LETTER_MS * (len(word) + 1)
             if word.strip(".,!?:;\"'()") in names:
                 owed_ms -= add("name")
             while owed_ms > 250 or not takes:
