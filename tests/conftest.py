@@ -1,8 +1,12 @@
+import json
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from mochiface.packs.library import load_shelf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,3 +33,50 @@ def program():
         return pytest.skip(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture(autouse=True)
+def no_browser_window(monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda url: True)
+
+
+@pytest.fixture(scope="session")
+def shelf():
+    """What is built in."""
+    return load_shelf()
+
+
+@pytest.fixture
+def silent_home(home):
+    """A home folder whose robot opens no sound device."""
+    (home / "settings.toml").write_text('[speaker]\ndevice = "none"\n')
+    return home
+
+
+@pytest.fixture
+def write(home):
+    """Saves JSON, or anything else as it is, under the home folder."""
+
+    def save(name, content):
+        path = home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str | bytes) else json.dumps(content)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `mochiface ...` in this process, and gives its `code`, `out` and `err`."""
+
+    def run(*arguments):
+        from mochiface.cli import main
+
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stopped.value.code, out=out, err=err)
+
+    return run

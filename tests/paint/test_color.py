@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mochiface.core.face.stills import still
 from mochiface.core.model.frames import ACCENT, CUT, EYE, ROUND, Frame, Glyph, Palette, Part
 from mochiface.core.model.numbers import ONE, fixed
-from mochiface.packs.library import load_library
+from mochiface.export.portraits import Studio
 from mochiface.paint.cache import ByteCache
 from mochiface.paint.color import ColorPainter
 from mochiface.paint.films import read_film
@@ -226,11 +225,10 @@ def test_update_always_equals_paint_and_names_every_changed_pixel(size, tmp_path
         assert bool(boxes) == (screen.tobytes() != before)
 
 
-def test_both_painters_draw_every_built_in_expression_in_the_same_place():
-    library = load_library()
+def test_both_painters_draw_every_built_in_expression_in_the_same_place(shelf):
     color, mono = Painter((128, 65)), Painter()
-    for name in library.expressions:
-        frame = still(library, name, 600)
+    for name in shelf.library.expressions:
+        frame = Studio(shelf, "mochi").expression(name).still(600)
         smooth, bits = np.asarray(color.image(frame))[:64], np.asarray(mono.image(frame))
         assert bits.any(), name
         assert not (smooth & ~grown(bits, 2)).any(), name

@@ -1,0 +1,14 @@
+"""Keyword-only data classes with plain defaults. They cannot list their fields or compare."""
+
+
+def _init(self, **fields):
+    for name, value in fields.items():
+        setattr(self, name, value)
+
+
+def dataclass(**_options):
+    def decorate(cls):
+        cls.__init__ = _init
+        return cls
+
+    return decorate

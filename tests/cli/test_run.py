@@ -1,0 +1,76 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from mochiface.runtime.settings import load_settings
+from tests.driving import until
+
+
+@pytest.fixture
+def running(silent_home):
+    arguments = [sys.executable, "-m", "mochiface", "--port", "0", "--no-open"]
+    with subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        until((silent_home / "running.json").exists)
+        yield process
+        process.terminate()
+
+
+def test_commands_find_the_running_robot(running, command, home):
+    assert json.loads(command("send", "wake_word").out)["state"] == "listening"
+    assert json.loads(command("send", "look_at", "x=-0.5", "y=1").out)["accepted"]
+    assert command("say", "42", "is", "it").code == 0
+    assert json.loads(command("send", "fault", "name=404").out)["state"] == "error"
+    refused = command("say", "Hello")
+    assert refused.code == 1
+    assert "not expected in error" in refused.err
+    assert "Did you mean 'happy'" in command("send", "express", "name=hapy").err
+
+    command("send", "mode", "name=cat")
+    assert command("mode").out == "cat\n"
+    until(lambda: load_settings(home).mode == "cat")
+
+
+def test_it_stops_cleanly_on_sigterm(running, command, home):
+    running.terminate()
+    assert running.wait() == 0
+    assert b"Traceback" not in running.stderr.read()
+    assert not (home / "running.json").exists()
+    assert "No robot is running" in command("send", "blink").err
+
+
+def test_a_crashed_robot_is_not_mistaken_for_a_running_one(running, command):
+    running.kill()
+    running.wait()
+    assert "No robot is running" in command("say", "Hello").err
+
+
+def test_mode_works_while_none_runs(command):
+    assert command("mode").out == "mochi\n"
+    assert command("mode", "marvin").code == 0
+    assert "Did you mean 'cat'" in command("mode", "kat").err
+    assert command("mode").out == "marvin\n"
+
+
+def test_the_token_stays_until_it_is_renewed(command):
+    first = command("token").out
+    assert command("token").out == first
+    assert first != command("token", "--renew").out == command("token").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("send", "wake_wrod"), "Did you mean 'wake_word'"),
+        (("send", "express", "happy"), "FIELD=VALUE"),
+        (("send", "audio_level", "level=nan"), "from 0 to 1"),
+        (("run", "--mode", "owl"), "Unknown mode"),
+        (("run", "--port", "70000"), "from 0 to 65535"),
+        (("list", "scene"), "Did you mean 'scenes'"),
+    ],
+)
+def test_a_mistake_gets_one_message(command, arguments, message):
+    result = command(*arguments)
+    assert (result.code, result.out, result.err.count("\n")) == (1, "", 1)
+    assert message in result.err

@@ -1,0 +1,88 @@
+"""The core, unchanged, on MicroPython."""
+
+import json
+import subprocess
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+import mochiface
+from mochiface.core.model.events import EVENTS
+
+ROOT = Path(__file__).parents[2]
+
+# Both interpreters run this, with LIBRARY and SCRIPT set ahead of it.
+PROGRAM = """
+import json
+from mochiface.core.character import Character
+from mochiface.core.face.mono import MonoPainter
+from mochiface.core.model.effects import Traced
+from mochiface.core.model.events import checked_event
+
+character, painter = Character(LIBRARY, "cat", 7), MonoPainter()
+for now_ms in range(0, 400000, 100):
+    for name, values in SCRIPT.get(now_ms, ()):
+        character.post(checked_event(name, values))
+    for effect in character.step(now_ms):
+        if isinstance(effect, Traced):
+            print(json.dumps(effect.record))
+    print(painter.paint(character.frame(now_ms)) % 2305843009213693951)
+"""
+IMPORTS = "".join(
+    f"from mochiface.core.model.{module} import *\n"
+    for module in ("animations", "frames", "library", "modes", "sounds", "themes")
+)
+
+
+def source_of(value):
+    if is_dataclass(value):
+        given = ", ".join(f"{f.name}={source_of(getattr(value, f.name))}" for f in fields(value))
+        return f"{type(value).__name__}({given})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{k!r}: {source_of(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "(" + "".join(f"{source_of(item)}, " for item in value) + ")"
+    return repr(value)
+
+
+def script(library):
+    events = [(name, {}) for name, (_, required, _) in EVENTS.items() if not required]
+    events += [("express", {"name": name}) for name in library.expressions]
+    for mode in library.modes:
+        events += [("mode", {"name": mode}), ("stroked", {}), ("say", {"text": "I am Mochi."})]
+        events += [("audio_level", {"level": 0.6}), ("audio_finished", {"session": 1})]
+        events += [("audio_finished", {}), ("look_at", {"x": -0.3, "y": 1})]
+    events += [("fault", {"name": "left_motor"}), ("cancel", {}), ("reset", {})]
+    events += [("clock", {"time": "09:41"}), ("weather", {"temperature_c": -3.5, "code": 71})]
+    events += [("settings", {"slot_seconds": 4, "ambient_seconds": 2})]
+    return {700 * (index + 1): [event] for index, event in enumerate(events)}
+
+
+def test_a_script_gives_the_same_trace_and_frames_as_on_cpython(program, shelf, tmp_path, capsys):
+    events = script(shelf.library)
+    path = tmp_path / "main.py"
+    path.write_text(
+        f"{IMPORTS}LIBRARY = {source_of(shelf.library)}\nSCRIPT = {events!r}\n{PROGRAM}"
+    )
+    folders = f"{ROOT / 'board' / 'lib'}:{Path(mochiface.__file__).parents[1]}"
+    board = subprocess.run(
+        [program("micropython"), "-X", "heapsize=16m", path],
+        env={"MICROPYPATH": folders},
+        capture_output=True,
+        text=True,
+    )
+    assert board.returncode == 0, board.stdout[-1000:] + board.stderr
+
+    exec(PROGRAM, {"LIBRARY": shelf.library, "SCRIPT": events})
+    expected = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [json.loads(line) for line in board.stdout.splitlines()] == expected
+    kinds = {record["kind"] for record in expected if isinstance(record, dict)}
+    assert kinds >= {
+        "state",
+        "ignored",
+        "expression",
+        "gesture",
+        "mode",
+        "ambient",
+        "sound",
+        "line",
+    }
