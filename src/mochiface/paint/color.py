@@ -1,5 +1,7 @@
 """The colour painter: the same shapes as on a 1-bit screen, anti-aliased and glowing."""
 
+from functools import lru_cache
+
 from PIL import Image, ImageChops
 
 from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame
@@ -48,6 +50,8 @@ class ColorPainter:
         screen = 0, 0, *self.size
         if ground != self._shown_ground or picture is not self._shown_picture:
             stale = [screen]
+        elif layers == self._shown_layers:
+            return []
         else:
             stale = _joined(_differing(self._shown_layers, layers), screen)
         self._shown_layers, self._shown_ground, self._shown_picture = layers, ground, picture
@@ -64,11 +68,21 @@ class ColorPainter:
     def _layers(self, frame: Frame) -> list[Layer]:
         palette = frame.palette
         inks = {EYE: palette.eye, ACCENT: palette.accent, CUT: palette.background}
-        layers = []
-        for sprite, box in self._stage.place(frame.blobs, frame.stamps, frame.lift, palette.glow):
-            color = _dimmed(inks.get(sprite.ink, sprite.ink), frame.brightness)
-            layers.append((sprite, box, halo_color(color) if sprite.is_halo else color))
-        return layers
+        placed = self._stage.place(frame.blobs, frame.stamps, frame.lift, palette.glow)
+        return [
+            (
+                sprite,
+                box,
+                _shade(inks.get(sprite.ink, sprite.ink), frame.brightness, sprite.is_halo),
+            )
+            for sprite, box in placed
+        ]
+
+
+@lru_cache(maxsize=256)
+def _shade(ink: int, brightness: int, is_halo: bool) -> Color:
+    color = _dimmed(ink, brightness)
+    return halo_color(color) if is_halo else color
 
 
 def _dimmed(color: int, brightness: int) -> Color:
@@ -98,7 +112,8 @@ def _tile(box: Box, frame: Frame, picture: Image.Image | None, layers: list[Laye
             mask = _on_shapes(mask, at, drawn)
         elif not sprite.is_halo:
             drawn.append((mask, at))
-        tile.paste(color, at, mask)
+        # Pillow blends from a plain image nearly twice as fast as from a colour.
+        tile.paste(Image.new("RGB", mask.size, color), at, mask)
     return tile
 
 
@@ -113,30 +128,35 @@ def _on_shapes(cut: Image.Image, box: Box, shapes: list[tuple[Image.Image, Box]]
 
 def _differing(old: list[Layer], new: list[Layer]) -> list[Box]:
     """The boxes of the layers that came or went, or of all if the others changed their order."""
-    kept = set(old).intersection(new)
-    if [layer for layer in old if layer in kept] != [layer for layer in new if layer in kept]:
-        kept.clear()
-    return [layer[1] for layer in old + new if layer not in kept]
+    gone = [layer for layer in old if layer not in new]
+    come = [layer for layer in new if layer not in old]
+    kept_before = [layer for layer in old if layer not in gone]
+    if kept_before != [layer for layer in new if layer not in come]:
+        gone, come = old, new
+    return [layer[1] for layer in gone + come]
 
 
 def _joined(boxes: list[Box], screen: Box) -> list[Box]:
     """Clips boxes to the screen, and joins those that cost no more as one than as two."""
     joined: list[Box] = []
-    for box in boxes:
-        if not overlap(box, screen) or any(_inside(box, other) for other in joined):
-            continue
-        box = max(box[0], 0), max(box[1], 0), min(box[2], screen[2]), min(box[3], screen[3])
-        for other in [other for other in joined if overlap(box, other)]:
-            both = around(box, other)
-            if _area(both) <= _area(box) + _area(other):
-                joined.remove(other)
-                box = both
-        joined.append(box)
+    for left, top, right, bottom in boxes:
+        for other in joined:
+            if other[0] <= left and other[1] <= top and right <= other[2] and bottom <= other[3]:
+                break
+        else:
+            box = max(left, 0), max(top, 0), min(right, screen[2]), min(bottom, screen[3])
+            if box[0] < box[2] and box[1] < box[3]:
+                _join(box, joined)
     return joined
 
 
-def _inside(box: Box, other: Box) -> bool:
-    return other[0] <= box[0] and other[1] <= box[1] and box[2] <= other[2] and box[3] <= other[3]
+def _join(box: Box, joined: list[Box]) -> None:
+    for other in [other for other in joined if overlap(box, other)]:
+        both = around(box, other)
+        if _area(both) <= _area(box) + _area(other):
+            joined.remove(other)
+            box = both
+    joined.append(box)
 
 
 def _area(box: Box) -> int:

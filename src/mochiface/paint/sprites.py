@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -54,7 +55,7 @@ class Stage:
         self._steps_a_pixel = 1 if self.scale >= 1.5 else 4
         # Lengths snap to about half a screen pixel, so that a slow tween finds its sprites again.
         self._grain = ONE >> max(2, math.ceil(math.log2(self.scale)) + 1) or 1
-        limit_bytes = min(max(64 * width * height, 2_000_000), 48_000_000)
+        limit_bytes = min(max(160 * width * height, 2_000_000), 48_000_000)
         self._covers: ByteCache[Cover] = ByteCache(limit_bytes // 4)
         self._sprites: ByteCache[list[Sprite]] = ByteCache(limit_bytes * 3 // 4)
 
@@ -83,17 +84,10 @@ class Stage:
     def _touching(self, blobs: Sequence[Blob], lift: int) -> list[list[Spot]]:
         """Groups the blobs whose boxes meet. Each group gets one outline and one glow."""
         groups: list[tuple[Box, list[Spot]]] = []
-        grain, half = self._grain, self._grain // 2
         for design_x, design_y, exact in blobs:
-            lengths = [
-                (length + half) // grain * grain
-                if length >= 0
-                else (half - length) // grain * -grain
-                for length in exact[:10]
-            ]
-            if lengths[0] <= 0 or lengths[1] <= 0:
+            form = _snapped(exact, self._grain)
+            if form[0] <= 0 or form[1] <= 0:
                 continue
-            form: Form = (*lengths, *exact[10:])  # type: ignore[assignment]
             x, part_x = self._snap(design_x, WIDTH, self._size[0])
             y, part_y = self._snap(design_y + lift, HEIGHT, self._size[1])
             shape = form, part_x, part_y
@@ -150,6 +144,16 @@ class Stage:
                 sprites += _trimmed(ink, light, left - margin_px, top - margin_px, is_halo=True)
         size_bytes = sum(sprite.mask.width * sprite.mask.height for sprite in sprites)
         return self._sprites.put(key, sprites, size_bytes)
+
+
+@lru_cache(maxsize=16)
+def _snapped(exact: Form, grain: int) -> Form:
+    half = grain // 2
+    lengths = [
+        (length + half) // grain * grain if length >= 0 else (half - length) // grain * -grain
+        for length in exact[:10]
+    ]
+    return (*lengths, *exact[10:])  # type: ignore[return-value]
 
 
 def overlap(a: Box, b: Box) -> bool:

@@ -1,6 +1,5 @@
 """Drives the SSD1306 family and the SH1106, whose memory is pages of 8 rows, a byte a column."""
 
-import re
 from collections.abc import Callable
 
 from PIL import Image
@@ -18,8 +17,9 @@ CONTROLLERS = {"ssd1306": 0xCF, "sh1106": 0x7F}
 _COLUMNS, _PAGES, _CONTRAST, _OFF, _ON = 0x21, 0x22, 0x81, 0xAE, 0xAF
 _PAGE, _LOW_COLUMN, _HIGH_COLUMN = 0xB0, 0x00, 0x10
 _STATUS_OFF = 0x40
-# Starting another run in a page costs 7 bytes of I²C, so a gap that is no longer is sent too.
-_RUNS = re.compile(rb"[^\0]+(?:\0{1,7}[^\0]+)*").finditer
+# Starting another run in a page costs 7 bytes of I²C, so only a longer gap ends a run.
+_GAP = bytes(8)
+_ANY_AT_ALL = bytes([0] + [1] * 255)
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -28,6 +28,9 @@ class PageDriver:
 
     def __init__(self, device: Device, contrast: int | None, column_offset: int | None) -> None:
         self._device = device
+        # luma's own two methods only pass their bytes on, and they are called for every run.
+        passes_on = {device.command.__module__, device.data.__module__} == {"luma.core.device"}
+        self._bus = device._serial_interface if passes_on else device
         controller = controller_of(device)
         self._has_windows = controller == "ssd1306"
         own_offset = device._colstart if self._has_windows else device._page_address_offset
@@ -62,7 +65,7 @@ class PageDriver:
                 self._device.command(_CONTRAST, contrast)
         bits = self._paint(frame)
         if bits != self._shown:
-            self._send(bits, (bits ^ self._shown).to_bytes(self._width * self._pages, "little"))
+            self._send(bits, bits ^ self._shown)
             self._shown = bits
 
     def tend(self) -> None:
@@ -99,28 +102,28 @@ class PageDriver:
             return None
 
     def _refresh(self, pages: range) -> None:
-        self._send(self._shown, bytes(page in pages for page in range(self._pages)) * self._width)
+        column = bytes(page in pages for page in range(self._pages))
+        self._send(self._shown, int.from_bytes(column * self._width, "little"))
 
-    def _send(self, bits: int, changes: bytes) -> None:
-        """Sends each byte of the screen whose place in `changes` is not zero."""
-        command, data = self._device.command, self._device.data
+    def _send(self, bits: int, changed_bits: int) -> None:
+        """Sends each byte of the screen that has a changed bit."""
+        command, data = self._bus.command, self._bus.data
         pages, offset = self._pages, self._first_column
-        screen, unchanged = bits.to_bytes(len(changes), "little"), bytes(self._width)
+        screen = bits.to_bytes(self._width * pages, "little")
+        # The spare columns give every run a gap to end at.
+        changes = changed_bits.to_bytes((self._width + len(_GAP)) * pages, "little")
+        changes = changes.translate(_ANY_AT_ALL)
         for page in range(pages):
-            changed = changes[page::pages]
-            if changed == unchanged:
-                continue
-            on_page = False
-            for run in _RUNS(changed):
-                start, end = run.span()
+            find, end = changes[page::pages].find, 0
+            while (start := find(1, end)) >= 0:
+                is_on_page, end = end, find(_GAP, start)
                 first = start + offset
                 if not self._has_windows:
                     command(_PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4)
-                elif on_page:
+                elif is_on_page:
                     command(_COLUMNS, first, end + offset - 1)
                 else:
                     command(_COLUMNS, first, end + offset - 1, _PAGES, page, page)
-                    on_page = True
                 data(screen[start * pages + page : end * pages : pages])
 
 

@@ -125,6 +125,6 @@ def _turned(box: Box, size: tuple[int, int], quarter_turns: int) -> Box:
 
 
 def _rgb565(tile: Image.Image) -> bytes:
-    pixels = np.frombuffer(tile.tobytes("raw", "BGRX"), "<u4")
-    packed = pixels >> 8 & 0xF800 | pixels >> 5 & 0x07E0 | pixels >> 3 & 0x001F
+    pixels = np.frombuffer(tile.tobytes("raw", "RGBX"), "<u4")
+    packed = pixels << 8 & 0xF800 | pixels >> 5 & 0x07E0 | pixels >> 19 & 0x001F
     return bytes(packed.astype(">u2").tobytes())

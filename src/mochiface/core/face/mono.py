@@ -16,7 +16,7 @@ from .raster import blob_columns, glyph_columns
 if TYPE_CHECKING:
     from collections.abc import Hashable
 
-    from ..model.frames import Frame
+    from ..model.frames import Blob, Frame
 
     # Lit bits, cut bits, left, top, columns, rows.
     Sprite = tuple[int, int, int, int, int, int]
@@ -35,6 +35,7 @@ class MonoPainter:
         self._capacity = capacity
         self._recent: dict[Hashable, Sprite] = {}
         self._older: dict[Hashable, Sprite] = {}
+        self._placed: dict[Blob, int] = {}
         self._screen = (1 << WIDTH * height) - 1
         self._top_row = self._screen // ((1 << height) - 1)
 
@@ -42,33 +43,11 @@ class MonoPainter:
         """Draws the frame's blobs and stamps over the bits of `under`."""
         shift, recent = self._shift, self._recent
         half = 1 << shift - 1
-        for x, y, form in frame.blobs:
-            width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, cheek_curve = form[
-                :10
-            ]
-            width, height = width + half >> shift or 1, height + half >> shift or 1
-            # Ties round away from the centre line and from zero, so a face stays symmetric.
-            key = (
-                width,
-                height,
-                pinch and min(pinch + half >> shift, height - 1 >> 1),
-                bend and bend + half >> shift,
-                slope and slope + half - (slope < 0) >> shift,
-                lid and lid + half >> shift,
-                lid_slope and lid_slope + half - (lid_slope < 0) >> shift,
-                lid_curve and lid_curve + half >> shift,
-                cheek and cheek + half >> shift,
-                cheek_curve and cheek_curve + half >> shift,
-                form[10],
-                form[11],
-            )
-            sprite = recent.get(key) or self._older.get(key)
-            if sprite is None:
-                columns, left, top = blob_columns(key)
-                sprite = self._packed(columns, [], left, top)
-            recent[key] = sprite
-            x = x - width * half + half - (x < 64 * ONE) >> shift
-            under |= self._moved(sprite[0], sprite, x, y - height * half + half >> shift)
+        # In most frames only some shapes move, so the others are kept where they lie.
+        before, self._placed = self._placed, {}
+        for blob in frame.blobs:
+            bits = self._placed[blob] = before.get(blob) or self._blob_bits(blob)
+            under |= bits
 
         for x, y, glyph, scale_x, scale_y, angle in frame.stamps:
             # Sixteenths of the size and 64ths of a turn are as fine as these pixels can show.
@@ -76,10 +55,11 @@ class MonoPainter:
             across = size if abs(scale_x) == scale_y else abs(scale_x) + (half >> 4) >> shift - 4
             turn = angle + 8 - (angle < 0) >> 4 & 63
             mark = (glyph, -across if scale_x < 0 else across, size, turn)
-            sprite = recent.get(mark) or self._older.get(mark)
+            sprite = recent.get(mark)
             if sprite is None:
-                sprite = self._packed(*glyph_columns(glyph, mark[1] << 4, size << 4, turn << 4))
-            recent[mark] = sprite
+                sprite = recent[mark] = self._older.get(mark) or self._packed(
+                    *glyph_columns(glyph, mark[1] << 4, size << 4, turn << 4)
+                )
             x, y = x + half - (x < 64 * ONE) >> shift, y + half >> shift
             if sprite[1]:
                 under ^= under & self._moved(sprite[1], sprite, x, y)
@@ -88,6 +68,37 @@ class MonoPainter:
         if len(recent) > self._capacity:
             self._older, self._recent = recent, {}
         return under
+
+    def _blob_bits(self, blob: Blob) -> int:
+        x, y, form = blob
+        width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, cheek_curve = form[:10]
+        shift = self._shift
+        half = 1 << shift - 1
+        width, height = width + half >> shift or 1, height + half >> shift or 1
+        # Ties round away from the centre line and from zero, so a face stays symmetric.
+        key = (
+            width,
+            height,
+            pinch and min(pinch + half >> shift, height - 1 >> 1),
+            bend and bend + half >> shift,
+            slope and slope + half - (slope < 0) >> shift,
+            lid and lid + half >> shift,
+            lid_slope and lid_slope + half - (lid_slope < 0) >> shift,
+            lid_curve and lid_curve + half >> shift,
+            cheek and cheek + half >> shift,
+            cheek_curve and cheek_curve + half >> shift,
+            form[10],
+            form[11],
+        )
+        sprite = self._recent.get(key)
+        if sprite is None:
+            sprite = self._older.get(key)
+            if sprite is None:
+                columns, left, top = blob_columns(key)
+                sprite = self._packed(columns, [], left, top)
+            self._recent[key] = sprite
+        x = x - width * half + half - (x < 64 * ONE) >> shift
+        return self._moved(sprite[0], sprite, x, y - height * half + half >> shift)
 
     def _packed(self, lit: list[int], cut: list[int], left: int, top: int) -> Sprite:
         """Columns as a sprite. One that is larger than the screen keeps its middle."""
