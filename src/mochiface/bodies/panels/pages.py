@@ -89,7 +89,8 @@ class PageDriver:
 
     def _set_up(self) -> None:
         # The first message is the whole set-up. It begins by switching off, which would flicker.
-        self._device.command(*startup_of(self._device)[0][1][1:])
+        for _, values in startup_of(self._device)[:1]:
+            self._device.command(*values[1:])
         if self._contrast is not None:
             self._device.command(_CONTRAST, self._contrast)
 

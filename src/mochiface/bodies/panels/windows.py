@@ -89,8 +89,7 @@ class WindowDriver:
         command = self._device.command
         command(_WAKE)
         time.sleep(_WAKE_SECONDS)
-        if self._bgr is not None:
-            startup = startup_of(self._device)
+        if self._bgr is not None and (startup := startup_of(self._device)):
             usual = startup[startup.index((True, bytes([_ORIENTATION]))) + 1][1][0]
             command(_ORIENTATION, usual ^ _BGR if self._bgr else usual)
         if self._invert is not None:

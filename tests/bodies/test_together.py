@@ -1,0 +1,116 @@
+"""Real bodies on a real robot, with its threads."""
+
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from luma.lcd.device import st7789
+from luma.oled.device import sh1106, ssd1306
+
+from mochiface import Robot
+from mochiface.bodies import Lcd, Oled
+from mochiface.runtime import attachment
+from tests.bodies.boards import fit_i2c
+from tests.bodies.controllers import WAIT_SECONDS, Sh1106, Ssd1306, Tft
+
+pytestmark = pytest.mark.filterwarnings("ignore:Image.Image.getdata:DeprecationWarning")
+
+RUN_ON_A_MODEL = """
+import atexit, os, threading, pytest
+from mochiface.cli import main
+from tests.bodies.boards import fit_i2c
+from tests.bodies.controllers import Ssd1306
+
+buses = fit_i2c(pytest.MonkeyPatch(), panel := Ssd1306())
+atexit.register(lambda: print("left:", panel.on, any(panel.memory), len(buses)))
+
+def announce():
+    panel.wait_until(lambda: panel.is_lit and any(panel.memory))
+    os.write(1, b"\\nlit\\n")
+
+threading.Thread(target=announce, daemon=True).start()
+main(["run", "--body", "ssd1306", "--no-open", "--port", "0"])
+"""
+
+
+@pytest.fixture(autouse=True)
+def _quick_and_silent(monkeypatch, home):
+    monkeypatch.setattr(attachment, "FIRST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(attachment, "LAST_RETRY_SECONDS", 0.05)
+    (home / "settings.toml").write_text('[speaker]\ndevice = "none"\n')
+
+
+def wait_for_a_face(panel):
+    panel.wait_until(lambda: panel.is_lit and panel.glass().getbbox())
+
+
+def wait_for_movement(panel, pictures=10):
+    seen = set()
+    panel.wait_until(lambda: seen.add(panel.glass().tobytes()) or len(seen) > pictures)
+
+
+def test_a_stuck_and_an_unplugged_body_hold_up_no_other_and_both_come_back(monkeypatch, caplog):
+    class Stuck(Sh1106):
+        free, waiting = threading.Event(), threading.Event()
+
+        def data(self, values):
+            if any(values):
+                self.waiting.set()
+                assert self.free.wait(WAIT_SECONDS)
+            super().data(values)
+
+    oled, lcd, stuck, missing = Ssd1306(), Tft(), Stuck(), Ssd1306()
+    fit_i2c(monkeypatch, missing)
+    missing.unplug()
+    lit = Lcd(st7789(lcd, backlight=lambda _: None))
+    with Robot(body=[Oled(sh1106(stuck)), "ssd1306", Oled(ssd1306(oled)), lit]) as robot:
+        robot.send("scene", name="bounce", seconds=600)
+        assert stuck.waiting.wait(WAIT_SECONDS)
+        wait_for_movement(oled)
+        wait_for_movement(lcd)
+        assert robot.state == "idle"
+        assert not missing.is_lit
+
+        stuck.free.set()
+        missing.replug()
+        for panel in (stuck, missing):
+            wait_for_a_face(panel)
+            wait_for_movement(panel)
+    assert all(panel.glass().getbbox() is None for panel in (oled, lcd, stuck, missing))
+    assert "The ssd1306 body is not working: I2C device not found on address: 0x3C" in caplog.text
+
+
+def test_a_users_own_panel_comes_back_after_being_unplugged():
+    panel, faulted, recovered = Ssd1306(), threading.Event(), threading.Event()
+    with Robot(body=Oled(ssd1306(panel))) as robot:
+        robot.on("fault", faulted.set)
+        robot.on("recovered", recovered.set)
+        wait_for_a_face(panel)
+        panel.unplug()
+        assert faulted.wait(WAIT_SECONDS)
+        panel.replug()
+        assert recovered.wait(WAIT_SECONDS)
+        wait_for_a_face(panel)
+
+
+def test_sigterm_blanks_the_panel():
+    with subprocess.Popen(
+        [sys.executable, "-c", RUN_ON_A_MODEL],
+        cwd=Path(__file__).parents[2],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as process:
+        try:
+            assert any(line == "lit\n" for line in process.stdout)
+            process.send_signal(signal.SIGTERM)
+            rest = process.stdout.read()
+            assert process.wait(WAIT_SECONDS) == 0
+        finally:
+            process.kill()
+    assert rest.endswith("left: False False 0\n")
+    assert "Traceback" not in rest
+    assert "not working" not in rest
