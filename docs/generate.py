@@ -1,0 +1,80 @@
+"""Makes the parts of the docs that come from the product: the state diagram and the pictures.
+
+Run: python docs/generate.py
+"""
+
+import os
+import re
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from mochiface.cli import app
+from mochiface.core.mind.transitions import NAMED, STAY, TABLE, UNLESS_ERROR
+from mochiface.export.pictures import contact_sheet
+from mochiface.export.portraits import Studio
+from mochiface.packs.library import load_shelf
+from mochiface.paint.images import Painter
+
+DOCS = Path(__file__).parent
+IMAGES = DOCS / "images"
+
+
+def state_diagram():
+    """What holds in every state but error is drawn once, from the box around them."""
+    arrows = defaultdict(list)
+    for state, row in TABLE.items():
+        for event, target in row.items():
+            source = "working" if UNLESS_ERROR.get(event) == target else state
+            if target not in (STAY, NAMED) and event not in arrows[source, target]:
+                arrows[source, target].append(event)
+    lines = ["```mermaid", "stateDiagram-v2", '    state "any state but error" as working']
+    lines.append("    [*] --> idle")
+    lines += [f"    {a} --> {b}: {', '.join(events)}" for (a, b), events in arrows.items()]
+    return "\n".join([*lines, "```"])
+
+
+def gallery(shelf):
+    sections = []
+    for kind in ("expression", "scene"):
+        rows = [f"## {kind.title()}s", "", "| | Name | |", "|---|---|---|"]
+        for name, entry in shelf.entries[kind].items():
+            words = " ".join([entry.spec.description, *getattr(entry.spec, "emoji", ())])
+            rows.append(f"| ![{name}](images/{kind}s/{name}.gif) | `{name}` | {words} |")
+        sections.append("\n".join(rows))
+    return "\n\n".join(sections)
+
+
+def pages():
+    """Each page that has a generated part, as it should be."""
+    parts = {"states.md": state_diagram(), "gallery.md": gallery(load_shelf())}
+    between = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
+    return {
+        DOCS / name: between.sub(lambda _, part=part: part + "\n", (DOCS / name).read_text("utf-8"))
+        for name, part in parts.items()
+    }
+
+
+def pictures():
+    def run(*arguments):
+        app([str(argument) for argument in arguments], standalone_mode=False)
+
+    shelf = load_shelf()
+    for name in shelf.library.expressions:
+        run("render", name, "-o", IMAGES / "expressions" / f"{name}.gif")
+    for name in shelf.library.scenes:
+        run("render", "--scene", name, "-o", IMAGES / "scenes" / f"{name}.gif")
+    run("render", "--all", "--color", "--size", "192x96", "-o", IMAGES / "all.png")
+    script = DOCS.parent / "examples" / "hello.jsonl"
+    film = ("--gif", IMAGES / "face.gif", "--color", "--size", "384x192")
+    run("replay", script, "--until-ms", 14_400, *film)
+    modes = {name: Studio(shelf, name).state("idle").still() for name in shelf.library.modes}
+    contact_sheet(modes, Painter((192, 96), color=True), columns=5).save(IMAGES / "modes.png")
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["MOCHIFACE_HOME"] = empty
+        pictures()
