@@ -76,9 +76,11 @@ def test_the_time_is_unknown_unless_it_is_given_and_the_seed_decides_the_rest(re
         ('{"at_ms": true, "event": "blink"}', "at_ms must be"),
         ('{"at_ms": 1, "event": "express"}', "needs the field name"),
         ('{"at_ms": 1, "event": "blink"', "Not valid JSON"),
+        ('[{"at_ms": 1, "event": "blink"},', "not a JSON list"),
+        ('{"at_ms": "1", "event": "blink"}', "not the text '1'"),
         ("x" * 1_000_001, "limit of 1 MB"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_bad_line_is_reported_with_its_number_before_anything_runs(replay, line, message):
     result = replay(f"{LINES[0]}\n\n{line}\n")

@@ -47,7 +47,7 @@ def test_an_emoji_names_an_expression(shelf, emoji, name):
         ("modes/owl/mode.json", "\ufeff" + json.dumps(OWL, indent="\t").replace("\n", "\r\n")),
         ("modes/owl/mode.json", json.dumps(OWL, ensure_ascii=False).encode("utf-16")),
         ("modes/Owl/Mode.JSON", OWL),
-        ("modes/owl.json", OWL),
+        ("modes/owl.json", OWL | {"description": None}),
     ],
 )
 def test_a_file_as_people_save_it_reads_the_same(home, write, name, content):
@@ -84,10 +84,12 @@ def test_a_file_as_people_save_it_reads_the_same(home, write, name, content):
         ('{"name": "owl", "name": "owl"}', "'name' is given twice"),
         ('{"name": "owl", "eyes": {"angle": NaN}}', "NaN is not a number"),
         ('{"name": "Zoë"}'.encode("cp1252"), "Save it as UTF-8"),
+        ('```json\n{"name": "owl"}\n```', "Remove the ```"),
+        ('{"name":\xa0"owl"}', "no-break space"),
         ("", "This is empty"),
         (" " * 1_000_001, "over the limit of 1 MB"),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_a_broken_mode_names_its_file_field_and_fix_and_stops_no_other(
     home, write, content, message

@@ -1,5 +1,6 @@
 """The `mochiface` command. Each command imports what it needs when it runs, to start quickly."""
 
+import io
 import logging
 import os
 import sys
@@ -34,6 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["run", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name must not crash an ASCII terminal.
     logging.basicConfig(format="%(message)s")
     try:
         app(arguments, prog_name="mochiface")

@@ -12,7 +12,7 @@ from mochiface.core.model.numbers import TURN, fixed
 from mochiface.core.model.poses import POSE_FIELDS, pack
 from mochiface.core.model.rules import number
 from mochiface.packs.documents import Spec
-from mochiface.packs.fields import Milliseconds, Name, OneOrMore, Text, look_up
+from mochiface.packs.fields import Description, Milliseconds, Name, OneOrMore, look_up
 from mochiface.packs.names import unknown
 
 _INDEX = {field[0]: index for index, field in enumerate(POSE_FIELDS)}
@@ -74,7 +74,7 @@ Marks = Annotated[list[MarkSpec], Field(max_length=24)]
 
 class _AnimationSpec(Spec):
     name: Name | None = None
-    description: Text = ""
+    description: Description = ""
     poster_ms: Milliseconds = 0
     motions: Motions = []
     marks: Marks = []

@@ -77,6 +77,10 @@ def _explain_syntax(error: json.JSONDecodeError) -> str:
         cause = "JSON has no comments"
     elif after.startswith(("'", "“", "”", "\N{LEFT SINGLE QUOTATION MARK}")):
         cause = 'Use straight double quotes (")'
+    elif after.startswith("```"):
+        cause = "Remove the ``` lines around it"
+    elif after.startswith("\N{NO-BREAK SPACE}"):
+        cause = "There is a no-break space here, as from a web page. Type an ordinary one"
     else:
         cause = error.msg.removesuffix(" at")
     line = f"line {error.lineno}, " if "\n" in error.doc.strip() else ""

@@ -29,6 +29,7 @@ def _as_list(value: Any) -> Any:
 
 
 Text = Annotated[str, Field(max_length=rules.MAX_TEXT)]
+Description = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]
 Name = Annotated[str, Field(min_length=1, max_length=64)]
 Color = Annotated[str, AfterValidator(_color)]
 Sound = Annotated[str, AfterValidator(_sound)]

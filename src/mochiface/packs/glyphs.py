@@ -9,7 +9,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import ACCENT, CUT, EYE, Glyph, Part
 from mochiface.core.model.numbers import fixed
 from mochiface.packs.documents import Spec, read_object
-from mochiface.packs.fields import Color, Name, Text, rgb
+from mochiface.packs.fields import Color, Description, Name, Text, rgb
 from mochiface.packs.home import BUILT_IN
 
 _REACH = 64
@@ -25,7 +25,7 @@ class PartSpec(Spec):
 
 class GlyphSpec(Spec):
     name: Name | None = None
-    description: Text = ""
+    description: Description = ""
     parts: Annotated[list[PartSpec], Field(min_length=1, max_length=32)]
 
 

@@ -18,6 +18,7 @@ from mochiface.packs.animations import Marks, build_marks
 from mochiface.packs.documents import Spec
 from mochiface.packs.fields import (
     Color,
+    Description,
     Fraction,
     Name,
     OneOrMore,
@@ -111,7 +112,7 @@ Remark = Annotated[str, Field(min_length=1, max_length=300)]
 
 class ModeSpec(Spec):
     name: Name
-    description: Text = ""
+    description: Description = ""
     preset: Name | None = None
     eyes: EyesSpec | None = None
     persona: Text | None = None

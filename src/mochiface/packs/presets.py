@@ -10,7 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.modes import Preset
 from mochiface.core.model.numbers import fixed, to_ms
 from mochiface.packs.documents import Spec
-from mochiface.packs.fields import Fraction, Name, Text, look_up
+from mochiface.packs.fields import Description, Fraction, Name, look_up
 
 STOCK = "stock"
 
@@ -20,7 +20,7 @@ Wait = Annotated[float, Field(ge=10, le=86400)]
 
 class PresetSpec(Spec):
     name: Name | None = None
-    description: Text = ""
+    description: Description = ""
     blink_pace: Annotated[float, Field(ge=0, le=10)] = 1
     gaze_pace: Pace = 1
     scene_speed: Pace = 1

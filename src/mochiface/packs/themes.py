@@ -12,7 +12,7 @@ from mochiface.core.model.frames import Film
 from mochiface.core.model.numbers import fixed
 from mochiface.core.model.themes import StateLook, Theme
 from mochiface.packs.documents import Spec
-from mochiface.packs.fields import Color, Fraction, Name, Sound, Text, look_up, rgb
+from mochiface.packs.fields import Color, Description, Fraction, Name, Sound, Text, look_up, rgb
 
 State = Literal["idle", "listening", "thinking", "talking", "happy", "sad", "error"]
 Brief = Annotated[int, Field(ge=0, le=5000)]
@@ -31,7 +31,7 @@ class StateSpec(Spec):
 
 class ThemeSpec(Spec):
     name: Name | None = None
-    description: Text = ""
+    description: Description = ""
     eye_color: Color = "#9be8ff"
     background: Color = "#000000"
     glow: Fraction = 0.75

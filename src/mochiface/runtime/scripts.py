@@ -44,6 +44,8 @@ class Script:
             yield at_ms, make_event(self.shelf, fields.pop("event"), fields)
 
     def add(self, line: str) -> None:
+        if line.lstrip().startswith("["):
+            raise MochifaceError("A script is not a JSON list. Put one event on each line, bare.")
         fields = parse_object(line)
         if "at_ms" not in fields:
             raise MochifaceError('Give the time, as in {"at_ms": 500, "event": "wake_word"}.')

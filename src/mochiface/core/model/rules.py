@@ -25,6 +25,8 @@ class Rule:
         if not self.allows(value):
             long = isinstance(value, str) and len(value) > 40
             shown = f"{len(str(value))} characters" if long else repr(value)[:40]
+            if isinstance(value, str) and not (self.is_text or long):
+                shown = "the text " + shown
             raise MochifaceError(f"{what} must be {self.wanted}, not {shown}.")
 
 
