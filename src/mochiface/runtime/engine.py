@@ -8,10 +8,10 @@ from mochiface.core.character import Character
 from mochiface.core.model.effects import Speak, StopSpeech
 from mochiface.core.model.events import Event
 from mochiface.core.model.library import DEFAULT_MODE, DEFAULT_THEME
+from mochiface.core.sound.reader import Reader
 from mochiface.packs.library import Shelf, load_shelf
 from mochiface.packs.names import unknown
 from mochiface.runtime.notices import Notices
-from mochiface.runtime.reader import Reader
 from mochiface.runtime.settings import Settings, load_settings
 
 if TYPE_CHECKING:

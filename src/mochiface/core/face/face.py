@@ -49,7 +49,7 @@ class Face:
         self.breathes = self._alive = alive
         self._font = font
         self._offsets = Offsets()
-        self._marks = Marks()
+        self.marks = Marks()
         self.look, self._mode = look, mode
         self._started_ms = now_ms
         self._tween_ms = self._tween_end_ms = now_ms
@@ -65,7 +65,7 @@ class Face:
         same = look.animation is old.animation and look.cue == old.cue and look.speed == old.speed
         if same and mode is self._mode and look.weary == old.weary:
             self.look = look
-            self._marks.fill(look.values or {}, self._font)
+            self.marks.fill(look.values or {}, self._font)
         else:
             progress = self._progress(now_ms)
             self._from = self._blended(now_ms, progress)[:2]
@@ -134,7 +134,7 @@ class Face:
 
         layout = Layout(pose, style, offsets)
         blobs, picture = layout.blobs, None
-        stamps, still_ms = self._marks.stamps(layout, style, elapsed_ms, progress, offsets.talk)
+        stamps, still_ms = self.marks.stamps(layout, style, elapsed_ms, progress, offsets.talk)
         if look.film:
             index, picture_ms = picture_at(look.film, now_ms - self._started_ms, look.loop)
             blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
@@ -185,8 +185,8 @@ class Face:
         look, preset = self.look, self._mode.preset
         animation = look.animation
         marks = list(self._mode.marks) if animation.is_face else []
-        self._marks.change(marks + list(animation.marks), progress)
-        self._marks.fill(look.values or {}, self._font)
+        self.marks.change(marks + list(animation.marks), progress)
+        self.marks.fill(look.values or {}, self._font)
         usual = layers.USUAL_GAZE if self._alive else (0, 0)
         self._gaze.roam(animation.gaze or usual, preset.gaze_pace, now_ms)
         blinks = animation.blinks and self._alive

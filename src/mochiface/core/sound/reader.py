@@ -1,11 +1,16 @@
 """Reads a text as a caption, posting levels and `audio_finished` as a speaker would."""
 
-from mochiface.core.model.effects import Speak
-from mochiface.core.model.events import Event
-from mochiface.core.model.numbers import NEVER
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.events import Event
+from ..model.numbers import NEVER
+
+if TYPE_CHECKING:
+    from ..model.effects import Speak
 
 _LEVEL_EVERY_MS = 30
-_OPENNESS = dict.fromkeys("aáàäo", 0.9) | dict.fromkeys("eéèö", 0.65) | dict.fromkeys("iuüwy", 0.45)
 
 
 class Reader:
@@ -34,13 +39,20 @@ class Reader:
         self.due_ms = min(now_ms + _LEVEL_EVERY_MS, self._started_ms + speech.duration_ms)
         index, part = divmod(len(speech.text) * into_ms, speech.duration_ms)
         here, after = _openness(speech.text, index), _openness(speech.text, index + 1)
-        level = here + (after - here) * part / speech.duration_ms
-        return Event("audio_level", {"level": round(level, 2), **stamps})
+        # Whole hundredths come to the same mouth in a board's single precision.
+        percent = here + (after - here) * part // speech.duration_ms
+        return Event("audio_level", dict(stamps, level=percent / 100))
 
 
-def _openness(text: str, index: int) -> float:
-    letter = text[index : index + 1].lower()
-    if not letter.isalnum() or letter in "mbp":
-        return 0.0
+def _openness(text: str, index: int) -> int:
+    """In hundredths. MicroPython knows the case and kind of ASCII letters only."""
+    letter = text[index : index + 1] or " "
+    for letters, percent in (("aáàäoAÁÀÄO", 90), ("eéèöEÉÈÖ", 65), ("iuüwyIUÜWY", 45)):
+        if letter in letters:
+            return percent
+    code = ord(letter)
+    if code < 128:
+        return 25 if letter.isdigit() or (letter.isalpha() and letter not in "mbpMBP") else 0
+    is_sign = code < 0xC0 or 0x2000 <= code < 0x3040 or 0xFE00 <= code < 0x20000
     # Other scripts get a lively pattern in place of real vowels.
-    return _OPENNESS.get(letter, 0.25 if letter.isascii() else 0.15 + ord(letter[0]) % 4 * 0.25)
+    return 0 if is_sign else 15 + code % 4 * 25
