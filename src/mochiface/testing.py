@@ -63,10 +63,14 @@ class Simulation(Controls):
         self._seconds += seconds
         end_ms = round(self._seconds * 1000)
         engine, face = self._engine, self._engine.character.face
+        # Plain comparisons, as this runs for every frame and min() and max() are slow.
         while not self._closed:
-            due_ms = min(engine.due_ms, face.due_ms) if self._displays else engine.due_ms
-            frame = -(-max(due_ms, self.now_ms + 1) * FRAMES_PER_SECOND // 1000)
-            frame_ms = frame * 1000 // FRAMES_PER_SECOND
+            due_ms = engine.due_ms
+            if self._displays and face.due_ms < due_ms:
+                due_ms = face.due_ms
+            if due_ms <= self.now_ms:
+                due_ms = self.now_ms + 1
+            frame_ms = -(-due_ms * FRAMES_PER_SECOND // 1000) * 1000 // FRAMES_PER_SECOND
             if frame_ms > end_ms:
                 break
             self.now_ms = frame_ms
@@ -74,7 +78,8 @@ class Simulation(Controls):
                 self._step()
             if self._displays:
                 self._show()
-        self.now_ms = max(self.now_ms, end_ms)
+        if self.now_ms < end_ms:
+            self.now_ms = end_ms
         if self.now_ms >= engine.due_ms and not self._closed:
             self._step()
 
@@ -98,7 +103,10 @@ class Simulation(Controls):
         if self._closed:
             raise MochifaceError("The robot has been closed.")
         self._engine.post(event)
-        return next(e for e in self._step() if isinstance(e, Outcome) and e.event is event)
+        for effect in self._step():
+            if isinstance(effect, Outcome) and effect.event is event:
+                return effect
+        raise AssertionError("A step gives an outcome for every event.")
 
     def _frame(self) -> Frame:
         return self._engine.character.frame(self.now_ms)
