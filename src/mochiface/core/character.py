@@ -62,6 +62,7 @@ class Character:
         self._temperament = Temperament(
             context, self.world, self.ambient, self._director, self.queue, seed, now_ms
         )
+        self.chatter = self._temperament.chatter
         self.caption = ""
         self._speaking = False
         self._voiced: tuple[int, int] | None = None
@@ -266,6 +267,8 @@ class Character:
         context, name, fields = self.context, event.name, event.fields
         if name in ("sound_started", "sound_finished"):
             return self.queue.report(name == "sound_finished", fields.get("clip"), now_ms)
+        if name == "next_line":
+            return self.chatter.stock(fields["about"], fields["text"], fields.get("mode"))
         if name == "play":
             clip = self.queue.takes.find(fields["name"])
             if clip is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .errors import MochifaceError
-from .rules import MAX_TEXT, NAME, SECONDS, number, one_of, parse_time, parsed_by, text, whole
+from .rules import FLAG, MAX_TEXT, NAME, SECONDS, number, one_of, parse_time, parsed_by, text, whole
 from .settings import SETTINGS
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ STAMPS = {"session": _COUNT, "entry": _COUNT}
 
 # Each event's group, its required fields and its optional ones.
 EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
-    "wake_word": (CONVERSATION, {}, {}),
+    "wake_word": (CONVERSATION, {}, {"own_ears": FLAG}),
     "speech_end": (CONVERSATION, {}, {}),
     "ask": (CONVERSATION, {}, {"text": _WORDS}),
     "reply_ready": (CONVERSATION, {}, {"text": _ANY_WORDS, "feeling": NAME}),
@@ -70,6 +70,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "clock": (WORLD, {}, {"time": parsed_by('a time of day such as "09:41"', parse_time)}),
     "settings": (WORLD, {}, {name: entry[1] for name, entry in SETTINGS.items()}),
     "play": (WORLD, {"name": NAME}, {"volume": _LEVEL}),
+    "next_line": (WORLD, {"about": NAME, "text": _WORDS}, {"mode": NAME}),
     "sound_started": (WORLD, {}, {"clip": _COUNT}),
     "sound_finished": (WORLD, {}, {"clip": _COUNT}),
 }

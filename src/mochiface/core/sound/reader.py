@@ -24,8 +24,9 @@ class Reader:
     def start(self, speech: Speak, now_ms: int) -> None:
         self._speech, self._started_ms, self.due_ms = speech, now_ms, now_ms + 1
 
-    def stop(self) -> None:
-        self._speech, self.due_ms = None, NEVER
+    def stop(self, only: Speak | None = None) -> None:
+        if only is None or only is self._speech:
+            self._speech, self.due_ms = None, NEVER
 
     def poll(self, now_ms: int) -> Event | None:
         speech = self._speech
@@ -37,11 +38,16 @@ class Reader:
             self.stop()
             return Event("audio_finished", stamps)
         self.due_ms = min(now_ms + _LEVEL_EVERY_MS, self._started_ms + speech.duration_ms)
-        index, part = divmod(len(speech.text) * into_ms, speech.duration_ms)
-        here, after = _openness(speech.text, index), _openness(speech.text, index + 1)
         # Whole hundredths come to the same mouth in a board's single precision.
-        percent = here + (after - here) * part // speech.duration_ms
+        percent = mouth_percent(speech.text, into_ms, speech.duration_ms)
         return Event("audio_level", dict(stamps, level=percent / 100))
+
+
+def mouth_percent(text: str, into_ms: int, duration_ms: int) -> int:
+    """How far a mouth that reads the text at an even pace is open at that moment."""
+    index, part = divmod(len(text) * into_ms, duration_ms)
+    here, after = _openness(text, index), _openness(text, index + 1)
+    return here + (after - here) * part // duration_ms
 
 
 def _openness(text: str, index: int) -> int:
