@@ -1,5 +1,5 @@
 PYTHON ?= python3
-EXTRAS ?=
+EXTRAS ?= voice
 ARGS ?=
 
 BIN := .venv/bin
@@ -14,10 +14,20 @@ BIN := .venv/bin
 	$(BIN)/pip install --quiet --editable ".$(if $(filter none,$*),,[$*])"
 	@touch $@
 
-run: .venv/with-$(or $(EXTRAS),none)
+# Some platforms have no wheels for the voice extra, and everything else works without it.
+.venv/with-voice: .venv/with-none
+	@echo "Installing the voice extra, about 600 MB. make run EXTRAS=none does without."
+	$(BIN)/pip install --quiet --editable ".[voice]" || \
+		echo "The voice extra cannot be installed here. Carrying on. To try again: rm $@"
+	@touch $@
+
+comma := ,
+WANTED := $(subst $(comma), ,$(or $(EXTRAS),none))
+
+run: $(WANTED:%=.venv/with-%)
 	$(BIN)/mochiface run $(ARGS)
 
-test: .venv/with-test
+test: .venv/with-test .venv/with-voice
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/with-test .venv/with-lint

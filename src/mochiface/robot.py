@@ -21,6 +21,7 @@ from mochiface.runtime.settings import Settings
 from mochiface.runtime.stage import Stage
 
 if TYPE_CHECKING:
+    from mochiface.brain.brain import Brain
     from mochiface.core.model.effects import Effect
 
 Bodies = str | Body | Sequence[str | Body]
@@ -34,6 +35,9 @@ class Robot(Controls):
     `body` is a name, a body object or a list of them. The page is served for the `browser` body
     or with `serve=True`, at `url`. With no `port` it takes 6624, or any other if that is busy.
     `record` writes a script of the run, and `remember` saves changes of mode and settings.
+
+    With `brain` it listens, thinks and speaks. It fetches models only after a yes: `download`
+    gives one in advance, and otherwise the page asks.
     """
 
     def __init__(
@@ -42,6 +46,8 @@ class Robot(Controls):
         body: Bodies = BROWSER,
         seed: int | None = None,
         *,
+        brain: bool = False,
+        download: bool = False,
         serve: bool | None = None,
         host: str = "127.0.0.1",
         port: int | None = None,
@@ -62,6 +68,8 @@ class Robot(Controls):
             closers.callback(self._closed.set)
             closers.callback(self._calls.put, None)
             closers.callback(stage.close)
+            if brain:
+                stage.add_brain(download)
             server = None
             if serve or (serve is None and BROWSER in wanted):
                 from mochiface.server.hosting import Server
@@ -80,8 +88,15 @@ class Robot(Controls):
             ).start()
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
+            if stage.brain:
+                stage.brain.start()
             self._closers = closers.pop_all()
         atexit.register(self.close)
+
+    @property
+    def brain(self) -> "Brain | None":
+        """With `brain=True`: its `status()`, `agree()`, `listen(on)` and `answer(text)`."""
+        return self._stage.brain
 
     def wait(self, seconds: float | None = None) -> None:
         """Lets the robot run until it is closed, or for `seconds`."""

@@ -6,15 +6,13 @@ a device that stops asking for samples is taken to be dead.
 """
 
 import atexit
-import ctypes
-import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any
 
+from mochiface.audio.devices import backends, quiet_alsa
 from mochiface.bodies.body import SAMPLE_RATE, Post
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.names import unknown
@@ -29,7 +27,7 @@ _IDLE_S = 3.0
 _OPEN_S = 5.0
 _STALL_S = 2.5
 _CLOSE_S = 1.0
-# ALSA's stand-ins for the backends that `_backends` leaves out.
+# ALSA's stand-ins for the backends that `backends` leaves out.
 _NOT_OUTPUTS = (b"Discard all samples", b"JACK Audio")
 
 
@@ -71,7 +69,7 @@ class SystemSpeaker:
 
 def output_names() -> list[str]:
     """The names of the real outputs that can be opened. Empty on a machine without sound."""
-    with _quiet_alsa():
+    with quiet_alsa():
         return [output["name"] for output in _outputs()]
 
 
@@ -157,7 +155,7 @@ class _Stream:
 
     def _run(self, device: str | None) -> None:
         try:
-            with _quiet_alsa(), _playback(device, self._feed()):
+            with quiet_alsa(), _playback(device, self._feed()):
                 while not self._over.wait(_IDLE_S):
                     with self._lock:
                         if self._clip.stopped and not self._begun.is_set():
@@ -196,7 +194,7 @@ def _playback(device: str | None, feed: Generator[bytes, int, None]) -> Iterator
             buffersize_msec=_PERIOD_MS,
             callback_periods=_PERIODS,
             device_id=_output_id(device) if device else None,
-            backends=_backends(),
+            backends=backends(),
             app_name="mochiface",
         ) as playback:
             playback.start(feed)
@@ -221,7 +219,7 @@ def _outputs() -> list[dict[str, Any]]:
     import miniaudio
 
     try:
-        devices = miniaudio.Devices(_backends())
+        devices = miniaudio.Devices(backends())
     except miniaudio.MiniaudioError:
         return []
 
@@ -240,31 +238,3 @@ def _outputs() -> list[dict[str, Any]]:
     finally:
         del devices._get_info
     return [output for output in listed if "formats" in output]
-
-
-def _backends() -> list[Any]:
-    """NULL only pretends to play. JACK complains on stderr when its server is not running."""
-    from miniaudio import Backend
-
-    return [backend for backend in Backend if backend.name not in ("NULL", "CUSTOM", "JACK")]
-
-
-@contextmanager
-def _quiet_alsa() -> Iterator[None]:
-    """Drops ALSA's complaints on this thread alone. Redirecting stderr would lose others' logs."""
-    set_handler, ignore = _alsa_handlers()
-    previous = set_handler(ignore)
-    try:
-        yield
-    finally:
-        set_handler(previous)
-
-
-@cache
-def _alsa_handlers() -> tuple[Callable[[Any], Any], Any]:
-    if sys.platform == "linux":
-        with suppress(OSError, AttributeError):
-            set_handler = ctypes.CDLL("libasound.so.2").snd_lib_error_set_local
-            set_handler.argtypes, set_handler.restype = [ctypes.c_void_p], ctypes.c_void_p
-            return set_handler, ctypes.CFUNCTYPE(None)(lambda: None)
-    return lambda handler: None, None

@@ -14,7 +14,9 @@ class NotRunningError(MochifaceError):
         super().__init__("No robot is running. Start one with: mochiface run")
 
 
-def call(method: str, path: str, body: dict[str, Any] | None = None, seconds: float = 10) -> Any:
+def call(
+    method: str, path: str, body: dict[str, Any] | None = None, seconds: float | None = 10
+) -> Any:
     """The robot's JSON answer. Its refusal is raised as a `MochifaceError`."""
     home = home_folder()
     url, token = announced(home), read_token(home)

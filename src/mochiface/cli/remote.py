@@ -1,4 +1,4 @@
-"""`mochiface send`, `say`, `mode` and `token`: the commands for a robot that is running."""
+"""`mochiface send`, `say`, `ask`, `mode` and `token`: the commands for a robot that is running."""
 
 import json
 from contextlib import suppress
@@ -26,6 +26,19 @@ def say(
     outcome = _send("say", {"text": " ".join(text), "feeling": feeling})
     if not outcome["accepted"]:
         raise MochifaceError(f"The robot will not say that now: {outcome['reason']}.")
+
+
+def ask(text: Annotated[list[str], typer.Argument(help="The question.")]) -> None:
+    """Ask the running robot a question. It answers aloud, and the reply is printed too."""
+    from mochiface.cli.client import call
+    from mochiface.packs.events import spelled_event
+
+    # The robot's own deadline for thinking ends the wait.
+    answer = call("POST", "/api/ask", spelled_event("ask", {"text": " ".join(text)}).fields, None)
+    if answer["reply"]:
+        print("".join(c if c.isprintable() or c == "\n" else " " for c in answer["reply"]))
+    if answer["problem"]:
+        raise MochifaceError(answer["problem"])
 
 
 def mode(name: Annotated[str | None, typer.Argument(help="The mode to switch to.")] = None) -> None:

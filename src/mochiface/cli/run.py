@@ -21,12 +21,19 @@ def run(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="0 takes any free one.")] = DEFAULT_PORT,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    no_brain: Annotated[
+        bool, typer.Option("--no-brain", help="No models and no microphone: only the face.")
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Download the brain's models without asking.")
+    ] = False,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a script that replay can play.")
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Make its chances repeatable.")] = None,
 ) -> None:
-    """Run the robot and its page until Ctrl-C."""
+    """Run the robot, its brain and its page until Ctrl-C."""
+    from mochiface.cli.consent import has_terminal, settle_models
     from mochiface.packs.home import home_folder
     from mochiface.robot import Robot
     from mochiface.runtime.catalog import BROWSER
@@ -36,12 +43,15 @@ def run(
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    bodies = body or load_settings(home_folder()).bodies or [BROWSER]
     with (
         contextlib.suppress(KeyboardInterrupt),
         Robot(
             mode,
-            body or load_settings(home_folder()).bodies or BROWSER,
+            bodies,
             seed,
+            brain=not no_brain,
+            download=yes,
             serve=True,
             host=host,
             port=port,
@@ -50,4 +60,7 @@ def run(
             remember=True,
         ) as robot,
     ):
+        if robot.brain:
+            # The terminal body has the screen to itself, so then the page asks.
+            settle_models(robot.brain, has_terminal() and "terminal" not in bodies)
         robot.wait()

@@ -60,6 +60,10 @@ class Engine:
         self.character.reload(shelf.library, now_ms)
         self.due_ms = 0
 
+    def hand_over(self, speech: Speak) -> None:
+        """A voice is saying this, and will post its levels and its end in the reader's place."""
+        self._reader.stop(speech)
+
     def step(self, now_ms: int) -> Sequence["Effect"]:
         if heard := self._reader.poll(now_ms):
             self.post(heard)

@@ -1,11 +1,13 @@
-"""Plays the core's clips on whichever body is the speaker, one at a time, off the loop."""
+"""Plays clips and speech on whichever body is the speaker, one at a time, off the loop."""
 
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from mochiface.bodies.body import Post, Speaker
+from mochiface.brain.feeds import Stop
 from mochiface.core.model.effects import Missing, Play, StopClip
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.sounds import Take
@@ -15,15 +17,21 @@ from mochiface.runtime.notices import Notices, log
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
+Progress = Callable[[int], bool]
+
+# How long a sound takes to leave the buffers, cross the room and come back through a microphone.
+_ECHO_SECONDS = 0.25
+
 
 class Playback:
     """`speaker` gives the body that is the speaker just now, if any."""
 
     def __init__(self, speaker: Callable[[], Speaker | None], post: Post, notices: Notices) -> None:
-        self._speaker, self._post, self._notices = speaker, post, notices
+        self.speaker, self._post, self._notices = speaker, post, notices
         self._worker = ThreadPoolExecutor(1, "mochiface playback")
         self._stopped = threading.Event()
         self._unreadable: set[Take] = set()
+        self._quiet_at = 0.0
 
     def hear(self, effect: "Effect") -> None:
         if isinstance(effect, StopClip):
@@ -34,25 +42,50 @@ class Playback:
             # The core has finished with the last clip, so a speaker that has not must give way.
             self._stopped.set()
             self._stopped = threading.Event()
-            if speaker := self._speaker():
+            if speaker := self.speaker():
                 self._post("sound_started", clip=effect.clip)
                 self._worker.submit(self._play, speaker, effect, effect.what, self._stopped)
+
+    def queue(self, play: Callable[[], None], stop: Stop) -> Future[bool]:
+        """Gives speech its turn at the speaker. The result says whether it was played."""
+        try:
+            return self._worker.submit(lambda: not stop.is_set() and self._sound(play))
+        except RuntimeError:
+            # The robot is closing.
+            unplayed: Future[bool] = Future()
+            unplayed.set_result(False)
+            return unplayed
+
+    def is_sounding(self) -> bool:
+        """Whether a microphone may be hearing the robot itself."""
+        return time.monotonic() < self._quiet_at
 
     def close(self) -> None:
         self._stopped.set()
         self._worker.shutdown(cancel_futures=True)
 
     def _play(self, speaker: Speaker, clip: Play, take: Take, stopped: threading.Event) -> None:
-        try:
-            if not stopped.is_set() and (samples := self._load(take)):
+        def play() -> None:
+            if samples := self._load(take):
                 speaker.play(samples, clip.volume, lambda _: not stopped.is_set())
-                self._notices.clear("speaker")
-        except Exception as error:
-            self._notices.warn("speaker", f"{str(error).rstrip('.')}. Carrying on without sound.")
+
+        if not (stopped.is_set() or self._sound(play)):
             # The character keeps its pace, as though the clip had been heard.
             stopped.wait(take.duration_ms / 1000)
         if not stopped.is_set():
             self._post("sound_finished", clip=clip.clip)
+
+    def _sound(self, play: Callable[[], None]) -> bool:
+        self._quiet_at = float("inf")
+        try:
+            play()
+        except Exception as error:
+            self._notices.warn("speaker", f"{str(error).rstrip('.')}. Carrying on without sound.")
+            return False
+        finally:
+            self._quiet_at = time.monotonic() + _ECHO_SECONDS
+        self._notices.clear("speaker")
+        return True
 
     def _load(self, take: Take) -> bytes:
         try:

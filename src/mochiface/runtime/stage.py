@@ -15,6 +15,7 @@ from mochiface.core.model.events import Event
 from mochiface.packs.events import make_event
 from mochiface.packs.library import Shelf
 from mochiface.runtime.attachment import Attachment
+from mochiface.runtime.brain_host import BrainHost
 from mochiface.runtime.chores import Chore
 from mochiface.runtime.clock import Clock
 from mochiface.runtime.engine import Engine, open_home
@@ -22,11 +23,14 @@ from mochiface.runtime.keeper import Keeper, survey
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.notices import Notices, log
 from mochiface.runtime.playback import Playback
+from mochiface.runtime.questions import Questions
 from mochiface.runtime.scripts import Recorder
 from mochiface.runtime.settings import Settings
+from mochiface.runtime.speech import Speech, Talker
 from mochiface.runtime.weather import Weather
 
 if TYPE_CHECKING:
+    from mochiface.brain.brain import Brain
     from mochiface.core.model.effects import Effect
 
 NO_BODY = "no body"
@@ -50,6 +54,13 @@ class Stage:
         self.attachments: list[Attachment] = []
         self.reachable = False
         self.guest_speaker: Speaker | None = None
+        self.playback = Playback(self.speaker, self.post, self.notices)
+        self.questions = Questions(self.loop)
+        self.brain: Brain | None = None
+        self.brain_host = BrainHost(self)
+        self._speech = Speech(self.loop.engine, self.playback, self.talker, self.post)
+        self._revoice: Chore | None = None
+        self._remembers = False
         self._system_speaker = SystemSpeaker(settings.speaker.device)
         self._closers = ExitStack()
         self._faulted = False
@@ -77,6 +88,7 @@ class Stage:
 
     def remember_choices(self) -> None:
         """Saves each change of mode or settings, wherever it came from."""
+        self._remembers = True
         saver = self._closers.enter_context(ThreadPoolExecutor(1, "mochiface saver"))
 
         def hear(effect: "Effect") -> None:
@@ -90,14 +102,39 @@ class Stage:
 
         self.loop.listen(hear)
 
+    def add_brain(self, download: bool) -> None:
+        """Call before `start`. It loads nothing until its own `start`."""
+        from mochiface.brain.brain import Brain
+
+        brain = Brain(self.brain_host, self.settings, self.home, download)
+        self.brain = self._speech.brain = self.questions.brain = brain
+        self.keeper.on_settings.append(lambda _, new: brain.configure(new))
+
+    def listen(self, on: bool) -> None:
+        """Opens or closes the brain's microphone, as a choice of the user's."""
+        assert self.brain
+        self.brain.listen(on)
+        if self._remembers:
+            self.keeper.remember({"hearing.listen": on})
+            self.brain.configure(self.settings)
+
     def start(self, bodies: Sequence[tuple[str, Body]]) -> None:
         closers = self._closers
         closers.callback(self._detach)
         closers.callback(self._system_speaker.close)
-        playback = Playback(self.speaker, self.post, self.notices)
-        closers.callback(playback.close)
+        closers.callback(self.playback.close)
+        closers.callback(self._speech.close)
+        if self.brain:
+            # A mode can choose its voice, and changing voices is too slow for the loop's thread.
+            self._revoice = Chore("voices", self.brain.configure)
+            closers.callback(self.brain.close)
+            closers.callback(self._revoice.close)
+            self._revoice.start()
+            self.loop.listen(self.brain.hear)
+        closers.callback(self.questions.close)
         closers.callback(self.loop.close)
-        self.loop.listen(playback.hear)
+        self.loop.listen(self.playback.hear)
+        self.loop.listen(self._speech.hear)
         self.loop.listen(self._hear)
         self.keeper.on_files.append(self._dress_bodies)
         for name, body in bodies:
@@ -134,6 +171,13 @@ class Stage:
                 return attachment.body if attachment.is_open else None
         return None if self.settings.speaker.device == "none" else self._system_speaker
 
+    def talker(self) -> Talker | None:
+        """The body that says words in its own voice, unless a page has taken over the sound."""
+        for attachment in () if self.guest_speaker else self.attachments:
+            if isinstance(attachment.body, Talker) and attachment.is_open:
+                return attachment.body
+        return None
+
     def _detach(self) -> None:
         for attachment in self.attachments:
             attachment.stop()
@@ -154,6 +198,8 @@ class Stage:
             self._log_overflow(record["at_ms"])
 
     def _dress_bodies(self) -> None:
+        if self._revoice:
+            self._revoice.poke()
         for attachment in self.attachments:
             attachment.wear(self.character.context.mode)
 

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.runtime.stage import Stage
-from mochiface.server import api, live
+from mochiface.server import api, brain_api, live
 from mochiface.server.guard import Guard
 
 _PAGE = Path(__file__).parent / "static"
@@ -21,12 +21,12 @@ def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
     app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
     app.state.stage, app.state.audience = stage, live.Audience(stage)
     app.add_exception_handler(MochifaceError, _explain)
-    for routes in (api, live):
+    for routes in (api, brain_api, live):
         app.include_router(routes.router)
     # Some Windows machines call .js plain text, and a browser will not run such a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=_PAGE, html=True))
-    return Guard(app, stage.home, open_host, limits={})
+    return Guard(app, stage.home, open_host, limits=brain_api.LIMITS)
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:

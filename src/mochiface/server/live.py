@@ -17,6 +17,7 @@ from mochiface.paint.images import Painter
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.stage import Stage
 from mochiface.server.api import snapshot
+from mochiface.server.brain_api import brain_status
 from mochiface.server.page_speaker import PageSpeaker
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Audience:
         self.seats: tuple[Seat, ...] = ()
         stage.loop.listen(self._hear)
         stage.notices.on_change = self.refresh
+        stage.brain_host.watchers.append(self.refresh)
 
     def tell(self, message: dict[str, Any]) -> None:
         """Sends a message to every socket, from any thread."""
@@ -119,13 +121,16 @@ class Seat:
             self._socket.app.state.audience.refresh()
 
     async def _send_news(self) -> None:
-        told = None
+        told = told_brain = None
         while True:
             self._news.clear()
             state = snapshot(self._stage) | {"speaker": self._stage.guest_speaker is self._speaker}
             if state != told:
                 told = state
                 await self._socket.send_json({"type": "state", **state})
+            if self._stage.brain and (brain := brain_status(self._stage)) != told_brain:
+                told_brain = brain
+                await self._socket.send_json({"type": "brain", **brain})
             while self._messages:
                 await self._socket.send_json(self._messages.popleft())
             await self._news.wait()

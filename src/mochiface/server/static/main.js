@@ -1,3 +1,4 @@
+import * as brain from "./brain.js";
 import { connect } from "./live.js";
 import * as speaker from "./speaker.js";
 
@@ -41,6 +42,7 @@ const handlers = {
     $("timeline").children[100]?.remove();
   },
   error: ({ detail }) => $("problems").append(make("li", detail)),
+  brain: brain.show,
   sound: speaker.play,
   hush: speaker.hush,
 };

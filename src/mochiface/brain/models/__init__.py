@@ -1,0 +1,1 @@
+"""The models that run on this machine: which they are, fetching them, and running them."""

@@ -1,0 +1,66 @@
+"""Collects one spoken question from the microphone's frames. It has no clock and no thread."""
+
+from collections import deque
+from dataclasses import dataclass
+
+FRAME_MS = 32
+FRAME_BYTES = 1024
+MOST_MS = 20_000
+
+_BEGINS, _CONTINUES = 0.5, 0.35
+_ONSET_FRAMES = 3  # Anything shorter is a click.
+_LEAD_FRAMES = 10
+_OVERLAP_FRAMES = 50
+_TRAIL_FRAMES = 5
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One frame. `speech` is the chance that it is speech. `echo` may hold the robot's sound."""
+
+    pcm: bytes
+    speech: float
+    echo: bool = False
+
+
+class Recording:
+    """`spoken_ms` counts the speech so far, and `silent_ms` the time since the last of it."""
+
+    def __init__(self) -> None:
+        self.spoken_ms = self.silent_ms = 0
+        self._frames: list[bytes] = []
+        self._before: deque[Heard] = deque(maxlen=_OVERLAP_FRAMES)
+        self._run = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._frames) * FRAME_MS >= MOST_MS
+
+    def add(self, frame: Heard) -> None:
+        speaks = not frame.echo and frame.speech > (_CONTINUES if self._run else _BEGINS)
+        self._run = self._run + 1 if speaks else 0
+        self._before.append(frame)
+        if self.spoken_ms:
+            self._frames.append(bytes(len(frame.pcm)) if frame.echo else frame.pcm)
+        if self._run >= _ONSET_FRAMES:
+            self._frames = self._frames or self._lead_in()
+            self.spoken_ms += FRAME_MS * (_ONSET_FRAMES if self._run == _ONSET_FRAMES else 1)
+            self.silent_ms = 0
+        elif self.spoken_ms:
+            self.silent_ms += FRAME_MS
+
+    def discard(self) -> None:
+        """Forgets the speech so far, but not the first sound of any that is just beginning."""
+        self._frames, self.spoken_ms, self.silent_ms = [], 0, 0
+
+    def audio(self) -> bytes:
+        """The speech, with a little of the quiet on each side."""
+        spare = max(0, self.silent_ms // FRAME_MS - _TRAIL_FRAMES)
+        return b"".join(self._frames[: len(self._frames) - spare])
+
+    def _lead_in(self) -> list[bytes]:
+        before = list(self._before)
+        if any(frame.echo for frame in before[-_ONSET_FRAMES - 4 :]):
+            # Someone is speaking as the chime dies away, so they began during it.
+            return [frame.pcm for frame in before]
+        return [frame.pcm for frame in before[-_LEAD_FRAMES - _ONSET_FRAMES :] if not frame.echo]

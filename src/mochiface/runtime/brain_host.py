@@ -1,0 +1,64 @@
+"""The stage as the brain sees it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from mochiface.brain.host import Situation
+from mochiface.core.model.effects import Outcome
+from mochiface.packs.library import bare_emoji
+
+if TYPE_CHECKING:
+    from mochiface.runtime.stage import Stage
+
+_SKIES = ("sun", "cloud", "fog", "drizzle", "rain", "snow", "thunder")
+
+
+class BrainHost:
+    """See `brain.host.Host`. `watchers` are called, on any thread, when its status changes."""
+
+    def __init__(self, stage: "Stage") -> None:
+        self.watchers: list[Callable[[], None]] = []
+        self._stage = stage
+
+    def post(self, event: str, /, **fields: Any) -> None:
+        self._stage.post(event, **fields)
+
+    def send(self, event: str, /, **fields: Any) -> Outcome:
+        return self._stage.loop.send(self._stage.event(event, fields)).result()
+
+    def situation(self) -> Situation:
+        character, shelf = self._stage.character, self._stage.shelf
+        context, world, now_ms = character.context, character.world, self._stage.loop.now_ms()
+        library = context.library
+        values, _ = world.readings(now_ms)
+        has_time = world.time_of_day_ms(now_ms) is not None
+
+        def expression(name: str) -> str | None:
+            return name if name in library.expressions else shelf.emoji.get(bare_emoji(name))
+
+        return Situation(
+            state=character.controller.status.state,
+            mode=context.mode,
+            modes=list(library.modes),
+            settings=dict(context.settings),
+            expression=expression,
+            stocked=list(character.chatter.fresh),
+            time=f"{values['time']} {values['half']}".strip() if has_time else None,
+            temperature=str(values["temperature"]) if now_ms < world.weather_until_ms else None,
+            sky=next((sky for sky in _SKIES if library.glyphs[sky] is values["sky"]), None),
+        )
+
+    def warn(self, subject: str, *texts: str) -> None:
+        self._stage.notices.warn(subject, *texts)
+
+    def is_sounding(self) -> bool:
+        return self._stage.playback.is_sounding()
+
+    def wants_samples(self) -> bool:
+        stage = self._stage
+        muted = stage.character.context.settings["mute"]
+        return not (muted or stage.talker() or stage.speaker() is None)
+
+    def show_status(self) -> None:
+        for watcher in self.watchers:
+            watcher()
