@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
+from mochiface.export.gif import encode_gif
 from mochiface.paint.images import Painter
 
 MAX_ANIMATION_PIXELS = 500_000_000
@@ -32,20 +33,17 @@ def check_length(frames: int, size: tuple[int, int]) -> None:
 
 def encode_animation(frames: Iterable[tuple[Frame, int]], painter: Painter, kind: str) -> bytes:
     """A looping "GIF" or "WEBP" from frames and their lengths in milliseconds."""
+    if kind == "GIF":
+        return encode_gif(frames, painter).data
     images: list[Image.Image] = []
     lengths: list[int] = []
-    last, elapsed_ms, written_ms = None, 0, 0
+    last = None
     for frame, length_ms in frames:
-        elapsed_ms += length_ms
         if frame is not last:
-            last, image = frame, painter.image(frame)
-            # A GIF gets its palette at once, which keeps a third of the bytes in memory.
-            images.append(image.quantize() if kind == "GIF" and image.mode == "RGB" else image)
+            last = frame
+            images.append(painter.image(frame))
             lengths.append(0)
-        # Rounding the running total, not each frame, keeps the whole at its true length.
-        step_ms = round(elapsed_ms, -1 if kind == "GIF" else 0) - written_ms
-        lengths[-1] += step_ms
-        written_ms += step_ms
+        lengths[-1] += length_ms
     buffer = io.BytesIO()
     images[0].save(
         buffer,

@@ -39,6 +39,16 @@ class Portrait:
         """With only the animation's own motion: no blink, breath or idle glance."""
         return self._face().frame(self.poster_ms if at_ms is None else at_ms)
 
+    def looks_like(self, other: "Portrait") -> bool:
+        """Whether both give the same loop."""
+        mine, theirs = self.look, other.look
+        return (
+            mine.animation is theirs.animation
+            and mine.film is theirs.film
+            and (mine.palette, mine.values, self.talks)
+            == (theirs.palette, theirs.values, other.talks)
+        )
+
     @property
     def loop_ms(self) -> int:
         look, animation = self.look, self.look.animation
@@ -56,7 +66,8 @@ class Portrait:
         """Frames and how long each lasts. It breathes, blinks and glances, and comes home."""
         look, loop_ms = self.look, self.loop_ms
         face = self._face(replace(look, loop=True))
-        face.breathes, face.smooth = True, smooth
+        # A breath that the loop's end would cut short is left out.
+        face.breathes, face.smooth = loop_ms % BREATH_MS == 0, smooth
         if look.film:
             ends = list(look.film.ends_ms)
         else:
@@ -101,6 +112,7 @@ class Studio:
             raise unknown("mode", mode, shelf.library.modes)
         self._shelf = shelf
         self._context = Context(shelf.library, mode, settings or {})
+        self.library, self.mode = shelf.library, self._context.mode
         self._world = World(self._context, 0)
         if time:
             self._world.notice(Event("clock", {"time": time}), 0)
