@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from mochiface.cli import files, remote, render, replay, run, sound, theme
+from mochiface.cli import export, files, remote, render, replay, run, sound, theme
 from mochiface.core.model.errors import MochifaceError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command()(remote.mode)
 app.command()(remote.token)
 app.add_typer(sound.app, name="sound")
 app.add_typer(theme.app, name="theme")
+app.add_typer(export.app, name="export")
 app.command()(files.new)
 app.command()(files.check)
 

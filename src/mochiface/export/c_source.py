@@ -1,0 +1,104 @@
+"""The pieces of generated C that the header and the LVGL export share."""
+
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+from string import Template
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.export.cast import Cast
+from mochiface.export.portraits import Studio
+from mochiface.export.results import MB, SIGNATURE, amount
+
+USUAL_STEM = "mochiface_faces"
+MAX_BYTES = 32 * MB
+
+_USUAL_PROGRAM_BYTES = 1 * MB
+_BYTES_PER_LINE = 32
+_PLAIN = re.compile(rb"[A-Za-z0-9 _.,:;!'()+-]")
+
+
+class Store:
+    """Numbers pictures in order of first use, and keeps identical ones once."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[bytes, int] = {}
+        self.size_bytes = 0
+
+    def add(self, picture: bytes) -> int:
+        if picture not in self.numbers:
+            self.numbers[picture] = len(self.numbers)
+            self.size_bytes += len(picture)
+            if self.size_bytes > MAX_BYTES:
+                raise MochifaceError(
+                    f"These frames take over {amount(MAX_BYTES)}, more than a board's flash. "
+                    "Choose fewer with --only, or lower --size or --fps."
+                )
+        return self.numbers[picture]
+
+
+def checked_stem(stem: str) -> str:
+    """Refuses a file name that could not stand in an #include."""
+    if not re.fullmatch(r"\w[\w. -]{0,99}", stem):
+        raise MochifaceError(
+            f"{stem[:100]!r} cannot name a C file: use letters, digits, _ and -, as in faces.h."
+        )
+    return stem
+
+
+def literal(text: str) -> str:
+    """A string literal. Quotes, comment marks, trigraphs and line ends all become octal escapes."""
+    each = (bytes([byte]) for byte in text.encode(errors="replace"))
+    return '"' + "".join(b.decode() if _PLAIN.match(b) else f"\\{b[0]:03o}" for b in each) + '"'
+
+
+def byte_lines(data: bytes) -> str:
+    return "\n".join(
+        "  0x" + data[start : start + _BYTES_PER_LINE].hex(",").replace(",", ",0x") + ","
+        for start in range(0, len(data), _BYTES_PER_LINE)
+    )
+
+
+def lines(rows: Iterable[str]) -> str:
+    """The items of an initialiser or an enum, one to a line."""
+    return "\n".join(f"  {row}," for row in rows)
+
+
+def constants(names: Iterable[str]) -> dict[str, str]:
+    """A distinct identifier for each animation: `slow-blink` is MOCHIFACE_FACE_SLOW_BLINK."""
+    found: dict[str, str] = {}
+    for name in names:
+        constant = "MOCHIFACE_FACE_" + re.sub(r"[^A-Z0-9]", "_", name.upper())
+        while constant in found.values():
+            constant += "_"
+        found[name] = constant
+    return found
+
+
+def common_fields(studio: Studio, cast: Cast) -> dict[str, object]:
+    """What every template may use. A state that was left out of the export has no constant."""
+    names = constants(cast.portraits)
+    return {
+        "signature": f"{SIGNATURE}. Exporting again replaces this file.",
+        "mode": literal(studio.mode.name),
+        "description": literal(studio.mode.description),
+        "width": cast.options.size[0],
+        "height": cast.options.size[1],
+        "faces": lines(names.values()),
+        "names": lines(map(literal, names)),
+        "states": "\n".join(
+            f"#define MOCHIFACE_STATE_{state.upper()} {names[name]}"
+            for state, name in cast.states.items()
+        ),
+    }
+
+
+def filled(template: str, fields: dict[str, object]) -> bytes:
+    source = files("mochiface.export").joinpath("templates", template).read_text("utf-8")
+    return Template(source).substitute(fields).encode()
+
+
+def flash_warnings(size_bytes: int, advice: str) -> list[str]:
+    if size_bytes <= _USUAL_PROGRAM_BYTES:
+        return []
+    return [f"{amount(size_bytes)} is more than many boards have room for in a program. {advice}"]

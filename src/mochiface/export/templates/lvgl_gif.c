@@ -1,0 +1,1 @@
+  lv_gif_set_src(widget, animation->frames[0]);

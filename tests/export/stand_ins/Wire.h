@@ -1,0 +1,2 @@
+#pragma once
+inline struct TwoWire {} Wire;
