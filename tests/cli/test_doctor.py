@@ -1,16 +1,13 @@
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from mochiface import MochifaceError
-from mochiface.cli.doctor import doctor
+from mochiface.cli import app
 
 
 @pytest.fixture
 def run():
-    app = typer.Typer()
-    app.command()(doctor)
-    return lambda *arguments: CliRunner().invoke(app, list(arguments))
+    return lambda *arguments: CliRunner().invoke(app, ["doctor", *arguments])
 
 
 def test_a_machine_with_no_bus_passes_when_no_body_needs_one(run):

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from mochiface.cli import export, files, remote, render, replay, run, sound, theme
+from mochiface.cli import doctor, export, files, remote, render, replay, run, sound, theme
 from mochiface.core.model.errors import MochifaceError
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ app.add_typer(theme.app, name="theme")
 app.add_typer(export.app, name="export")
 app.command()(files.new)
 app.command()(files.check)
+app.command()(doctor.doctor)
 
 
 def main(arguments: list[str] | None = None) -> None:

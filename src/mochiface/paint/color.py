@@ -21,13 +21,16 @@ _ANY_AT_ALL = [0] + [255] * 255
 class ColorPainter:
     """Draws frames at one size. Use each painter from one thread at a time.
 
-    `canvas` is the RGB image that `update` keeps. It starts black.
+    `canvas` is the RGB image that `update` keeps. It starts black. More `cache_bytes` than the
+    default buy speed for a face that moves a lot.
     """
 
-    def __init__(self, size: tuple[int, int], *, round_screen: bool = False) -> None:
+    def __init__(
+        self, size: tuple[int, int], *, round_screen: bool = False, cache_bytes: int = 0
+    ) -> None:
         self.size = size
         self.canvas = Image.new("RGB", size)
-        self._stage = Stage(size, round_screen)
+        self._stage = Stage(size, round_screen, cache_bytes)
         self._projector = Projector(size, color=True)
         self._shown_layers: list[Layer] = []
         self._shown_ground: tuple[int, int] | None = None

@@ -43,7 +43,7 @@ Placed = tuple[Sprite, Box]
 class Stage:
     """The design space, fitted and centred on a screen, or inside the circle of a round one."""
 
-    def __init__(self, size: tuple[int, int], round_screen: bool) -> None:
+    def __init__(self, size: tuple[int, int], round_screen: bool, cache_bytes: int = 0) -> None:
         width, height = size
         if round_screen:
             self.scale = min(size) / math.hypot(WIDTH, HEIGHT)
@@ -55,7 +55,8 @@ class Stage:
         self._steps_a_pixel = 1 if self.scale >= 1.5 else 4
         # Lengths snap to about half a screen pixel, so that a slow tween finds its sprites again.
         self._grain = ONE >> max(2, math.ceil(math.log2(self.scale)) + 1) or 1
-        limit_bytes = min(max(160 * width * height, 2_000_000), 48_000_000)
+        # The least is room for the sprites of a resting face, which is most frames.
+        limit_bytes = max(cache_bytes, min(10 * width * height, 48_000_000), 2_000_000)
         self._covers: ByteCache[Cover] = ByteCache(limit_bytes // 4)
         self._sprites: ByteCache[list[Sprite]] = ByteCache(limit_bytes * 3 // 4)
 

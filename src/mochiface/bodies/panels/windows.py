@@ -22,6 +22,7 @@ _BGR = 0x08
 _SETTLE_SECONDS = 0.12
 _WAKE_SECONDS = 0.005
 _BANDS = 4
+_CACHE_BYTES = 9_000_000  # Holds a whole conversation's sprites at 240×240.
 _TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_90)
 
 
@@ -40,7 +41,7 @@ class WindowDriver:
     ) -> None:
         self._device = device
         self._round_screen, self._offset, self._color_bits = round_screen, offset, color_bits
-        self._painter = ColorPainter(device.size, round_screen=round_screen)
+        self._painter = self._new_painter()
         controller = controller_of(device)
         self._formats = CONTROLLERS[controller]
         # luma offers these as options, and keeps no note of what it was told.
@@ -80,8 +81,12 @@ class WindowDriver:
         if hasattr(self._device, "framebuffer"):
             self._device.framebuffer.prev_image = None
 
+    def _new_painter(self) -> ColorPainter:
+        size = self._device.size
+        return ColorPainter(size, round_screen=self._round_screen, cache_bytes=_CACHE_BYTES)
+
     def _blank(self) -> None:
-        self._painter = ColorPainter(self._device.size, round_screen=self._round_screen)
+        self._painter = self._new_painter()
         self._send((0, 0, *self._painter.size))
 
     def _set_up(self) -> None:
