@@ -154,7 +154,7 @@ _COMMANDS: tuple[tuple[str, Callable[[str, Situation], Command | None]], ...] = 
         _always(Command("Good night.", "sleepy", "sleep", afterwards=True)),
     ),
     (
-        r"(?:switch|change|go)(?: back)? (?:to|into) (?:the )?(.+?) mode|"
+        r"(?:switch|change|go)(?: back)? (?:to|into|the) (?:the )?(.+?) mode|"
         r"(?:switch|change|set) (?:the |your )?modes? to (.+?)",
         _mode_or_regret,
     ),

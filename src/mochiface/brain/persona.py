@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from mochiface.brain.chat import Message
 from mochiface.brain.feelings import LABELS
@@ -15,20 +15,39 @@ KEEPS_SECONDS = 600
 _PLAIN_PERSONA = "You are a small, friendly desk robot. You are sweet and easily delighted."
 
 
-def instructions(situation: Situation, embedded: bool) -> Message:
-    """The system message. A small model recites whatever it is told, so it is told less."""
-    parts = [
-        situation.mode.persona or _PLAIN_PERSONA,
-        f"Your name is {situation.settings['name']}.",
-        "Answer in one or two short sentences.",
-    ]
+def briefing(situation: Situation, embedded: bool) -> list[Message]:
+    """The messages that come before the conversation.
+
+    A small model recites whatever it is told, and takes its own name for the user's. So it is told
+    little, and shown the rest: a direct answer, a line in the mode's own tone, and who it is.
+    """
+    mode, name = situation.mode, situation.settings["name"]
+    persona = mode.persona or _PLAIN_PERSONA
     if not embedded:
-        parts.append(
-            "Your words are spoken aloud, so use no lists, Markdown, emoji or links. You cannot "
-            "set timers, play music or look things up. Begin each sentence with its feeling in "
-            f"square brackets, one of: {' '.join(f'[{label}]' for label in LABELS)}."
+        labels = " ".join(f"[{label}]" for label in LABELS)
+        rules = (
+            "Answer in one or two short sentences. Your words are spoken aloud, so use no lists, "
+            "Markdown, emoji or links. You cannot set timers, play music or look things up. "
+            f"Begin each sentence with its feeling in square brackets, one of: {labels}."
         )
-    return {"role": "system", "content": " ".join(parts)}
+        return [{"role": "system", "content": f"{persona} Your name is {name}. {rules}"}]
+    greeting = next(iter(mode.lines.get("face_seen", ())), "Hello! It is good to see you.")
+    shown = [
+        ("Hello.", greeting),
+        ("Who are you?", f"My name is {name}."),
+        ("Can you set an alarm?", "No, I can only talk."),
+        ("What is the capital of Peru?", "The capital of Peru is Lima."),
+        ("What do cows eat?", "Cows eat grass."),
+    ]
+    return [{"role": "system", "content": persona}, *as_messages(shown)]
+
+
+def as_messages(exchanges: Iterable[tuple[str, str]]) -> list[Message]:
+    return [
+        {"role": role, "content": text}
+        for exchange in exchanges
+        for role, text in zip(("user", "assistant"), exchange, strict=True)
+    ]
 
 
 class Memory:
@@ -50,11 +69,7 @@ class Memory:
 
     def messages(self) -> list[Message]:
         with self._lock:
-            return [
-                {"role": role, "content": text}
-                for exchange in self._fresh()
-                for role, text in zip(("user", "assistant"), exchange, strict=True)
-            ]
+            return as_messages(self._fresh())
 
     def _fresh(self) -> list[tuple[str, str]]:
         if self._clock() - self._added_at > KEEPS_SECONDS:

@@ -9,12 +9,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from mochiface.brain.chat import Message, OutOfTokens
+from mochiface.brain.chat import OutOfTokens
 from mochiface.brain.faculties import Faculties
 from mochiface.brain.feeds import Stop, reason_for
 from mochiface.brain.host import Host, Situation
 from mochiface.brain.models.catalog import LLM
-from mochiface.brain.persona import instructions
+from mochiface.brain.persona import as_messages, briefing
 from mochiface.brain.thinker import Thinker
 from mochiface.core.model.events import IDLE
 from mochiface.core.model.modes import CHATTER, Mode
@@ -117,12 +117,9 @@ class Remarks:
     def _write(self, topic: str, situation: Situation, stop: Stop) -> str:
         """One short line, or "" if the model's will not do. The mode's own set the tone."""
         own = [(t, line) for t, lines in situation.mode.lines.items() for line in lines]
-        examples = [(t, line) for t, line in own if t in PROMPTS and t != topic]
-        messages: list[Message] = []
-        for about, line in random.sample(examples, min(_EXAMPLES, len(examples))):
-            messages.append({"role": "user", "content": PROMPTS[about]})
-            messages.append({"role": "assistant", "content": line})
-        messages.append({"role": "user", "content": PROMPTS[topic]})
+        examples = [(PROMPTS[t], line) for t, line in own if t in PROMPTS and t != topic]
+        shown = as_messages(random.sample(examples, min(_EXAMPLES, len(examples))))
+        messages = [*shown, {"role": "user", "content": PROMPTS[topic]}]
         request, line = Stop(stop), ""
         for sentence in self._thinker.generate(messages, situation, request, temperature=0.8):
             longer = f"{line} {sentence.text}".strip()
@@ -135,7 +132,7 @@ class Remarks:
     def _warm_up(self, situation: Situation, stop: Stop) -> bool:
         """Has the embedded model read the persona and the memory before the next question."""
         chat = self._faculties.chat(stop)
-        known = [instructions(situation, chat.embedded), *self._thinker.memory.messages()]
+        known = [*briefing(situation, chat.embedded), *self._thinker.memory.messages()]
         if not chat.embedded or self._warm == (chat, known):
             return False
         with suppress(OutOfTokens):

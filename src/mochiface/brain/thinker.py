@@ -10,7 +10,7 @@ from mochiface.brain.feeds import Feed, Stop
 from mochiface.brain.feelings import NEUTRAL, Lookup, feeling_of
 from mochiface.brain.host import Situation
 from mochiface.brain.markup import plain, take_cues
-from mochiface.brain.persona import Memory, instructions
+from mochiface.brain.persona import Memory, briefing
 from mochiface.brain.sentences import split
 from mochiface.core.model.errors import MochifaceError
 
@@ -89,7 +89,7 @@ class Thinker:
         if chat.embedded and temperature:
             options["temperature"] = temperature
         request = Stop(stop)
-        prompt = [instructions(situation, chat.embedded), *messages]
+        prompt = [*briefing(situation, chat.embedded), *messages]
         pieces = chat.stream(prompt, request, **options)
         most, length = _EMBEDDED_CHARACTERS if chat.embedded else _MOST_CHARACTERS, 0
         try:

@@ -30,7 +30,7 @@ def convert(source: Path, result: Path) -> None:
         for number, layer in enumerate(half.layer):
             _set_layer(layer, tensors, f"{prefix}.layers.{number}")
     spec.decoder.embeddings.weight = tensors["model.decoder.embed_tokens.weight"]
-    # Quantising works in place, so tied weights must be two arrays. They are saved as one.
+    # Quantising may work in place, so tied weights are two arrays. They are saved as one.
     spec.decoder.projection.weight = spec.decoder.embeddings.weight.copy()
 
     generation = read_json(source / "generation_config.json")
@@ -82,4 +82,5 @@ def _vocabulary(source: Path, size: int) -> list[str]:
     tokens = {number: token for token, number in tokenizer["model"]["vocab"].items()}
     tokens |= {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
     # Older tokenizers leave out the timestamps, which come last and are 20 ms apart.
-    return [tokens.get(n) or f"<|{(n - len(tokens)) * 0.02:.2f}|>" for n in range(size)]
+    # The one empty token must stay empty: CTranslate2 knows a multilingual model by it.
+    return [tokens.get(n, f"<|{(n - len(tokens)) * 0.02:.2f}|>") for n in range(size)]

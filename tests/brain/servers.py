@@ -1,0 +1,152 @@
+"""Small working servers on loopback: a language model, a model hub, and Wyoming's two."""
+
+import asyncio
+import hashlib
+import json
+import select
+import socket
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import numpy as np
+from wyoming.asr import Transcript
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.server import AsyncEventHandler, AsyncTcpServer
+
+CUT = object()  # In a reply: the connection drops here.
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return spare.getsockname()[1]
+
+
+@contextmanager
+def serving(state, **methods):
+    methods["log_message"] = lambda *_: None
+    server = ThreadingHTTPServer(("127.0.0.1", 0), type("H", (BaseHTTPRequestHandler,), methods))
+    state.url = f"http://127.0.0.1:{server.server_port}"
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    try:
+        yield state
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def chunk(text=None, finish=None):
+    choice = {"delta": {} if text is None else {"content": text}, "finish_reason": finish}
+    return f"data: {json.dumps({'choices': [choice]}, ensure_ascii=False)}\n\n".encode()
+
+
+def language_model():
+    """Gives `replies` in turn, then `usual`. A reply is a status and a body, or a list of pieces.
+
+    A piece is text, raw bytes, CUT, or an Event to wait for. `hung_up` counts abandoned replies.
+    """
+    state = SimpleNamespace(replies=[], usual=["Fine."], requests=[], keys=[], paths=[], hung_up=0)
+
+    def post(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        reply = state.replies.pop(0) if state.replies else state.usual
+        state.keys.append(self.headers["authorization"])
+        state.paths.append(self.path)
+        state.requests.append(body)
+        status, pieces = (reply[0], [reply[1], CUT]) if isinstance(reply, tuple) else (200, reply)
+        with suppress(OSError):
+            self.send_response(status)
+            self.end_headers()
+            for piece in pieces:
+                if piece is CUT:
+                    return
+                if not isinstance(piece, threading.Event):
+                    self.wfile.write(chunk(piece) if isinstance(piece, str) else piece)
+                    continue
+                while not piece.is_set():
+                    if select.select([self.connection], [], [], 0.01)[0]:
+                        state.hung_up += 1
+                        return
+            self.wfile.write(chunk(finish="stop") + b"data: [DONE]\n\n")
+
+    return serving(state, do_POST=post)
+
+
+def hub():
+    """Serves `files`, keyed by name. It breaks off after `cut_at` bytes, once."""
+    state = SimpleNamespace(files={}, requests=[], cut_at=None, damage=False, sizes={})
+
+    def answer(self):
+        name = self.path.rpartition("/")[2]
+        state.requests.append((self.command, name, self.headers["range"]))
+        if (data := state.files.get(name)) is None:
+            return self.send_error(404)
+        start = int((self.headers["range"] or "=0").partition("=")[2].rstrip("-"))
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", state.sizes.get(name, len(data)) - start)
+        self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
+        self.end_headers()
+        if self.command == "GET":
+            end, state.cut_at = state.cut_at, None
+            data, state.damage = (data[::-1] if state.damage else data), False
+            self.wfile.write(data[start:end])
+        return None
+
+    return serving(state, do_GET=answer, do_HEAD=answer)
+
+
+@contextmanager
+def wyoming_server():
+    """Speaks any text as a tone of `ms_per_letter`, and hears any sound as `transcript`."""
+    state = SimpleNamespace(said=[], voices=[], heard=[], transcript="", error=None)
+    state.ms_per_letter, state.gate = 5, threading.Event()
+    state.gate.set()
+
+    class Handler(AsyncEventHandler):
+        audio = b""
+
+        async def handle_event(self, event):
+            if state.error and event.type in ("synthesize", "audio-stop"):
+                await self.write_event(Error(state.error).event())
+            elif event.type == "synthesize":
+                await self.speak(event.data["text"], event.data.get("voice", {}).get("name"))
+            elif event.type == "audio-chunk":
+                self.audio += event.payload
+            elif event.type == "audio-stop":
+                state.heard.append(self.audio)
+                await self.write_event(Transcript(state.transcript).event())
+            return True
+
+        async def speak(self, text, voice):
+            state.said.append(text)
+            state.voices.append(voice)
+            while not state.gate.is_set():
+                await asyncio.sleep(0.01)
+            count = 22050 * max(100, state.ms_per_letter * len(text)) // 1000
+            tone = (8000 * np.sin(np.arange(count) * 2 * np.pi * 440 / 22050)).astype(np.int16)
+            for part in (AudioStart(22050, 2, 1), AudioChunk(22050, 2, 1, tone.tobytes())):
+                await self.write_event(part.event())
+            await self.write_event(AudioStop().event())
+
+    port, ready, over = free_port(), threading.Event(), threading.Event()
+
+    async def run():
+        asyncio.get_running_loop().set_exception_handler(lambda *_: None)
+        server = AsyncTcpServer("127.0.0.1", port)
+        await server.start(Handler)
+        ready.set()
+        await asyncio.to_thread(over.wait)
+        await server.stop()
+
+    thread = threading.Thread(target=asyncio.run, args=(run(),), daemon=True)
+    thread.start()
+    assert ready.wait(20)
+    state.url = f"tcp://127.0.0.1:{port}"
+    try:
+        yield state
+    finally:
+        state.gate.set()
+        over.set()
+        thread.join(5)

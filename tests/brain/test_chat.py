@@ -1,0 +1,131 @@
+import json
+import logging
+
+import pytest
+
+from mochiface import MochifaceError
+from mochiface.brain.chat import Chat
+from mochiface.brain.feeds import Stop
+from mochiface.runtime.settings import load_settings
+from tests.brain.rig import gate
+from tests.brain.servers import CUT, chunk, free_port
+from tests.driving import until
+
+KEY = "sk-not-a-real-key-1234"
+ECHO = json.dumps({"error": {"message": f"No good: {KEY}"}}).encode()
+
+
+def stream(url, **more):
+    return "".join(Chat(url, "m", KEY, 20).stream([], Stop(), **more))
+
+
+@pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])
+def test_any_usual_form_of_the_url_works(llm, path):
+    assert stream(llm.url + path) == "Fine."
+    assert (llm.paths, llm.keys) == (["/v1/chat/completions"], [f"Bearer {KEY}"])
+    assert llm.requests == [{"messages": [], "stream": True, "model": "m"}]
+
+
+def test_the_dialects_of_real_servers_are_read(llm):
+    cafe = chunk("café\u2028")
+    llm.replies = [
+        [
+            b": OPENROUTER PROCESSING\r\n\r\n",
+            b'data: {"choices": []}\r\n\r\n',
+            b'data:{"choices":[{"delta":{"content":null,"reasoning_content":"Hmm."}}]}\n\n',
+            *(bytes([byte]) for byte in cafe),
+        ],
+        (200, b'{\n"choices": [{"message": {"content": "Not streamed."}}]\n}'),
+    ]
+    assert stream(llm.url) == "café\u2028"
+    assert stream(llm.url) == "Not streamed."
+
+
+def test_a_proxy_never_sees_a_request_to_this_machine(llm, monkeypatch):
+    for name in ("HTTP_PROXY", "http_proxy"):
+        monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    assert stream(llm.url) == "Fine."
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [
+        ((401, ECHO), "refused the key"),
+        ((429, ECHO), "busy or out of credit"),
+        ((404, b'{"error": "model \\"m\\" not found"}'), 'model "m" not found'),
+        ((500, ECHO), "No good: (the key)"),
+        ((200, b"<html>A router's page</html>"), "OpenAI-compatible"),
+        ([b"data: " + ECHO + b"\n\n"], "No good: (the key)"),
+        (["The answer i", CUT], "broke off"),
+        ([], "nothing to say"),
+        (["<think>So.</think> ... 🙂"], "nothing to say"),
+        ([gate()], "went quiet"),
+    ],
+)
+def test_one_failure_makes_it_briefly_sad_and_says_why(start, llm, wyoming, caplog, reply, why):
+    caplog.set_level(logging.DEBUG)
+    patience = 0.2 if why == "went quiet" else 20
+    rig = start({"llm.key": KEY, "llm.timeout_seconds": patience, "sad_seconds": 0.05})
+    llm.replies = [reply]
+    answer = rig.asking("Hello?").result(20)
+    assert answer.reply == ""
+    assert why in answer.problem
+    until(lambda: rig.names("state") == ["thinking", "sad", "idle", "talking", "idle"])
+    assert why in rig.warnings
+    assert answer.problem.startswith(wyoming.said[0])
+    assert KEY not in f"{answer} {rig.trace} {rig.outcomes} {caplog.text} {rig.stage.settings}"
+
+    rig.edit({"llm.timeout_seconds": 20})
+    assert rig.ask("Hello?").reply == "Fine."
+    assert rig.warnings == ""
+
+
+def test_a_dead_server_is_named_and_a_new_one_needs_no_restart(start, llm):
+    port = free_port()
+    rig = start({"llm.url": f"http://127.0.0.1:{port}/v1"})
+    assert f"Check that it runs at 127.0.0.1:{port}" in rig.ask("Hello?").problem
+    rig.edit({"llm.url": llm.url, "llm.model": "other", "llm.key": KEY})
+    assert rig.ask("Hello?").reply == "Fine."
+    assert (llm.requests[0]["model"], llm.keys) == ("other", [f"Bearer {KEY}"])
+
+
+def test_a_stream_cut_halfway_says_what_it_has_and_then_why(start, llm, wyoming):
+    rig = start()
+    llm.replies = [["It is blue. And the reas", CUT]]
+    answer = rig.ask("Why?")
+    assert answer.reply == "It is blue."
+    assert "broke off" in answer.problem
+    assert rig.names("state")[:3] == ["thinking", "talking", "sad"]
+    assert wyoming.said[0] == "It is blue."
+
+
+def test_a_reply_that_runs_out_of_tokens_ends_on_a_whole_sentence(start, llm):
+    llm.replies = [["It is blue. And the", chunk(finish="length")]]
+    answer = start().ask("Why?")
+    assert (answer.reply, answer.problem) == ("It is blue.", None)
+
+
+def test_a_model_that_never_stops_is_hung_up_on(start, llm):
+    llm.replies = [["And on it goes. "] * 200 + [gate()]]
+    assert 10 < len(list(start().brain.answer("Talk"))) < 200
+    until(lambda: llm.hung_up)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'[llm]\nurl = "https://me:{KEY}@example.com"',
+        f'[llm]\nurl = "https://example.com/v1?key={KEY}"',
+        f'[llm]\nurl = "{KEY}"',
+        f'[llm]\nkey = "{KEY}\\nmore"',
+        f'[llm]\nkey = ["{KEY}"]',
+        f'[voice]\nurl = "tcp://{KEY}"',
+    ],
+)
+def test_a_bad_setting_is_named_without_its_value(home, write, text):
+    write("settings.toml", text)
+    with pytest.raises(MochifaceError, match=r"(llm|voice)\.(url|key)") as error:
+        load_settings(home)
+    assert KEY not in str(error.value)
