@@ -34,6 +34,7 @@ class Robot(Controls):
 
     `body` is a name, a body object or a list of them. The page is served for the `browser` body
     or with `serve=True`, at `url`. With no `port` it takes 6624, or any other if that is busy.
+    With `https` it serves a certificate of its own making.
     `record` writes a script of the run, and `remember` saves changes of mode and settings.
 
     With `brain` it listens, thinks and speaks. It fetches models only after a yes: `download`
@@ -51,6 +52,7 @@ class Robot(Controls):
         serve: bool | None = None,
         host: str = "127.0.0.1",
         port: int | None = None,
+        https: bool = False,
         open_page: bool = True,
         record: str | Path | None = None,
         remember: bool = False,
@@ -74,7 +76,7 @@ class Robot(Controls):
             if serve or (serve is None and BROWSER in wanted):
                 from mochiface.server.hosting import Server
 
-                server = Server(stage, host, port)
+                server = Server(stage, host, port, https)
                 closers.callback(server.close)
                 self.url, stage.reachable = server.link, True
             if record is not None:

@@ -7,6 +7,7 @@ import httpx
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.home import home_folder
 from mochiface.server.address import announced, read_token
+from mochiface.server.tls import trusting
 
 
 class NotRunningError(MochifaceError):
@@ -23,13 +24,23 @@ def call(
     if url is None:
         raise NotRunningError
     headers = {"Authorization": f"Bearer {token}"} if token else {}
+    verify = trusting(home) if url.startswith("https:") else True
     try:
         # A proxy from the environment must see neither the token nor the words.
         response = httpx.request(
-            method, url + path, json=body, headers=headers, timeout=seconds, trust_env=False
+            method,
+            url + path,
+            json=body,
+            headers=headers,
+            timeout=seconds,
+            verify=verify,
+            trust_env=False,
         )
         answer = response.json()
-    except (httpx.ConnectError, ValueError):
+    except (httpx.ConnectError, ValueError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            message = f"What answers at {url} does not have this robot's certificate."
+            raise MochifaceError(message) from None
         raise NotRunningError from None
     except httpx.HTTPError:
         raise MochifaceError(f"The robot at {url} did not answer.") from None

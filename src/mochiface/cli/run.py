@@ -20,6 +20,9 @@ def run(
         str, typer.Option(help="0.0.0.0 lets in other machines that have the token.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(help="0 takes any free one.")] = DEFAULT_PORT,
+    https: Annotated[
+        bool, typer.Option("--https", help="Serve a generated certificate, so phones can record.")
+    ] = False,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
     no_brain: Annotated[
         bool, typer.Option("--no-brain", help="No models and no microphone: only the face.")
@@ -55,6 +58,7 @@ def run(
             serve=True,
             host=host,
             port=port,
+            https=https,
             open_page=not no_open,
             record=record,
             remember=True,

@@ -20,7 +20,7 @@ from mochiface.server.app import make_app
 class Server:
     """`link` opens the page, and carries the token if one is needed."""
 
-    def __init__(self, stage: Stage, host: str, port: int | None) -> None:
+    def __init__(self, stage: Stage, host: str, port: int | None, https: bool = False) -> None:
         self._stage = stage
         self._socket = _bind(host, port)
         bound, port = self._socket.getsockname()[:2]
@@ -29,9 +29,21 @@ class Server:
         if ip.is_unspecified:
             local, name = "[::1]" if ip.version == 6 else "127.0.0.1", socket.gethostname()
             name += "" if "." in name else ".local"
-        self._local_url = f"http://{local}:{port}"
+        scheme, certificate, key = "http", None, None
+        if https:
+            from mochiface.server.tls import ensure_certificate
+
+            try:
+                scheme, (certificate, key) = (
+                    "https",
+                    ensure_certificate(stage.home, local.strip("[]")),
+                )
+            except BaseException:
+                self._socket.close()
+                raise
+        self._local_url = f"{scheme}://{local}:{port}"
         self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(stage.home)}"
-        self.link = f"http://{name}:{port}{self._query}"
+        self.link = f"{scheme}://{name}:{port}{self._query}"
         config = uvicorn.Config(
             make_app(stage, local if ip.is_loopback else None),
             loop="asyncio",
@@ -43,6 +55,8 @@ class Server:
             access_log=False,
             proxy_headers=False,
             timeout_graceful_shutdown=1,
+            ssl_certfile=certificate,
+            ssl_keyfile=key,
         )
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(
