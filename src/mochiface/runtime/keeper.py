@@ -42,6 +42,7 @@ class Keeper:
     """`settings` is the last good version of that file.
 
     `on_settings` hear the old and the new after an edit, and `on_files` hear of a new library.
+    While `lock` is held, no edit is taken up and no choice is saved.
     """
 
     def __init__(
@@ -52,12 +53,12 @@ class Keeper:
         self.on_files: list[Callable[[], None]] = []
         self._home, self._seen = home, seen
         self._loop, self._post, self._notices = loop, post, notices
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._starters = settings.starter_sounds
 
     def check(self) -> float:
         """Takes up whatever has been edited. A broken edit leaves the last good version on."""
-        with self._lock:
+        with self.lock:
             before, self._seen = self._seen, survey(self._home)
             changed = {path for path, _ in before.items() ^ self._seen.items()}
             settings = self.settings
@@ -80,7 +81,7 @@ class Keeper:
 
     def remember(self, changes: Mapping[str, Any]) -> None:
         """Saves choices that the character has already taken up."""
-        with self._lock:
+        with self.lock:
             self.check()
             saved = self.settings.character | {"mode": self.settings.mode}
             if changes.items() <= saved.items():
