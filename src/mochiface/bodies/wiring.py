@@ -102,6 +102,23 @@ class GpioSettings(Spec):
         return self
 
 
+def _host_and_port(value: str) -> str:
+    found = re.fullmatch(r"(?:http://)?([\w.\[\]:-]+:(\d{1,5}))/?", value, re.ASCII)
+    if not found or int(found[2]) > 65535:
+        raise MochifaceError('Give a host and a port, as in "localhost:8889".')
+    return found[1]
+
+
+class VectorSettings(Spec):
+    """`robot` is a serial number or a name. With no `console`, it is port 8889 on the robot."""
+
+    config: Text = "~/.anki_vector/sdk_config.ini"
+    robot: Text | None = None
+    console: Annotated[Text, AfterValidator(_host_and_port)] | None = None
+    stream_face: bool = False
+    model: Literal[1, 2] = 1
+
+
 class Wiring(Spec):
     """Every section, as `Settings` inherits them."""
 
@@ -109,3 +126,4 @@ class Wiring(Spec):
     oled: OledSettings = OledSettings()
     lcd: LcdSettings = LcdSettings()
     gpio: GpioSettings = GpioSettings()
+    vector: VectorSettings = VectorSettings()

@@ -27,6 +27,7 @@ class PresetSpec(Spec):
     favourites: Annotated[list[Name], Field(max_length=32)] = []
     chatter_seconds: tuple[Wait, Wait] = (120, 420)
     gestures: Fraction = 1
+    quiet: bool = False
 
 
 def build_preset(name: str, spec: PresetSpec, scenes: Mapping[str, Animation]) -> Preset:
@@ -43,4 +44,5 @@ def build_preset(name: str, spec: PresetSpec, scenes: Mapping[str, Animation]) -
         favourites=tuple(spec.favourites),
         chatter_ms=(to_ms(shortest), to_ms(longest)),
         gesture_percent=round(spec.gestures * 100),
+        quiet=spec.quiet,
     )

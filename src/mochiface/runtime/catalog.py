@@ -6,11 +6,11 @@ from importlib import import_module
 from mochiface.bodies.body import Body
 from mochiface.bodies.panels.models import LCDS, OLEDS
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.home import home_folder
 from mochiface.packs.names import unknown
 from mochiface.runtime.settings import Settings
 
 BROWSER = "browser"
-INSTALL_PI = 'pip install ".[pi]"'
 
 # Modules, and the packages that hold them.
 _SPI_LIBRARIES = {"spidev": "spidev", "RPi.GPIO": "rpi-lgpio"}
@@ -46,11 +46,20 @@ def _gpio(name: str, settings: Settings) -> Body:
     return Gpio(settings.gpio)
 
 
+def _vector(name: str, settings: Settings) -> Body:
+    _require(name, {"anki_vector": "wirepod-vector-sdk", "grpc": "grpcio"}, extra="vector")
+    from mochiface.bodies.vector.body import Vector, VectorWithFace
+
+    kind = VectorWithFace if settings.vector.stream_face else Vector
+    return kind(settings.vector, home_folder(), settings.character["eye_color"])
+
+
 _MAKERS: dict[str, Callable[[str, Settings], Body]] = {
     "terminal": _terminal,
     **dict.fromkeys(OLEDS, _oled),
     **dict.fromkeys(LCDS, _lcd),
     "gpio": _gpio,
+    "vector": _vector,
 }
 BODY_NAMES = [BROWSER, *_MAKERS]
 
@@ -62,13 +71,13 @@ def make_body(name: str, settings: Settings) -> Body:
     return _MAKERS[name](name, settings)
 
 
-def _require(body: str, libraries: dict[str, str]) -> None:
+def _require(body: str, libraries: dict[str, str], extra: str = "pi") -> None:
     if missing := [package for module, package in libraries.items() if _is_missing(module)]:
         # The extra leaves these out on a PC, which has no SPI pins.
         where = " on the Raspberry Pi" if set(missing) & set(_SPI_LIBRARIES.values()) else ""
         raise MochifaceError(
             f"The {body} body needs {' and '.join(missing)}. In the mochiface folder{where}, "
-            f"run: {INSTALL_PI} (or: make run EXTRAS=pi)"
+            f'run: pip install ".[{extra}]" (or: make run EXTRAS={extra})'
         )
 
 

@@ -28,6 +28,7 @@ class Preset:
     favourites: Sequence[str]
     chatter_ms: tuple[int, int]
     gesture_percent: int
+    quiet: bool = False
 
 
 @dataclass(kw_only=True, frozen=True, eq=False)

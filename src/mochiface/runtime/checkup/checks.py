@@ -15,6 +15,7 @@ from mochiface.runtime import clock
 from mochiface.runtime.catalog import BROWSER, make_body
 from mochiface.runtime.checkup import buses
 from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, warning
+from mochiface.runtime.checkup.vector import check_vector
 from mochiface.runtime.settings import Settings, load_settings
 
 
@@ -104,6 +105,7 @@ CHECKS: list[Callable[[Exam], Iterator[Finding]]] = [
     buses.check_spi,
     buses.check_gpio,
     buses.check_pins,
+    check_vector,
     check_audio,
     check_clock,
 ]

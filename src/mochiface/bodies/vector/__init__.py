@@ -1,0 +1,1 @@
+"""An Anki Vector. `body` needs the vector extra, and `wirepod` needs nothing."""

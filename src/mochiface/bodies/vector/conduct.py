@@ -1,0 +1,159 @@
+"""What we make him do: gestures, going quiet, napping, and saying words in his own voice."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from math import radians
+from typing import Any
+
+import grpc
+
+from mochiface.bodies.vector.control import Control
+from mochiface.bodies.vector.link import Link, Work
+from mochiface.bodies.vector.reports import Reports
+from mochiface.bodies.vector.senses import Senses
+from mochiface.bodies.vector.wirepod import within_limit
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.sounds import reading_ms
+
+_POSE_SECONDS = 0.5
+_SMALL_SECONDS = 4.0
+_CUBE_SECONDS = 20.0
+_HOMING_SECONDS = 120.0
+_CUBE_FRESH_SECONDS = 2.0
+_FIRST_TAG, _TAGS = 2_000_001, 1_000_000
+
+
+class Conduct:
+    """One gesture at a time. None is made while he rests or is held, and words cut one short."""
+
+    def __init__(self, link: Link, senses: Senses, reports: Reports) -> None:
+        self.control = Control(link)
+        self._link, self._senses, self._reports = link, senses, reports
+        self._count = itertools.count()
+        self._wants_to_talk = self._is_homing = False
+        self._moves: dict[str, tuple[Callable[[], Work[None]], float]] = {
+            "tilt_head": (self._tilt_head, _SMALL_SECONDS),
+            "raise_lift": (self._raise_lift, _SMALL_SECONDS),
+            "roll_cube": (self._roll_cube, _CUBE_SECONDS),
+            "seek_cube": (self._seek_cube, _CUBE_SECONDS),
+        }
+
+    def gesture(self, name: str) -> None:
+        """Returns at once."""
+        if name == "nap":
+            self._link.start(_if_he_will(self._nap()))
+        elif name == "go_quiet" and not self._senses.is_resting:
+            self._link.start(_if_he_will(self.intend("intent_imperative_quiet")))
+        elif name in self._moves:
+            self._link.start(_if_he_will(self._move(name)), says_goodbye=True)
+
+    async def intend(self, intent: str) -> None:
+        """As though he had been told aloud. It needs no control, and he does it his own way."""
+        await self._link.call("AppIntent", intent=intent)
+
+    async def say(self, text: str, progress: Callable[[int], bool]) -> None:
+        began: float | None = None
+        seconds = 10 + 3 * reading_ms(text) / 1000
+
+        async def speak() -> None:
+            nonlocal began
+            began = time.monotonic()
+            for part in within_limit(text):
+                await self._link.call(
+                    "SayText", seconds + 1, text=part, use_vector_voice=True, duration_scalar=1.0
+                )
+
+        def wanted() -> bool:
+            return progress(0 if began is None else round((time.monotonic() - began) * 1000))
+
+        self._wants_to_talk = True
+        try:
+            if not await self.control.hold(speak, seconds, wanted):
+                name = self._link.identity.name
+                raise MochifaceError(f"{name} will not speak while he is quiet, held or busy.")
+        finally:
+            self._wants_to_talk = False
+
+    async def _move(self, name: str) -> None:
+        work, seconds = self._moves[name]
+        has_begun = False
+
+        def wanted() -> bool:
+            if name.endswith("_cube") and has_begun:
+                self._senses.handles_cube(time.monotonic())
+            # At a cliff his own reflex takes control away.
+            return not (self._wants_to_talk or self._senses.is_resting)
+
+        async def move() -> None:
+            nonlocal has_begun
+            has_begun = True
+            await work()
+
+        if self._senses.can_move and not self.control.is_busy:
+            await self.control.hold(move, seconds, wanted)
+
+    async def _act(self, method: str, **fields: Any) -> None:
+        tag = _FIRST_TAG + next(self._count) % _TAGS
+        await self._link.call(method, _CUBE_SECONDS, id_tag=tag, **fields)
+
+    async def _set_head(self, degrees: float) -> None:
+        await self._act(
+            "SetHeadAngle",
+            angle_rad=radians(degrees),
+            max_speed_rad_per_sec=4,
+            accel_rad_per_sec2=10,
+        )
+
+    async def _tilt_head(self) -> None:
+        await self._set_head(40)
+        await asyncio.sleep(_POSE_SECONDS)
+        await self._set_head(20)
+
+    async def _raise_lift(self) -> None:
+        pace = {"max_speed_rad_per_sec": 4, "accel_rad_per_sec2": 10}
+        await self._act("SetLiftHeight", height_mm=85, **pace)
+        await asyncio.sleep(_POSE_SECONDS)
+        await self._act("SetLiftHeight", height_mm=32, **pace)
+
+    async def _roll_cube(self) -> None:
+        await self._link.call("RollBlock", _CUBE_SECONDS + 1)
+
+    async def _seek_cube(self) -> None:
+        """Turns on the spot until he sees it, and drives up to it."""
+        since = time.monotonic() - _CUBE_FRESH_SECONDS
+        await self._link.call("EnableMarkerDetection", enable=True)
+        await self._set_head(-5)
+        for _ in range(8):
+            # He makes out the cube's markers only while he is still.
+            await asyncio.sleep(_POSE_SECONDS)
+            if (cube := self._reports.cube) and cube[1] >= since:
+                await self._act("GoToObject", object_id=cube[0], distance_from_object_origin_mm=80)
+                return
+            await self._act(
+                "TurnInPlace", angle_rad=radians(45), speed_rad_per_sec=2, accel_rad_per_sec2=10
+            )
+
+    async def _nap(self) -> None:
+        """Sends him to his charger if he is not on it, and then to sleep."""
+        senses, deadline = self._senses, time.monotonic() + _HOMING_SECONDS
+        if self._is_homing or senses.is_asleep:
+            return
+        self._is_homing = True
+        try:
+            if not senses.is_docked:
+                await self.intend("intent_system_charger")
+            while not senses.is_docked and time.monotonic() < deadline:
+                await asyncio.sleep(0.1)
+            if senses.is_docked and not senses.is_asleep:
+                await self.intend("intent_system_sleep")
+        finally:
+            self._is_homing = False
+
+
+async def _if_he_will(work: Work[None]) -> None:
+    """A gesture that he turns down is no reason to give up the connection."""
+    with suppress(grpc.RpcError):
+        await work

@@ -1,0 +1,151 @@
+"""One connection to the robot: the SDK's generated stub over `grpc.aio`.
+
+The SDK's `Robot` class is not used. It refuses sound and pictures without behaviour control, which
+the firmware does not ask for.
+"""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from concurrent.futures import CancelledError
+from functools import cache
+from typing import Any, TypeVar
+
+import grpc
+from anki_vector.messaging import client, protocol
+
+from mochiface.bodies.vector.handshake import refused_token, shake_hands
+from mochiface.bodies.vector.identity import Identity
+from mochiface.core.model.errors import MochifaceError
+
+T = TypeVar("T")
+Work = Coroutine[Any, Any, T]
+
+CALL_SECONDS = 5.0
+TICK_SECONDS = 0.02
+_PARTING_SECONDS = 2.0
+_PULL_JDOCS = "/Anki.Vector.external_interface.ExternalInterface/PullJdocs"
+_starting = threading.Lock()
+
+
+@cache
+def _event_loop() -> asyncio.AbstractEventLoop:
+    """`grpc.aio` has one poller for the process, and it misbehaves when loops share it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="mochiface vector link", daemon=True).start()
+    return loop
+
+
+class Link:
+    """Connects, or raises with what is wrong. `lost` says why it has stopped working, if it has.
+
+    Work that must say goodbye to the robot watches `is_up`, and is given time to do so.
+    """
+
+    def __init__(self, identity: Identity) -> None:
+        shake_hands(identity)
+        self.identity = identity
+        self.lost: MochifaceError | None = None
+        self._closing = False
+        self._tasks: dict[asyncio.Task[Any], bool] = {}
+        with _starting:
+            self._loop = _event_loop()
+        asyncio.run_coroutine_threadsafe(self._connect(), self._loop).result()
+        try:
+            self.version: str = self.run(self.call("VersionState")).os_version
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def is_up(self) -> bool:
+        return not (self._closing or self.lost)
+
+    def run(self, work: Work[T]) -> T:
+        """Waits for the work, from any thread but the link's. A failure is a `MochifaceError`."""
+        try:
+            return asyncio.run_coroutine_threadsafe(self._track(work, True), self._loop).result()
+        except (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError, CancelledError) as e:
+            raise self.explain(e) from None
+
+    def start(self, work: Work[None], *, says_goodbye: bool = False) -> None:
+        """Returns at once. If the work fails, the link is lost."""
+
+        async def guarded() -> None:
+            try:
+                await self._track(work, says_goodbye)
+            except Exception as error:
+                self.lost = self.lost or self.explain(error)
+
+        asyncio.run_coroutine_threadsafe(guarded(), self._loop)
+
+    async def call(self, method: str, seconds: float = CALL_SECONDS, **fields: Any) -> Any:
+        request = getattr(protocol, f"{method}Request")(**fields)
+        return await getattr(self.stub, method)(request, timeout=seconds)
+
+    async def settings_json(self) -> str:
+        """His settings. The SDK ships the messages for this call, but its stub lacks the method."""
+        pull = self._channel.unary_unary(
+            _PULL_JDOCS,
+            protocol.PullJdocsRequest.SerializeToString,
+            protocol.PullJdocsResponse.FromString,
+        )
+        request = protocol.PullJdocsRequest(jdoc_types=[protocol.ROBOT_SETTINGS])
+        reply = await pull(request, timeout=CALL_SECONDS / 2)
+        return "".join(named.doc.json_doc for named in reply.named_jdocs)
+
+    def explain(self, error: Exception) -> MochifaceError:
+        """Never in gRPC's own words, which are long and may quote what was sent."""
+        if isinstance(error, MochifaceError):
+            return error
+        name, address = self.identity.name, self.identity.address
+        code = error.code().name if isinstance(error, grpc.aio.AioRpcError) else "CANCELLED"
+        if code in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
+            return refused_token(self.identity)
+        if code in ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED"):
+            return MochifaceError(f"The connection to {name} at {address} was lost.")
+        return MochifaceError(f"{name} at {address} turned a request down ({code}).")
+
+    def close(self) -> None:
+        self._closing = True
+        asyncio.run_coroutine_threadsafe(self._part(), self._loop).result()
+
+    async def _connect(self) -> None:
+        identity = self.identity
+        credentials = grpc.composite_channel_credentials(
+            grpc.ssl_channel_credentials(identity.certificate.encode()),
+            grpc.access_token_call_credentials(identity.token),
+        )
+        options = {
+            "grpc.ssl_target_name_override": identity.name,
+            "grpc.enable_http_proxy": 0,
+            # The shared pool would hand a new channel the last one's back-off.
+            "grpc.use_local_subchannel_pool": 1,
+        }
+        self._channel = grpc.aio.secure_channel(identity.address, credentials, [*options.items()])
+        self.stub = client.ExternalInterfaceStub(self._channel)
+
+    async def _track(self, work: Work[T], says_goodbye: bool) -> T:
+        if self._closing:
+            work.close()
+            raise self.explain(CancelledError())
+        task = asyncio.ensure_future(work)
+        self._tasks[task] = says_goodbye
+        try:
+            return await task
+        finally:
+            del self._tasks[task]
+
+    async def _part(self) -> None:
+        if parting := [task for task, says_goodbye in self._tasks.items() if says_goodbye]:
+            await asyncio.wait(parting, timeout=_PARTING_SECONDS)
+        for task in self._tasks:
+            task.cancel()
+        await self._channel.close()
+
+
+def dismiss(*tasks: "asyncio.Future[Any]") -> None:
+    """Ends tasks whose results, and whose failures, no longer matter."""
+    for task in tasks:
+        task.cancel()
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
