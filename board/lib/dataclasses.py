@@ -2,13 +2,14 @@
 
 
 def _init(self, **fields):
-    for name, value in fields.items():
-        setattr(self, name, value)
+    for name in fields:
+        setattr(self, name, fields[name])
 
 
-def dataclass(**_options):
+def dataclass(init=True, **_options):
     def decorate(cls):
-        cls.__init__ = _init
+        if init:
+            cls.__init__ = _init
         return cls
 
     return decorate

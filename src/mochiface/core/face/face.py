@@ -11,7 +11,7 @@ from ..model.poses import BREATH, DIM, DRIFT, blend
 from . import layers
 from .layout import Layout, Offsets
 from .marks import Marks
-from .sampler import picture_at, pose_at
+from .sampler import Track, picture_at
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -28,8 +28,9 @@ _WEARY_DIM = 180
 class Face:
     """Told what to show and when, it gives the frame for any later time.
 
-    `due_ms` says when the frame will next change. Set `smooth` for a screen with finer pixels
-    than the design's. A face that is not `alive` shows its animation and nothing else.
+    `due_ms` says when the frame will next change, and at 0 all of it is worked out afresh. Set
+    `smooth` for a screen with finer pixels than the design's. A face that is not `alive` shows its
+    animation and nothing else.
     """
 
     def __init__(
@@ -42,10 +43,11 @@ class Face:
         alive: bool = True,
     ) -> None:
         self.smooth = False
-        self.due_ms = now_ms
+        self.due_ms = self._eyes_due_ms = 0
         self._gaze = layers.Gaze(Chance(seed, "gaze"), now_ms)
         self._blinks = layers.Blinks(Chance(seed, "blinks"))
         self._voice = layers.Voice()
+        self._breath = layers.Breath()
         self.breathes = self._alive = alive
         self._font = font
         self._offsets = Offsets()
@@ -58,6 +60,7 @@ class Face:
         self._state, self.caption = "idle", ""
         self.last_frame = Frame((), (), look.palette)
         self._wear(ONE, now_ms)
+        self._layout = Layout(self._track.pose_at(0)[0], mode.style, self._offsets)
 
     def show(self, look: Look, mode: Mode, now_ms: int) -> None:
         """Tweens to a look from whatever is on screen."""
@@ -68,7 +71,7 @@ class Face:
             self.marks.fill(look.values or {}, self._font)
         else:
             progress = self._progress(now_ms)
-            self._from = self._blended(now_ms, progress)[:2]
+            self._from = self._blended(self._elapsed_ms(now_ms), progress)[:2]
             self.look, self._mode = look, mode
             self._tween_ms, self._tween_end_ms = now_ms, now_ms + look.transition_ms
             if not same:
@@ -76,28 +79,28 @@ class Face:
             if 0 < look.transition_ms <= _QUICK_MS and now_ms - self._wobble_ms >= layers.WOBBLE_MS:
                 self._wobble_ms = now_ms
             self._wear(progress, now_ms)
-        self.due_ms = now_ms
+        self.due_ms = 0
 
     def look_at(self, x: int, y: int, now_ms: int, until_ms: int) -> None:
         self._gaze.hold(x, y, now_ms, until_ms)
-        self.due_ms = now_ms
+        self.due_ms = 0
 
     def release_gaze(self, now_ms: int) -> None:
         self._gaze.release(now_ms)
-        self.due_ms = now_ms
+        self.due_ms = 0
 
     def blink(self, now_ms: int) -> None:
         self._blinks.blink(now_ms)
-        self.due_ms = now_ms
+        self.due_ms = 0
 
     def set_talking(self, talking: bool, now_ms: int) -> None:
         """Gives the mouth to the voice. It moves by itself until it hears a level."""
         self._voice.set_talking(talking, now_ms)
-        self.due_ms = now_ms
+        self.due_ms = 0
 
     def hear(self, level: int, now_ms: int) -> None:
-        self._voice.hear(level, now_ms)
-        self.due_ms = now_ms
+        if self._voice.hear(level, now_ms) and now_ms < self.due_ms:
+            self.due_ms = now_ms
 
     def say(self, state: str, caption: str) -> None:
         """Sets the words that travel with each frame."""
@@ -110,67 +113,82 @@ class Face:
             return self.last_frame
         look, offsets = self.look, self._offsets
         progress = ONE if now_ms >= self._tween_end_ms else self._progress(now_ms)
-        pose, style, elapsed_ms, still_ms = self._blended(now_ms, progress)
-
-        offsets.squash = offsets.shift_x = offsets.shift_y = 0
-        due_ms = min(
-            now_ms + still_ms,
-            self._gaze.apply(offsets, now_ms),
-            self._blinks.apply(offsets, now_ms),
-            self._voice.apply(offsets, now_ms),
-            layers.wobble(offsets, self._wobble_ms, now_ms),
-        )
+        elapsed_ms = self._elapsed_ms(now_ms)
+        due_ms = self._voice.apply(offsets, now_ms)
         if not look.animation.is_face:
             offsets.talk = 0
-        lift = 0
-        if pose[BREATH] and self.breathes:
-            offsets.shift_y = layers.whole_breath(pose[BREATH], now_ms)
-            if self.smooth:
-                lift, due_ms = layers.breath(pose[BREATH], now_ms) - offsets.shift_y, now_ms
-            elif due_ms > now_ms:
-                due_ms = min(due_ms, layers.next_breath_ms(pose[BREATH], now_ms))
-        if pose[DRIFT] and self._alive:
-            due_ms = min(due_ms, layers.drift(offsets, pose[DRIFT], now_ms))
+        # In a conversation, most frames move only the mouth or a mark.
+        if now_ms >= self._eyes_due_ms or not self.due_ms:
+            self._eyes_due_ms = self._place(now_ms, elapsed_ms, progress)
+        else:
+            self._layout.move_mouth(offsets)
+        layout, lift = self._layout, 0
+        pose = layout.pose
+        if self.smooth and pose[BREATH] and self.breathes:
+            lift, due_ms = layers.breath(pose[BREATH], now_ms) - self._breath.shift, now_ms
 
-        layout = Layout(pose, style, offsets)
         blobs, picture = layout.blobs, None
-        stamps, still_ms = self.marks.stamps(layout, style, elapsed_ms, progress, offsets.talk)
+        stamps, still_ms = self.marks.stamps(layout, elapsed_ms, progress, offsets.talk)
         if look.film:
             index, picture_ms = picture_at(look.film, now_ms - self._started_ms, look.loop)
             blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
         elif not look.loop and elapsed_ms == look.animation.length_ms:
             still_ms = NEVER
-        self.due_ms = min(due_ms, now_ms + still_ms)
+        self.due_ms = min(due_ms, self._eyes_due_ms, now_ms + still_ms)
 
         last, state, caption = self.last_frame, self._state, self.caption
-        brightness = ONE - clamp(pose[DIM], 0, ONE)
+        brightness = ONE - clamp(pose[DIM], 0, ONE) if pose[DIM] else ONE
         if (
             blobs != last.blobs
             or stamps != last.stamps
             or look.palette is not last.palette
-            or (picture, brightness, lift) != (last.picture, last.brightness, last.lift)
-            or (state, caption) != (last.state, last.caption)
+            or picture != last.picture
+            or brightness != last.brightness
+            or lift != last.lift
+            or state != last.state
+            or caption != last.caption
         ):
             self.last_frame = Frame(
                 blobs, stamps, look.palette, picture, brightness, lift, state, caption
             )
         return self.last_frame
 
+    def _place(self, now_ms: int, elapsed_ms: int, progress: int) -> int:
+        """Lays out the whole face, and returns when any of it but the mouth next moves."""
+        offsets = self._offsets
+        pose, style, still_ms = self._blended(elapsed_ms, progress)
+        offsets.squash = offsets.shift_x = offsets.shift_y = 0
+        due_ms = min(
+            now_ms + still_ms,
+            self._gaze.apply(offsets, now_ms),
+            self._blinks.apply(offsets, now_ms),
+            layers.wobble(offsets, self._wobble_ms, now_ms),
+            self._breath.apply(offsets, pose[BREATH] if self.breathes else 0, now_ms),
+            layers.drift(offsets, pose[DRIFT], now_ms) if pose[DRIFT] and self._alive else NEVER,
+        )
+        self._layout.place(pose, style, offsets)
+        return due_ms
+
     def _progress(self, now_ms: int) -> int:
         if now_ms >= self._tween_end_ms:
             return ONE
         return (now_ms - self._tween_ms) * ONE // (self._tween_end_ms - self._tween_ms)
 
-    def _blended(self, now_ms: int, progress: int) -> tuple[Pose, Style, int, int]:
-        """The pose and style on screen, the animation's own time, and how long they stay so."""
+    def _elapsed_ms(self, now_ms: int) -> int:
+        """The animation's own time, which stops at its end unless it loops."""
+        look, elapsed_ms = self.look, now_ms - self._started_ms
+        if look.speed != 1000:
+            elapsed_ms = elapsed_ms * look.speed // 1000
+        return elapsed_ms if look.loop else min(elapsed_ms, look.animation.length_ms)
+
+    def _blended(self, elapsed_ms: int, progress: int) -> tuple[Pose, Style, int]:
+        """The pose and style on screen, and how long they stay so."""
         look, style = self.look, self._mode.style
-        elapsed_ms = (now_ms - self._started_ms) * look.speed // 1000
-        if look.loop or elapsed_ms < look.animation.length_ms:
-            pose, still_ms = pose_at(look.animation, elapsed_ms)
-            still_ms = max(still_ms - 1, 0) * 1000 // look.speed
-        else:
-            elapsed_ms = look.animation.length_ms
-            pose, still_ms = pose_at(look.animation, elapsed_ms)[0], NEVER
+        pose, still_ms = self._track.pose_at(elapsed_ms)
+        if not look.loop and elapsed_ms == look.animation.length_ms:
+            still_ms = NEVER
+        elif 0 < still_ms < NEVER:
+            still_ms = (still_ms - 1) * 1000 // look.speed
         if look.weary:
             pose = list(pose)
             pose[DIM], pose[DRIFT] = _WEARY_DIM, ONE
@@ -179,11 +197,12 @@ class Face:
             pose, still_ms = blend(self._from[0], pose, weight), 0
             if self._from[1] is not style:
                 style = blend(self._from[1], style, weight)
-        return pose, style, elapsed_ms, still_ms
+        return pose, style, still_ms
 
     def _wear(self, progress: int, now_ms: int) -> None:
         look, preset = self.look, self._mode.preset
         animation = look.animation
+        self._track = Track(animation)
         marks = list(self._mode.marks) if animation.is_face else []
         self.marks.change(marks + list(animation.marks), progress)
         self.marks.fill(look.values or {}, self._font)

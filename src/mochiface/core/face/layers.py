@@ -23,6 +23,7 @@ _CLOSE_MS, _SHUT_MS, _OPEN_MS = 60, 35, 110
 _BLINK_MS = _CLOSE_MS + _SHUT_MS + _OPEN_MS
 _BREATH_STEP_MS = 125
 WOBBLE_MS = 320
+_HANDOVER_MS = 100
 _SYLLABLE_MS = 100
 _SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\xaa\x32\xbe\x00\x00"
 
@@ -158,23 +159,26 @@ class Voice:
         if talking:
             self._levels = None
 
-    def hear(self, level: int, now_ms: int) -> None:
+    def hear(self, level: int, now_ms: int) -> bool:
+        """Returns whether the mouth is the voice's, so that the level will show."""
         self._levels = (self._levels[1] if self._levels else 0, level, now_ms)
+        return self._talking or now_ms - self._changed_ms < _HANDOVER_MS
 
     def apply(self, offsets: Offsets, now_ms: int) -> int:
-        taken = min(now_ms - self._changed_ms, 100) * ONE // 100
+        since_ms = now_ms - self._changed_ms
+        taken = ONE if since_ms >= _HANDOVER_MS else since_ms * ONE // _HANDOVER_MS
         offsets.talk = taken if self._talking else ONE - taken
         if not (self._talking or offsets.talk):
             return NEVER
         if self._levels is None:
-            syllable, into_ms = divmod(now_ms, _SYLLABLE_MS)
+            syllable, into_ms = now_ms // _SYLLABLE_MS, now_ms % _SYLLABLE_MS
             start = _SYLLABLES[syllable % len(_SYLLABLES)]
             end = _SYLLABLES[(syllable + 1) % len(_SYLLABLES)]
             offsets.level = start + (end - start) * into_ms // _SYLLABLE_MS
             return now_ms
         start, end, heard_ms = self._levels
-        into_ms = min(now_ms - heard_ms, 30)
-        offsets.level = start + (end - start) * into_ms // 30
+        into_ms = now_ms - heard_ms
+        offsets.level = start + (end - start) * into_ms // 30 if into_ms < 30 else end
         return now_ms if into_ms < 30 or taken < ONE else NEVER
 
 
@@ -192,18 +196,36 @@ def breath(depth: int, now_ms: int) -> int:
     return depth * sine(now_ms % BREATH_MS * TURN // BREATH_MS) >> 8
 
 
-def whole_breath(depth: int, now_ms: int) -> int:
-    """The breath in whole pixels, so that most frames of a resting face are the same frame."""
+class Breath:
+    """The breath in whole pixels. It is worked out again only when it is due to change."""
+
+    def __init__(self) -> None:
+        self.shift = self._depth = self._from_ms = self._next_ms = 0
+
+    def apply(self, offsets: Offsets, depth: int, now_ms: int) -> int:
+        if not depth:
+            return NEVER
+        if depth != self._depth or not self._from_ms <= now_ms < self._next_ms:
+            self.shift, self._from_ms = _whole_breath(depth, now_ms), now_ms
+            # A depth that is itself changing is not worth looking ahead for.
+            self._next_ms = _next_breath_ms(depth, now_ms) if depth == self._depth else now_ms
+            self._depth = depth
+        offsets.shift_y = self.shift
+        return self._next_ms
+
+
+def _whole_breath(depth: int, now_ms: int) -> int:
+    """Whole pixels make most frames of a resting face the same frame."""
     return breath(depth, now_ms - now_ms % _BREATH_STEP_MS) + HALF & -ONE
 
 
-def next_breath_ms(depth: int, now_ms: int) -> int:
-    """When `whole_breath` next changes."""
-    current = whole_breath(depth, now_ms)
-    start_ms = now_ms - now_ms % _BREATH_STEP_MS
-    for at_ms in range(start_ms + _BREATH_STEP_MS, start_ms + BREATH_MS, _BREATH_STEP_MS):
-        if whole_breath(depth, at_ms) != current:
-            return at_ms
+def _next_breath_ms(depth: int, now_ms: int) -> int:
+    """When `_whole_breath` next changes."""
+    current = _whole_breath(depth, now_ms)
+    # Counted from now, since a board's `range` cannot hold the time after a few weeks.
+    for ahead_ms in range(_BREATH_STEP_MS - now_ms % _BREATH_STEP_MS, BREATH_MS, _BREATH_STEP_MS):
+        if _whole_breath(depth, now_ms + ahead_ms) != current:
+            return now_ms + ahead_ms
     return NEVER
 
 

@@ -41,12 +41,26 @@ class Offsets:
 class Layout:
     """The blobs, the points that marks are pinned to, and how far the eyes had to be pushed in."""
 
-    __slots__ = ("blobs", "face", "left", "mouth", "pushed", "right")
-
     def __init__(self, pose: Pose, style: Style, offsets: Offsets) -> None:
-        x, y, width, height, spread, pinch, turn, squash, tilt = pose[:9]
-        size_left, size_right, shut_left, shut_right, bend_left, bend_right = pose[9:15]
-        scale_x, scale_y, spacing, angle = style[:4]
+        self.place(pose, style, offsets)
+
+    def place(self, pose: Pose, style: Style, offsets: Offsets) -> None:
+        """Starts afresh. `blobs` is always a new list, so a frame may keep the last."""
+        self.pose, self.style = pose, style
+        self._place_eyes(pose, style, offsets)
+        self._talk = self._level = -1
+        self.move_mouth(offsets)
+
+    def move_mouth(self, offsets: Offsets) -> None:
+        """Follows `talk` and `level`, and leaves all else where it is."""
+        if offsets.talk != self._talk or (offsets.talk and offsets.level != self._level):
+            self._talk, self._level = offsets.talk, offsets.level
+            mouth = self._place_mouth(self.pose, self.style, offsets)
+            self.blobs = self._upper + [mouth] if mouth else self._upper
+
+    def _place_eyes(self, pose: Pose, style: Style, offsets: Offsets) -> None:
+        x, y, width, height, spread, pinch, turn, squash, tilt, size_left, size_right = pose[:11]
+        scale_x, scale_y, spacing, angle = style[0], style[1], style[2], style[3]
         x += offsets.gaze_x
         y += offsets.gaze_y
 
@@ -73,17 +87,15 @@ class Layout:
                 left_height -= left_height * away * 26 >> 16
 
         blink = offsets.blink
-        left = _eye(
-            pose, style, 1, left_width, left_height, pinch, shut_left, bend_left, blink, angle
-        )
-        right = _eye(
-            pose, style, -1, right_width, right_height, pinch, shut_right, bend_right, blink, angle
-        )
+        left = right = _eye(pose, style, 1, left_width, left_height, pinch, blink, angle)
+        left_x, left_y = right_x, right_y = _reach(left)
+        is_even = not (turn or angle) and size_left == size_right and _is_even(pose, style)
+        if not is_even:
+            right = _eye(pose, style, -1, right_width, right_height, pinch, blink, angle)
+            right_x, right_y = _reach(right)
 
         wanted_x = CENTRE_X + x + 12 * turn + offsets.shift_x
         wanted_y = EYES_Y + y + offsets.shift_y
-        left_x, left_y = _reach(left)
-        right_x, right_y = _reach(right)
         # Eyes too wide for the screen come closer together; otherwise the pair moves as one.
         excess = max(offset - (_RIGHT - left_x - right_x >> 1), 0)
         offset -= excess
@@ -98,19 +110,16 @@ class Layout:
         self.left: Point = (centre_x - offset, centre_y - tilt)
         self.right: Point = (centre_x + offset, centre_y + tilt)
 
-        self.blobs: list[Blob] = []
+        self._upper: list[Blob] = []
         if left[0] >= ONE:
-            self.blobs.append((centre_x - offset, centre_y - tilt, left))
+            self._upper.append((centre_x - offset, centre_y - tilt, left))
         if right[0] >= ONE:
-            self.blobs.append((centre_x + offset, centre_y + tilt, right))
+            self._upper.append((centre_x + offset, centre_y + tilt, right))
         if pose[20] > ONE // 8:
             self._add_brow(pose, 1, self.left, left_width, left_height, y)
             self._add_brow(pose, -1, self.right, right_width, right_height, y)
         # The mouth trails the eyes a little, which rounds the face.
-        self._add_mouth(
-            pose,
-            style,
-            offsets,
+        self._chin = (
             centre_x - (x >> 2) + 4 * turn - tilt,
             centre_y - (y >> 2) + MOUTH_Y - EYES_Y + 10 * (scale_y - ONE),
         )
@@ -129,10 +138,12 @@ class Layout:
         y -= raise_left if side > 0 else raise_right
         y = clamp(y, 2 * ONE + max(abs(slope), bend >> 1), _BOTTOM - 6 * ONE)
         form = (width, min(LINE, width), 0, bend, slope, 0, 0, 0, 0, 0, ROUND, 0)
-        self.blobs.append((eye[0], y, form))
+        self._upper.append((eye[0], y, form))
 
-    def _add_mouth(self, pose: Pose, style: Style, offsets: Offsets, x: int, y: int) -> None:
-        width, gape, smile, mouth_x, mouth_y, slope = pose[24:30]
+    def _place_mouth(self, pose: Pose, style: Style, offsets: Offsets) -> Blob | None:
+        x, y = self._chin
+        width, gape, smile = pose[24], pose[25], pose[26]
+        mouth_x, mouth_y, slope = pose[27], pose[28], pose[29]
         scale = style[12]
         width = width * scale >> 8
         gape = max(gape, 0) * min(scale, ONE) >> 8
@@ -152,10 +163,11 @@ class Layout:
         x = clamp(x + mouth_x, width >> 1, _RIGHT - (width >> 1))
         y = clamp(y + mouth_y, reach, _BOTTOM - reach)
         self.mouth: Point = (x, y)
-        if width >= 2 * ONE:
-            lid, cheek = (cut, 0) if smile > 0 else (0, cut)
-            form = (width, height + cut, 0, bend, slope, lid, 0, 0, cheek, 0, ROUND, 0)
-            self.blobs.append((x, y + (cheek - lid >> 1), form))
+        if width < 2 * ONE:
+            return None
+        lid, cheek = (cut, 0) if smile > 0 else (0, cut)
+        form = (width, height + cut, 0, bend, slope, lid, 0, 0, cheek, 0, ROUND, 0)
+        return x, y + (cheek - lid >> 1), form
 
 
 def _eye(
@@ -165,12 +177,12 @@ def _eye(
     width: int,
     height: int,
     pinch: int,
-    shut: int,
-    bend: int,
     blink: int,
     angle: int,
 ) -> Form:
     """One eye's form. `side` is 1 for the left eye, whose inner edge is its right, else -1."""
+    which = side < 0
+    shut, bend, lid = pose[11 + which], pose[13 + which], pose[15 + which]
     width, height = clamp(width, 0, _RIGHT), clamp(height, ONE, _BOTTOM - abs(bend))
     if (shut > 0 or blink) and height > LINE:
         height = LINE + ((height - LINE) * (ONE - clamp(shut, 0, ONE)) * (ONE - blink) >> 16)
@@ -178,19 +190,17 @@ def _eye(
             bend = -2 * blink
     pinch = clamp(pinch, 0, max((height >> 1) - ONE, 0))
 
-    outer_top, inner_top, inner_bottom, outer_bottom, upper, upper_curve, lower, lower_curve = (
-        style[4:12]
-    )
+    _, _, _, _, outer_top, inner_top, inner_bottom, outer_bottom, upper, _, lower, _, _, _ = style
     corners: Corners = (
         (outer_top, inner_top, inner_bottom, outer_bottom)
         if side > 0
         else (inner_top, outer_top, outer_bottom, inner_bottom)
     )
-    lid = pose[15] if side > 0 else pose[16]
-    slant, curve, cheek = pose[17:20]
+    slant, cheek = pose[17], pose[19]
     if not (lid or slant or cheek or upper or lower):
         return (width, height, pinch, bend, 0, 0, 0, 0, 0, 0, corners, side * angle)
 
+    curve, upper_curve, lower_curve = pose[18], style[9], style[11]
     # Lids let go of an eye that is closing, or they would wipe out its last thin line.
     span = height * clamp((height - 9 * ONE) // 8, 0, ONE) >> 8
     lid = clamp(lid + upper - (lid * upper * 3 >> 9), 0, ONE)
@@ -212,6 +222,12 @@ def _eye(
         corners,
         side * angle,
     )
+
+
+def _is_even(pose: Pose, style: Style) -> bool:
+    """Whether the eyes shut, bend and droop alike, and each is its own mirror image."""
+    alike = pose[11] == pose[12] and pose[13] == pose[14] and pose[15] == pose[16]
+    return alike and not pose[17] and style[4] == style[5] and style[6] == style[7]
 
 
 def _reach(form: Form) -> Point:

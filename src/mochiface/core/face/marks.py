@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ..model.animations import Mark
     from ..model.frames import Stamp
     from ..model.looks import Values
-    from ..model.poses import Style
     from .layout import Layout
 
 
@@ -27,6 +26,9 @@ class _Worn:
         self.angle = 0
         self.elapsed_ms = 0
         self.start, self.target = 0, ONE
+        # The stamps of a mark with no motions hold for as long as the layout keeps this point.
+        self.point: object = None
+        self.stamps: Sequence[Stamp] = ()
 
     def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
         value = values.get(self.mark.value, self.mark.text)
@@ -41,6 +43,7 @@ class _Worn:
 class Marks:
     def __init__(self) -> None:
         self.worn: list[_Worn] = []
+        self._stamps: list[Stamp] = []
 
     def change(self, marks: Sequence[Mark], progress: int) -> None:
         """Starts a new transition from `progress` through the last. Marks in both stay put."""
@@ -50,6 +53,7 @@ class Marks:
         known = {worn.mark: worn for worn in self.worn}
         self.worn = [worn for worn in self.worn if not worn.target and worn.start > ONE // 8]
         self.worn += [known.get(mark) or _Worn(mark) for mark in marks]
+        self._stamps = _gathered(self.worn)
 
     def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
         for worn in self.worn:
@@ -57,58 +61,65 @@ class Marks:
                 worn.fill(values, font)
 
     def stamps(
-        self, layout: Layout, style: Style, elapsed_ms: int, progress: int, talk: int
+        self, layout: Layout, elapsed_ms: int, progress: int, talk: int
     ) -> tuple[list[Stamp], int]:
         """The stamps, and how many milliseconds they will stay as they are."""
-        stamps: list[Stamp] = []
-        still_ms = NEVER
+        still_ms, has_changed = NEVER, False
         for worn in self.worn:
-            mark, glyph = worn.mark, worn.glyph
-            weight = worn.target
+            mark = worn.mark
+            point = layout.mouth if mark.anchor == "mouth" else layout.face
+            if point is worn.point and not mark.motions:
+                continue
+            weight, glyph, place = worn.target, worn.glyph, mark.place
             if progress < ONE:
                 weight = worn.start + ((weight - worn.start) * ease(progress) >> 8)
             if mark.anchor == "mouth":
                 weight -= weight * talk >> 8  # Talking keeps the mouth.
-            if glyph is None or weight <= (ONE // 2 if glyph.is_text else 0):
-                continue
-            place = mark.place
-            if mark.motions:
-                if worn.target:
-                    worn.elapsed_ms = elapsed_ms
-                place, resting_ms = moved(place, mark.motions, worn.elapsed_ms)
-                still_ms = min(still_ms, resting_ms)
-            _pin(stamps, mark, glyph, place, weight, worn.angle, layout, style)
-        if progress == ONE and any(not worn.target for worn in self.worn):
-            self.worn = [worn for worn in self.worn if worn.target]
-        return stamps, still_ms
+            stamps: Sequence[Stamp] = ()
+            if glyph is not None and weight > (ONE // 2 if glyph.is_text else 0):
+                if mark.motions:
+                    if worn.target:
+                        worn.elapsed_ms = elapsed_ms
+                    place, resting_ms = moved(place, mark.motions, worn.elapsed_ms)
+                    if resting_ms < still_ms:
+                        still_ms = resting_ms
+                stamps = _pinned(mark, glyph, place, weight, worn.angle, layout)
+            has_changed = has_changed or stamps != worn.stamps
+            worn.point, worn.stamps = point, stamps
+        if has_changed:
+            self._stamps = _gathered(self.worn)
+        # Those that are leaving come first.
+        while progress == ONE and self.worn and not self.worn[0].target:
+            del self.worn[0]
+        return self._stamps, still_ms
 
 
-def _pin(
-    stamps: list[Stamp],
-    mark: Mark,
-    glyph: Glyph,
-    place: Sequence[int],
-    weight: int,
-    turned: int,
-    layout: Layout,
-    style: Style,
-) -> None:
+def _gathered(marks: Sequence[_Worn]) -> list[Stamp]:
+    stamps: list[Stamp] = []
+    for worn in marks:
+        stamps += worn.stamps
+    return stamps
+
+
+def _pinned(
+    mark: Mark, glyph: Glyph, place: Sequence[int], weight: int, turned: int, layout: Layout
+) -> Sequence[Stamp]:
     x, y, size, angle = place
     size = size * weight >> 8
     angle = (angle + turned) >> 8
     anchor = mark.anchor
     if anchor == "face" or anchor == "mouth":
-        if size > ONE // 8:
-            at_x, at_y = layout.face if anchor == "face" else layout.mouth
-            stamps.append((at_x + x, at_y + y, glyph, size, size, angle))
-        return
+        at_x, at_y = layout.face if anchor == "face" else layout.mouth
+        return ((at_x + x, at_y + y, glyph, size, size, angle),) if size > ONE // 8 else ()
+    style = layout.style
     x, y = x * style[0] >> 8, y * style[1] >> 8
     size = size * (style[0] + style[1]) >> 9
     if size <= ONE // 8:
-        return
-    if anchor != "right":
-        stamps.append((layout.left[0] + x, layout.left[1] + y, glyph, size, size, angle))
-    if anchor != "left":
-        flip = -1 if anchor == "eyes" and mark.mirror else 1
-        at_x, at_y = layout.right
-        stamps.append((at_x + flip * x, at_y + y, glyph, flip * size, size, flip * angle))
+        return ()
+    at_x, at_y = layout.right if anchor == "right" else layout.left
+    first = (at_x + x, at_y + y, glyph, size, size, angle)
+    if anchor != "eyes":
+        return (first,)
+    flip = -1 if mark.mirror else 1
+    at_x, at_y = layout.right
+    return first, (at_x + flip * x, at_y + y, glyph, flip * size, size, flip * angle)

@@ -10,13 +10,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, WIDTH
-from ..model.numbers import ONE
-from .raster import blob_columns, glyph_columns
+from .sprites import snap_blob, snap_stamp, sprite_columns
 
 if TYPE_CHECKING:
-    from collections.abc import Hashable
-
     from ..model.frames import Blob, Frame
+    from .sprites import SpriteKey
 
     # Lit bits, cut bits, left, top, columns, rows.
     Sprite = tuple[int, int, int, int, int, int]
@@ -33,8 +31,8 @@ class MonoPainter:
         self._shift = 8 if height == HEIGHT else 9
         self._margin = (WIDTH - WIDTH * height // HEIGHT) // 2
         self._capacity = capacity
-        self._recent: dict[Hashable, Sprite] = {}
-        self._older: dict[Hashable, Sprite] = {}
+        self._recent: dict[SpriteKey, Sprite] = {}
+        self._older: dict[SpriteKey, Sprite] = {}
         self._placed: dict[Blob, int] = {}
         self._screen = (1 << WIDTH * height) - 1
         self._top_row = self._screen // ((1 << height) - 1)
@@ -42,25 +40,19 @@ class MonoPainter:
     def paint(self, frame: Frame, under: int = 0) -> int:
         """Draws the frame's blobs and stamps over the bits of `under`."""
         shift, recent = self._shift, self._recent
-        half = 1 << shift - 1
         # In most frames only some shapes move, so the others are kept where they lie.
         before, self._placed = self._placed, {}
         for blob in frame.blobs:
-            bits = self._placed[blob] = before.get(blob) or self._blob_bits(blob)
+            if not (bits := before.get(blob)):
+                form, x, y = snap_blob(blob, shift)
+                sprite = recent.get(form) or self._sprite(form)
+                bits = self._moved(sprite[0], sprite, x, y)
+            self._placed[blob] = bits
             under |= bits
 
-        for x, y, glyph, scale_x, scale_y, angle in frame.stamps:
-            # Sixteenths of the size and 64ths of a turn are as fine as these pixels can show.
-            size = max(scale_y + (half >> 4) >> shift - 4, 16 if glyph.is_text else 1)
-            across = size if abs(scale_x) == scale_y else abs(scale_x) + (half >> 4) >> shift - 4
-            turn = angle + 8 - (angle < 0) >> 4 & 63
-            mark = (glyph, -across if scale_x < 0 else across, size, turn)
-            sprite = recent.get(mark)
-            if sprite is None:
-                sprite = recent[mark] = self._older.get(mark) or self._packed(
-                    *glyph_columns(glyph, mark[1] << 4, size << 4, turn << 4)
-                )
-            x, y = x + half - (x < 64 * ONE) >> shift, y + half >> shift
+        for stamp in frame.stamps:
+            mark, x, y = snap_stamp(stamp, shift)
+            sprite = recent.get(mark) or self._sprite(mark)
             if sprite[1]:
                 under ^= under & self._moved(sprite[1], sprite, x, y)
             under |= self._moved(sprite[0], sprite, x, y)
@@ -69,55 +61,19 @@ class MonoPainter:
             self._older, self._recent = recent, {}
         return under
 
-    def _blob_bits(self, blob: Blob) -> int:
-        x, y, form = blob
-        width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, cheek_curve = form[:10]
-        shift = self._shift
-        half = 1 << shift - 1
-        width, height = width + half >> shift or 1, height + half >> shift or 1
-        # Ties round away from the centre line and from zero, so a face stays symmetric.
-        key = (
-            width,
-            height,
-            pinch and min(pinch + half >> shift, height - 1 >> 1),
-            bend and bend + half >> shift,
-            slope and slope + half - (slope < 0) >> shift,
-            lid and lid + half >> shift,
-            lid_slope and lid_slope + half - (lid_slope < 0) >> shift,
-            lid_curve and lid_curve + half >> shift,
-            cheek and cheek + half >> shift,
-            cheek_curve and cheek_curve + half >> shift,
-            form[10],
-            form[11],
-        )
-        sprite = self._recent.get(key)
+    def _sprite(self, key: SpriteKey) -> Sprite:
+        sprite = self._older.get(key)
         if sprite is None:
-            sprite = self._older.get(key)
-            if sprite is None:
-                columns, left, top = blob_columns(key)
-                sprite = self._packed(columns, [], left, top)
-            self._recent[key] = sprite
-        x = x - width * half + half - (x < 64 * ONE) >> shift
-        return self._moved(sprite[0], sprite, x, y - height * half + half >> shift)
+            lit, cut, left, top, rows = sprite_columns(key, self.height)
+            sprite = self._joined(lit), self._joined(cut), left + self._margin, top, len(lit), rows
+        self._recent[key] = sprite
+        return sprite
 
-    def _packed(self, lit: list[int], cut: list[int], left: int, top: int) -> Sprite:
-        """Columns as a sprite. One that is larger than the screen keeps its middle."""
-        used = 0
-        for column in lit + cut:
-            used |= column
-        rows = len(bin(used)) - 2
-        spare_rows = max(rows - self.height, 0) // 2
-        spare_columns = max(len(lit) - WIDTH, 0) // 2
-        packed = []
-        for columns in (lit, cut):
-            bits = 0
-            for column in reversed(columns[spare_columns : spare_columns + WIDTH]):
-                if rows > self.height:
-                    column = column >> spare_rows & (1 << self.height) - 1
-                bits = bits << self.height | column
-            packed.append(bits)
-        left += spare_columns + self._margin
-        return packed[0], packed[1], left, top + spare_rows, len(lit), min(rows, self.height)
+    def _joined(self, columns: list[int]) -> int:
+        bits, height = 0, self.height
+        for column in reversed(columns):
+            bits = bits << height | column
+        return bits
 
     def _moved(self, bits: int, sprite: Sprite, x: int, y: int) -> int:
         _, _, left, top, columns, rows = sprite

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.numbers import NEVER, ONE, TURN, cosine, ease, ease_in, ease_out, sine
-from ..model.poses import blend
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -17,26 +16,50 @@ if TYPE_CHECKING:
 _EASINGS = {"both": ease, "in": ease_in, "out": ease_out}
 
 
-def pose_at(animation: Animation, elapsed_ms: int) -> tuple[Pose, int]:
-    """The pose, and how many milliseconds it will stay as it is. Time wraps round the keys."""
-    keys = animation.keys
-    pose, still_ms = keys[0].pose, NEVER
-    if animation.cycle_ms:
-        into_ms = elapsed_ms % animation.cycle_ms
-        index = 0
-        while into_ms >= keys[index].hold_ms:
-            into_ms -= keys[index].hold_ms
-            index += 1
-        key, following = keys[index], keys[index + 1].pose
-        if key.pose == following:
-            pose, still_ms = key.pose, key.hold_ms - into_ms
-        else:
-            weight = _EASINGS[key.ease](into_ms * ONE // key.hold_ms)
-            pose, still_ms = blend(key.pose, following, weight), 0
-    if animation.motions:
-        pose, resting_ms = moved(pose, animation.motions, elapsed_ms)
-        still_ms = min(still_ms, resting_ms)
-    return pose, still_ms
+class Track:
+    """Plays one animation. It keeps its place, and so reads each key once as time moves on."""
+
+    def __init__(self, animation: Animation) -> None:
+        self.animation = animation
+        self._key = self._following = animation.keys[0]
+        self._index = self._start_ms = self._end_ms = 0
+        self._moving: list[int] = []
+
+    def pose_at(self, elapsed_ms: int) -> tuple[Pose, int]:
+        """The pose, and how many milliseconds it will stay as it is. Time wraps round the keys."""
+        animation = self.animation
+        pose, still_ms = self._key.pose, NEVER
+        if animation.cycle_ms:
+            into_ms = elapsed_ms % animation.cycle_ms
+            if not self._start_ms <= into_ms < self._end_ms:
+                self._seek(into_ms)
+            if self._moving:
+                pose, still_ms = self._between(into_ms - self._start_ms), 0
+            else:
+                pose, still_ms = self._key.pose, self._end_ms - into_ms
+        if animation.motions:
+            pose, resting_ms = moved(pose, animation.motions, elapsed_ms)
+            if resting_ms < still_ms:
+                still_ms = resting_ms
+        return pose, still_ms
+
+    def _seek(self, into_ms: int) -> None:
+        keys = self.animation.keys
+        if into_ms < self._start_ms:
+            self._following, self._index, self._end_ms = keys[0], 0, 0
+        while into_ms >= self._end_ms:
+            self._index += 1
+            self._key, self._following = self._following, keys[self._index]
+            self._start_ms, self._end_ms = self._end_ms, self._end_ms + self._key.hold_ms
+        start, end = self._key.pose, self._following.pose
+        self._moving = [field for field in range(len(start)) if start[field] != end[field]]
+
+    def _between(self, into_ms: int) -> Pose:
+        weight = _EASINGS[self._key.ease](into_ms * ONE // self._key.hold_ms)
+        pose, end = list(self._key.pose), self._following.pose
+        for field in self._moving:
+            pose[field] += (end[field] - pose[field]) * weight >> 8
+        return pose
 
 
 def moved(values: Sequence[int], motions: Sequence[Motion], elapsed_ms: int) -> tuple[Pose, int]:

@@ -40,9 +40,11 @@ class Inbox:
 
     def take(self) -> tuple[list[Event], list[tuple[Event, str | None]]]:
         """The events to handle, then those taken out, each with why or None if it coalesced."""
-        taken = self._health + self._others, self._removed
-        self._health, self._others, self._removed = [], [], []
-        return taken
+        events, removed = self._others, self._removed
+        self._others, self._removed = [], []
+        if self._health:
+            events, self._health = self._health + events, []
+        return events, removed
 
     def _post_health(self, event: Event) -> None:
         if event.name == "fault":

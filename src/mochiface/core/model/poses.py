@@ -77,7 +77,11 @@ def pack(fields: Fields, values: dict[str, float]) -> tuple[int, ...]:
 
 
 def blend(start: Pose, end: Pose, weight: int) -> list[int]:
-    return [a if a == b else a + ((b - a) * weight >> 8) for a, b in zip(start, end)]
+    mixed = list(start)
+    for index in range(len(mixed)):
+        if mixed[index] != end[index]:
+            mixed[index] += (end[index] - mixed[index]) * weight >> 8
+    return mixed
 
 
 NEUTRAL = pack(POSE_FIELDS, {})

@@ -1,0 +1,94 @@
+"""Shapes as sprites: each is snapped to whole pixels, and then known by a key.
+
+`shift` is 8 for 128×64, and 9 for the same face at half size.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.frames import WIDTH
+from ..model.numbers import ONE
+from .raster import blob_columns, glyph_columns
+
+if TYPE_CHECKING:
+    from ..model.frames import Blob, Form, Glyph, Stamp
+
+    # A glyph, its width and height in 16ths, and its angle in 64ths of a turn.
+    StampKey = tuple[Glyph, int, int, int]
+    SpriteKey = Form | StampKey
+
+
+def snap_blob(blob: Blob, shift: int) -> tuple[Form, int, int]:
+    """The key, and the pixel that the sprite's origin lies on."""
+    x, y, form = blob
+    width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, curve, corners, angle = (
+        form
+    )
+    half = 1 << shift - 1
+    width, height = width + half >> shift or 1, height + half >> shift or 1
+    # Ties round away from the centre line and from zero, so a face stays symmetric.
+    key = (
+        width,
+        height,
+        pinch and min(pinch + half >> shift, height - 1 >> 1),
+        bend and bend + half >> shift,
+        slope and slope + half - (slope < 0) >> shift,
+        lid and lid + half >> shift,
+        lid_slope and lid_slope + half - (lid_slope < 0) >> shift,
+        lid_curve and lid_curve + half >> shift,
+        cheek and cheek + half >> shift,
+        curve and curve + half >> shift,
+        corners,
+        angle,
+    )
+    return key, x - width * half + half - (x < 64 * ONE) >> shift, y - height * half + half >> shift
+
+
+def snap_stamp(stamp: Stamp, shift: int) -> tuple[StampKey, int, int]:
+    """As `snap_blob`. Sixteenths of the size and 64ths of a turn are all that pixels can show."""
+    x, y, glyph, scale_x, scale_y, angle = stamp
+    half = 1 << shift - 1
+    size = scale_y + (half >> 4) >> shift - 4
+    if size < 16 and (size < 1 or glyph.is_text):
+        size = 16 if glyph.is_text else 1
+    across = -scale_x if scale_x < 0 else scale_x
+    across = size if across == scale_y else across + (half >> 4) >> shift - 4
+    key = (glyph, -across if scale_x < 0 else across, size, angle + 8 - (angle < 0) >> 4 & 63)
+    return key, x + half - (x < 64 * ONE) >> shift, y + half >> shift
+
+
+def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], int, int, int]:
+    """Lit columns, cut columns, left, top and rows. One larger than the screen keeps its middle."""
+    cut: list[int] = []
+    if len(key) == 4:
+        lit, cut, left, top = glyph_columns(key[0], key[1] << 4, key[2] << 4, key[3] << 4)
+    else:
+        lit, left, top = blob_columns(key)
+    if not any(cut):
+        cut = []
+    rows = len(bin(max(lit + cut + [0]))) - 2
+    if len(lit) > WIDTH:
+        spare = (len(lit) - WIDTH) // 2
+        lit, cut, left = lit[spare : spare + WIDTH], cut[spare : spare + WIDTH], left + spare
+    if rows > height:
+        spare, kept = (rows - height) // 2, (1 << height) - 1
+        lit, cut = [c >> spare & kept for c in lit], [c >> spare & kept for c in cut]
+        top, rows = top + spare, height
+    return lit, cut, left, top, rows
+
+
+def sprite_bytes(key: SpriteKey, height: int) -> bytes:
+    """A sprite as a microcontroller keeps it.
+
+    Left and top come first, each as two bytes with 1024 added, then the count of columns and the
+    bytes in each. The lit columns follow, and then the cut ones if there are any.
+    """
+    lit, cut, left, top, rows = sprite_columns(key, height)
+    depth = rows + 7 >> 3
+    sprite = bytearray((left + 1024 | top + 1024 << 16).to_bytes(4, "little"))
+    sprite.append(len(lit))
+    sprite.append(depth)
+    for column in lit + cut:
+        sprite.extend(column.to_bytes(depth, "little"))
+    return bytes(sprite)
