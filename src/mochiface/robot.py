@@ -78,6 +78,8 @@ class Robot(Controls):
 
                 server = Server(stage, host, port, https)
                 closers.callback(server.close)
+                # Whoever is waiting for an answer is told, before the server hangs up.
+                closers.callback(stage.questions.close)
                 self.url, stage.reachable = server.link, True
             if record is not None:
                 stage.record(Path(record))

@@ -286,6 +286,15 @@ def test_a_question_preempts_a_line_and_the_modes_own_stand_in(start, llm, wyomi
     assert wyoming.said == [*shelf.library.modes["hal"].lines["picked_up"], "An answer."]
 
 
+def test_a_model_that_fails_at_lines_troubles_nobody_and_a_new_one_is_tried_at_once(start, llm):
+    llm.replies = [(500, b"")]
+    rig = start({"llm.lines": True}, mode="hal")
+    until(lambda: llm.requests)
+    rig.edit({"llm.model": "better"})
+    until(lambda: rig.stage.character.chatter.fresh)
+    assert (rig.warnings, rig.names("state")) == ("", [])
+
+
 def test_a_recording_replays_to_the_same_trace(start, llm, command, tmp_path):
     llm.usual = ["Hello! Oh no."]
     rig = start({"llm.lines": True}, mode="hal", record=tmp_path / "run.jsonl")

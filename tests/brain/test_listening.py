@@ -23,7 +23,7 @@ def quiet(ms):
 class Hearing:
     def __init__(self, *parts):
         self.begun, self.recognised, self.heard_ms = [], 0, 0
-        listener = Listener(self.transcribe, self.begin, lambda: None, PAUSE_MS)
+        listener = Listener(self.transcribe, self.begin, lambda: None, lambda: None, PAUSE_MS)
         self.question = listener.listen(self.frames(parts), Stop())
 
     def frames(self, parts):
@@ -88,6 +88,19 @@ def test_the_chime_is_left_out_unless_the_question_began_during_it():
 def test_endless_talk_is_answered_as_far_as_it_got():
     hearing = Hearing(sound("blah", 60_000))
     assert (hearing.question, hearing.heard_ms) == ("blah", MOST_MS)
+
+
+def test_a_slow_recogniser_does_not_keep_it_listening():
+    ended = threading.Event()
+
+    def transcribe(pcm, stop):
+        assert ended.wait(20)
+        return "Why?"
+
+    frames = iter(sound("Why?") + quiet(9000))
+    listener = Listener(transcribe, lambda text, stop: text, lambda: None, ended.set, PAUSE_MS)
+    assert listener.listen(frames, Stop()) == "Why?"
+    assert list(frames)
 
 
 def test_letting_go_of_a_button_ends_the_question_at_once():

@@ -95,6 +95,14 @@ def test_a_damaged_download_is_thrown_away(hub, home):
     assert prepare(home).read_bytes() == WEIGHTS
 
 
+def test_a_model_that_cannot_be_converted_is_refused_before_its_weights_are_fetched(hub, home):
+    hub.files = dict.fromkeys(("tokenizer.json", "tokenizer_config.json"), b"{}")
+    hub.files |= {"model.safetensors": WEIGHTS, "config.json": b'{"model_type": "qwen2"}'}
+    with pytest.raises(MochifaceError, match=r"Name SmolLM2, or a \.gguf file"):
+        prepare(home, "someone/model")
+    assert ("GET", "model.safetensors", None) not in hub.requests
+
+
 def test_a_model_that_is_too_big_is_refused_before_it_is_fetched(start, hub, home, monkeypatch):
     monkeypatch.setattr(store, "total_memory_bytes", lambda: 512 * MB)
     rig = start({"llm.url": None}, download=True)

@@ -73,6 +73,12 @@ def test_only_the_first_sentence_is_cut_at_a_clause_and_keeps_its_feeling(read):
     ]
 
 
+def test_a_long_first_sentence_is_cut_before_a_conjunction_for_the_voice_alone():
+    text = "The sky is blue because air scatters light that is blue."
+    assert list(split(text, eager=True)) == [text[:15], text[16:]]
+    assert list(split(text)) == [text]
+
+
 @pytest.mark.parametrize("text", ["word " * 500, "x" * 5000])
 def test_text_with_no_stops_is_still_cut_and_none_is_lost(text):
     parts = list(split([text]))

@@ -76,10 +76,11 @@ class Brain:
             old, self._settings = self._settings, settings or self._settings
             if self._settings.hearing.listen != old.hearing.listen:
                 self.listening = self._settings.hearing.listen
-            if self._settings.llm != old.llm:
-                self._host.warn("reply")
             self._remarks.enabled = self._settings.llm.lines
             self.faculties.configure(self._settings, self._host.situation().mode.voice)
+            if self._settings.llm != old.llm:
+                self._host.warn("reply")
+                self._remarks.restart()
             self._set_ears()
 
     def agree(self) -> None:

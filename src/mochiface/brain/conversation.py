@@ -148,12 +148,14 @@ class Conversation:
         def on_speech() -> None:
             self._host.post("audio_level", level=0.5, **stamps)
 
-        listener = Listener(senses.transcribe, self._draft, on_speech, senses.pause_ms())
+        def on_end() -> None:
+            if turn.state == LISTENING:
+                self._host.send("speech_end", **stamps)
+
+        listener = Listener(senses.transcribe, self._draft, on_speech, on_end, senses.pause_ms())
         draft = listener.listen(turn.tap, turn.stop)
         if draft is None:
             raise MochifaceError("I did not hear a question.")
-        if turn.state == LISTENING:
-            self._host.send("speech_end", **stamps)
         return draft
 
     def _answer(self, turn: Turn, draft: Draft) -> None:

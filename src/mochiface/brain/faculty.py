@@ -22,6 +22,9 @@ _LIBRARIES = {LLM: "xllamacpp", VOICE: "piper", HEARING: "faster_whisper"}
 _MAKERS = {LLM: "llama.Llama", VOICE: "piper.Piper", HEARING: "whisper.Whisper"}
 # The sound that someone is waiting for comes before the words that follow it.
 _NICENESS = {LLM: 4, VOICE: 0, HEARING: 0}
+# llama.cpp's threads wait for each other at every step. On two cores one thread is as quick as
+# two, and several times quicker as soon as anything else wants a core.
+_SPARE_CORES = {LLM: 1, VOICE: 0, HEARING: 0}
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 2.0, 120.0
 
 
@@ -104,7 +107,7 @@ class Faculty:
                 model.name,
                 _MAKERS[self.kind],
                 file,
-                thread_count(),
+                thread_count(_SPARE_CORES[self.kind]),
                 stop=self.stop,
                 nice=_NICENESS[self.kind],
             )

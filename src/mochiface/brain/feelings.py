@@ -20,7 +20,7 @@ _WORDS = {
     "loving": r"love[sd]?|adore|darling|sweetheart|hugs?|cuddl\w*|purr\w*|fond|best friend",
     "sad": r"sad\w*|sorry|unfortunately|alas|miss(?:ed)? you|lonely|miserable|depress\w*|sigh\w*|"
     r"gloom\w*|pointless|hopeless|cry\w*|sob\w*|died|grief|unhappy|disappoint\w*|terrible|awful|"
-    r"oh no|frown\w*",
+    r"oh,? no|frown\w*",
     "angry": r"angry|furious|hate|annoy\w*|how dare|outrag\w*|rude|hiss\w*|grr+|stop that",
     "worried": r"worr\w+|afraid|scared|scary|careful|danger\w*|nervous|anxious|uh.oh|warning",
     "surprised": r"wow|whoa|oh my|no way|incredible|unbelievable|astonish\w*|surpris\w*|gasp\w*",

@@ -48,10 +48,11 @@ class Listener(Generic[T]):
         transcribe: Callable[[bytes, Stop], str],
         begin: Callable[[str, Stop], T],
         on_speech: Callable[[], None],
+        on_end: Callable[[], None],
         pause_ms: int,
     ) -> None:
         self._transcribe, self._begin = transcribe, begin
-        self._on_speech, self._pause_ms = on_speech, pause_ms
+        self._on_speech, self._on_end, self._pause_ms = on_speech, on_end, pause_ms
 
     def listen(self, frames: Iterable[Heard], stop: Stop) -> T | None:
         """The answer under way. When the frames end, so does the question: None if it had none."""
@@ -75,6 +76,8 @@ class Listener(Generic[T]):
                     recording.discard()
                 continue
             guess = guess or self._guess(recording, stop)
+            if recording.silent_ms >= self._pause_ms + EXTRA_PAUSE_MS:
+                break
             if recording.silent_ms < self._pause_ms or not guess.wait(0, 0):
                 continue
             text, answer = next(iter(guess), ("", None))
@@ -82,10 +85,12 @@ class Listener(Generic[T]):
                 # It was a cough, so the question is still to come.
                 recording.discard()
                 guess = None
-            elif answer or recording.silent_ms >= self._pause_ms + EXTRA_PAUSE_MS:
+            elif answer:
                 break
         if stop.is_set() or not recording.spoken_ms:
             return None
+        # A slow recogniser may still be at work, and that is thinking rather than listening.
+        self._on_end()
         text, answer = next(iter(guess or self._guess(recording, stop)), ("", None))
         return answer or (self._begin(text, stop) if text else None)
 

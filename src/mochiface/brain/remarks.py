@@ -58,6 +58,7 @@ class Remarks:
         self._host, self._faculties, self._thinker = host, faculties, thinker
         self._is_free = is_free
         self._news, self._closed = threading.Event(), threading.Event()
+        self._rested = threading.Event()
         self._stop = Stop()
         self._warm: object = None
         self._misses: dict[tuple[str, str], int] = {}
@@ -72,15 +73,22 @@ class Remarks:
     def interrupt(self) -> None:
         self._stop.set()
 
+    def restart(self) -> None:
+        """Another model may do better, so it is tried at once and on every topic."""
+        self._misses = {}
+        self.interrupt()
+        self._rested.set()
+        self.poke()
+
     def close(self) -> None:
         self._closed.set()
-        self.interrupt()
-        self.poke()
+        self.restart()
 
     def _run(self) -> None:
         rest_seconds = _FIRST_REST_SECONDS
         while True:
             self._news.clear()
+            self._rested.clear()
             stop = self._stop = Stop()
             if self._closed.is_set():
                 return
@@ -91,7 +99,7 @@ class Remarks:
                 if not (stop.is_set() or self._closed.is_set()):
                     # Nobody asked, so nobody is told. The mode's own lines stand in.
                     reason_for(error)
-                    self._closed.wait(rest_seconds)
+                    self._rested.wait(rest_seconds)
                     rest_seconds = min(2 * rest_seconds, _LAST_REST_SECONDS)
             else:
                 rest_seconds = _FIRST_REST_SECONDS

@@ -23,12 +23,13 @@ _CLAUSE = re.compile(r"(?:[^\W\d][,;:]|[—–])\s$")
 _OPEN_ASIDE = re.compile(r"\[[^\]]{0,60}$|\([^)]{0,60}$|(?<![*\w])\*[^\W\d][^*]{0,60}$")
 _FULL_WIDTH_ENDS = "。\N{FULLWIDTH EXCLAMATION MARK}\N{FULLWIDTH QUESTION MARK}"
 _FIRST_CLAUSE_WORDS = 3
+_CONJUNCTION = re.compile(r"(?:\S+\s+){4,}(?=(?:because|but|which|that|when|while|where)\s$)")
 _LONG = 240
 _TOO_LONG = 600
 
 
 class Splitter:
-    """An `eager` one cuts the first sentence at a comma, so that the voice can start sooner."""
+    """An `eager` one cuts the first sentence at a clause, so that the voice starts sooner."""
 
     def __init__(self, eager: bool = False) -> None:
         self._eager = eager
@@ -48,11 +49,21 @@ class Splitter:
             if self._is_whole(character) and (sentence := self.flush()):
                 self._eager = False
                 yield sentence
+            elif self._eager and character == " " and (clause := self._take_clause()):
+                self._eager = False
+                yield clause
 
     def flush(self) -> str:
         """Whatever is left."""
         text, self._text = self._text.strip(), ""
         return text
+
+    def _take_clause(self) -> str:
+        text = self._text.lstrip()
+        clause = None if _OPEN_ASIDE.search(text) else _CONJUNCTION.match(text)
+        if clause:
+            self._text = text[clause.end() :]
+        return clause[0].strip() if clause else ""
 
     def _look_for_hidden(self) -> None:
         tail = self._text[-_LONGEST_MARK:].lower()
@@ -77,12 +88,15 @@ class Splitter:
                 return not (_SHORT_FORM.search(before) or _LIST_NUMBER.fullmatch(before))
             return end[1].strip(".") != ""
         if _CLAUSE.search(text):
-            return len(text) > _LONG // 2 if not self._eager else _has_enough_words(text)
+            if self._eager:
+                return len(text.split()) >= _FIRST_CLAUSE_WORDS
+            return len(text) > _LONG // 2
         return len(text) >= _LONG
 
 
-def _has_enough_words(text: str) -> bool:
-    return len(text.split()) >= _FIRST_CLAUSE_WORDS
+def is_unfinished(text: str) -> bool:
+    """Whether this part is only a clause, and its sentence goes on in the next."""
+    return text[-1].isalnum() or text[-1] in ",;:—–"
 
 
 def split(pieces: Iterable[str], eager: bool = False) -> Iterator[str]:

@@ -11,7 +11,7 @@ from mochiface.brain.feelings import NEUTRAL, Lookup, feeling_of
 from mochiface.brain.host import Situation
 from mochiface.brain.markup import plain, take_cues
 from mochiface.brain.persona import Memory, briefing
-from mochiface.brain.sentences import split
+from mochiface.brain.sentences import is_unfinished, split
 from mochiface.core.model.errors import MochifaceError
 
 # A small model rambles, and every model is tiring to listen to at length.
@@ -97,7 +97,7 @@ class Thinker:
                 for sentence in felt(split(pieces, eager), situation.expression):
                     yield sentence
                     length += len(sentence.text)
-                    if length >= most and sentence.text[-1] not in ",;:":
+                    if length >= (2 * most if is_unfinished(sentence.text) else most):
                         break
         finally:
             request.set()
@@ -114,5 +114,5 @@ def felt(texts: Iterable[str], lookup: Lookup) -> Iterator[Sentence]:
         waiting += cues
         if text := plain(text):
             feeling = feeling_of(text, waiting, lookup) or unfinished or NEUTRAL
-            waiting, unfinished = [], feeling if text[-1] in ",;:" else None
+            waiting, unfinished = [], feeling if is_unfinished(text) else None
             yield Sentence(text, feeling)

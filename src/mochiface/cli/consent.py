@@ -67,7 +67,8 @@ def _show_progress(brain: "Brain", interactive: bool) -> None:
                     bars.update(task, description=label, completed=done, total=total)
             time.sleep(_POLL_SECONDS)
     if all(each["state"] != "failed" for each in brain.status()["faculties"]):
-        _tell('The models are here, and work offline from now on. Try: mochiface ask "Hello"')
+        _tell("The models are here, and work offline from now on.")
+        _tell('Turn listening on in the page to talk to it, or try: mochiface ask "Who are you?"')
 
 
 def _tell(message: str) -> None:

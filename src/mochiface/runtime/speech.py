@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from mochiface.bodies.body import SAMPLE_RATE, Post
 from mochiface.brain.feeds import Feed, Stop
+from mochiface.brain.sentences import is_unfinished
 from mochiface.brain.utterances import Spoken, Utterance, caption, sentences_of
 from mochiface.core.model.effects import Play, Speak, StopClip, StopSpeech
 from mochiface.core.model.sounds import Line, reading_ms
@@ -113,7 +114,10 @@ class Speech:
             move(0)
             if not utterance.wait(index, _REASSURE_SECONDS):
                 continue
-            if index == len(utterance.items) or (index and stop.wait(_BREATH_SECONDS)):
+            if index == len(utterance.items):
+                break
+            breathes = index and not is_unfinished(utterance.items[index - 1].sentence.text)
+            if stop.wait(_BREATH_SECONDS if breathes else 0):
                 break
             part = utterance.items[index]
             if index and captions:

@@ -7,7 +7,6 @@ import gguf
 import numpy as np
 
 from mochiface.brain.models.tensors import Tensors, read_json
-from mochiface.core.model.errors import MochifaceError
 
 _EIGHT_BIT = gguf.GGMLQuantizationType.Q8_0
 _ROWS_AT_ONCE = 1024
@@ -16,11 +15,6 @@ _ROWS_AT_ONCE = 1024
 def convert(source: Path, result: Path) -> None:
     """It holds one tensor at a time, so it needs less memory than running the model does."""
     config, tokenizer = read_json(source / "config.json"), read_json(source / "tokenizer.json")
-    steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())
-    is_smol = [step["type"] for step in steps] == ["Digits", "ByteLevel"]
-    if config.get("model_type") != "llama" or config.get("rope_scaling") or not is_smol:
-        raise MochifaceError("Only SmolLM2 is converted. For any other, name a .gguf file.")
-
     writer = gguf.GGUFWriter(result / "model.gguf", "llama")
     _describe(writer, config)
     _add_vocabulary(writer, config, tokenizer)

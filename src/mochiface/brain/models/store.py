@@ -1,5 +1,6 @@
 """The models on disk: what is there, whether it fits in memory, and getting one ready to load."""
 
+import json
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -98,6 +99,7 @@ def _build(model: Model, draft: Path, taken_bytes: int, progress: Progress, stop
         _download(model, draft, taken_bytes, progress, stop)
     source, result = model.path or draft, draft
     if (source / WEIGHTS).exists():
+        _check_convertible(model, source)
         progress("converting", 0, 0)
         result = draft / "converted"
         shutil.rmtree(result, ignore_errors=True)
@@ -125,9 +127,30 @@ def _download(model: Model, draft: Path, taken_bytes: int, progress: Progress, s
         def report(size: int) -> None:
             progress("downloading", done + size, total)
 
-        for file in files:
+        # The weights come last, once the small files have shown that they will be of use.
+        for file in reversed(files):
+            if file.name == WEIGHTS:
+                _check_convertible(model, draft)
             fetch(client, file, draft, report, stop)
             done += file.size
+
+
+def _check_convertible(model: Model, folder: Path) -> None:
+    try:
+        config, tokenizer = (
+            json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "tokenizer")
+        )
+        if model.kind == HEARING:
+            fits = config["model_type"] == "whisper"
+        else:
+            steps = [step["type"] for step in tokenizer["pre_tokenizer"]["pretokenizers"]]
+            is_plain_llama = config["model_type"] == "llama" and not config.get("rope_scaling")
+            fits = is_plain_llama and steps == ["Digits", "ByteLevel"]
+    except (OSError, ValueError, LookupError, TypeError):
+        fits = False
+    if not fits:
+        advice = "a whole Whisper model" if model.kind == HEARING else "SmolLM2, or a .gguf file"
+        raise MochifaceError(f"{model.name} cannot be converted. Name {advice}.")
 
 
 def _draft(model: Model) -> Path:

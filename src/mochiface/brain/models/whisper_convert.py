@@ -8,13 +8,10 @@ import numpy as np
 from ctranslate2.specs import WhisperSpec
 
 from mochiface.brain.models.tensors import Tensors, read_json
-from mochiface.core.model.errors import MochifaceError
 
 
 def convert(source: Path, result: Path) -> None:
     config = read_json(source / "config.json")
-    if config.get("model_type") != "whisper":
-        raise MochifaceError("This is not a Whisper model.")
     tensors = Tensors(source)
     spec = WhisperSpec(
         config["encoder_layers"],

@@ -29,10 +29,10 @@ _ENVIRONMENT = {
 }
 
 
-def thread_count() -> int:
-    """As many as there are cores to use, up to the four beyond which small models gain little."""
+def thread_count(spare: int = 0) -> int:
+    """One for each core but the `spare` ones, up to the four beyond which little is gained."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 4)
+    return max(1, min((cores or 1) - spare, 4))
 
 
 class Worker:

@@ -1,0 +1,249 @@
+"""The default models in a running robot: delay, frame rate, memory, lip sync and stopping.
+
+Run: python benchmarks/brain.py    It needs PulseAudio, and downloads the models if it must.
+
+One null sink is the room: the questions and the answers are played into it, the microphone hears
+it, and every time is read from a recording of it.
+"""
+
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from mochiface import Robot
+from mochiface.audio.levels import FRAME_MS, frame_levels_db
+from mochiface.bodies.speaker import SystemSpeaker
+from mochiface.brain.ears import speech_detector
+from mochiface.brain.faculty import BUSY
+from mochiface.brain.feeds import Stop
+from mochiface.brain.microphone import microphone_frames
+from mochiface.brain.models.catalog import HEARING, models_folder
+from mochiface.brain.recording import Heard, Recording
+from mochiface.brain.settings import HearingSettings
+from mochiface.paint.images import Painter
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.driving import until
+from tests.pulse import RATE, pulse_server
+
+QUESTIONS = (
+    "What is the capital of France?",
+    "Why is the sky blue?",
+    "How are you today?",
+    "Who wrote Romeo and Juliet?",
+    "Tell me about the moon.",
+)
+SPEECH = "Peter put a purple cup on top of the big paper bag, and then he took it back to Bob."
+LOUD = 200
+FULL_WINDOW_SECONDS = 30
+
+
+class Screen:
+    """Paints every frame as an LCD would, and notes when, and how much of the mouth is lit."""
+
+    smooth = True
+
+    def __init__(self):
+        self.shown = []
+        self._color, self._mono = Painter((240, 240), color=True), Painter((128, 64), color=False)
+
+    def open(self, post):
+        pass
+
+    def close(self):
+        pass
+
+    def show(self, frame):
+        self._color.image(frame)
+        mouth = np.asarray(self._mono.image(frame))[44:, 54:74].sum()
+        self.shown.append((time.monotonic(), mouth))
+
+
+class Room:
+    """The recording, on this process's clock."""
+
+    def __init__(self, heard):
+        self._heard = heard
+
+    def since(self, began):
+        """The samples from then until now, and the moment of each."""
+        # The recorder writes in blocks, so the least delay seen is the true one.
+        starts = []
+        for _ in range(20):
+            samples = self._heard(0)
+            starts.append(time.monotonic() - len(samples) / RATE)
+            time.sleep(0.007)
+        moments = min(starts) + np.arange(len(samples)) / RATE
+        return samples[moments >= began], moments[moments >= began]
+
+    def loud_moments(self, began):
+        samples, moments = self.since(began)
+        return moments[np.abs(samples.astype(int)) > LOUD]
+
+    def gap(self, began, question):
+        """The seconds from the question's last sound to the next sound."""
+        loud = self.loud_moments(began)
+        end = loud[0] + len(question) / 2 / RATE + 0.1
+        return loud[loud > end][0] - loud[loud <= end][-1]
+
+
+def play(pcm):
+    speaker = SystemSpeaker()
+    speaker.play(pcm, 1, lambda _: True)
+    return speaker
+
+
+def rest(robot):
+    """Waits until it has finished speaking, and the models have nothing left to do."""
+    until(lambda: robot.state == "idle", 120)
+    workers = psutil.Process().children()
+
+    def is_resting():
+        before = sum(sum(each.cpu_times()[:2]) for each in workers)
+        time.sleep(0.4)
+        return sum(sum(each.cpu_times()[:2]) for each in workers) - before < 0.05
+
+    until(is_resting, 120)
+
+
+def overlapped(robot, room, question):
+    robot.send("wake_word")
+    began = time.monotonic()
+    play(question)
+    until(lambda: robot.state == "talking", 60)
+    time.sleep(0.4)
+    robot.send("cancel")
+    return room.gap(began, question)
+
+
+def one_after_another(robot, room, question, window_seconds):
+    """The same pause, models and devices, with each stage waiting for the whole of the last."""
+    brain, recording, detector = robot.brain, Recording(), speech_detector()
+    whisper = next(each for each in brain.faculties.all() if each.kind == HEARING).worker
+    frames = microphone_frames("", Stop())
+    next(frames)
+    began = time.monotonic()
+    with ThreadPoolExecutor(1) as user:
+        asked = user.submit(play, question)
+        for pcm in frames:
+            recording.add(Heard(pcm, detector(pcm)))
+            if recording.silent_ms >= HearingSettings().pause_seconds * 1000:
+                break
+    if window_seconds:
+        text, _ = whisper.call("decode", recording.audio(), "en", window_seconds)
+    else:
+        text = whisper.call("transcribe", recording.audio(), "en")
+    reply = " ".join(sentence.text for sentence in brain.answer(text))
+    asked.result().play(brain.try_voice(reply), 1, lambda heard_ms: heard_ms < 400)
+    frames.close()
+    return room.gap(began, question)
+
+
+def delays(robot, room, question):
+    """All three ways for one question, so that a change in the machine's load hits them alike."""
+    for way, *more in (
+        (overlapped,),
+        (one_after_another, FULL_WINDOW_SECONDS),
+        (one_after_another, None),
+    ):
+        robot.mode = "mochi"  # That empties its memory.
+        rest(robot)
+        yield way(robot, room, question, *more)
+
+
+def frame_rate(robot, screen, questions):
+    """With the mouth moving, so that every frame is a new one, while each model works in turn."""
+    with robot.talking():
+        began = time.monotonic()
+        for question in questions:
+            for sentence in robot.brain.answer(robot.brain.transcribe(question) or "Hello"):
+                robot.brain.try_voice(sentence.text)
+        return sum(at >= began for at, _ in screen.shown) / (time.monotonic() - began)
+
+
+def mouth_lag_ms(robot, room, screen):
+    """The shift at which the painted mouth best matches the recorded loudness."""
+    began = time.monotonic()
+    robot.say(SPEECH, wait=True)
+    samples, moments = room.since(began)
+    loudness = np.clip(frame_levels_db(samples / 32768), -50, None)
+    centres = moments[0] + (np.arange(len(loudness)) + 0.5) * FRAME_MS / 1000
+    shown_at, mouths = np.array([each for each in screen.shown if each[0] > began]).T
+
+    def match(lag_ms):
+        on_screen = np.searchsorted(shown_at, centres + lag_ms / 1000, "right") - 1
+        return np.corrcoef(loudness, mouths[on_screen.clip(0)])[0, 1]
+
+    return max(range(-200, 201, 5), key=match)
+
+
+def stopping_ms(robot, room):
+    began = time.monotonic()
+    robot.say("Aaa, all along a lonely alley, all alone and yearning all evening long.")
+    until(lambda: len(room.loud_moments(began)) > RATE // 4)
+    touched = time.monotonic()
+    robot.send("cancel")
+    time.sleep(0.5)
+    return 1000 * (room.loud_moments(began)[-1] - touched)
+
+
+def memory_mb():
+    this = psutil.Process()
+    ours = [each for each in this.children() if "mochiface.brain.models.worker" in each.cmdline()]
+    return sum(each.memory_info().rss for each in (this, *ours)) / 1e6
+
+
+def measure(robot, pulse, screen):
+    brain = robot.brain
+    until(lambda: all(each.state not in BUSY for each in brain.faculties.all()), 3600)
+    until(lambda: brain.status()["microphone_open"])
+    questions = [brain.try_voice(question) for question in QUESTIONS]
+    fps = frame_rate(robot, screen, questions)
+    megabytes = memory_mb()
+    with pulse.recording("room") as heard:
+        room = Room(heard)
+        rounds = [list(delays(robot, room, question)) for question in questions]
+        ours, plain, short = map(statistics.median, zip(*rounds, strict=True))
+        lag_ms = mouth_lag_ms(robot, room, screen)
+        stop_ms = max(stopping_ms(robot, room) for _ in range(5))
+    return [
+        ("End of speech to first sound", f"{ours:.2f} s", "", True),
+        ("The stages one after another", f"{plain:.2f} s", "", True),
+        ("Speed-up", f"{plain / ours:.2f}×", "1.8× or more", plain / ours >= 1.8),
+        ("One after another, with Whisper's short window", f"{short:.2f} s", "", True),
+        ("Frames a second during inference", f"{fps:.1f}", "28 or more", fps >= 28),
+        ("Resident, all processes", f"{megabytes:.0f} MB", "under 1200 MB", megabytes < 1200),
+        ("Mouth behind the sound", f"{lag_ms} ms", "within 50 ms", abs(lag_ms) <= 50),
+        ("Cancel to silence, worst of five", f"{stop_ms:.0f} ms", "within 100 ms", stop_ms <= 100),
+    ]
+
+
+def main():
+    def program(name):
+        return shutil.which(name) or sys.exit(f"This needs {name}.")
+
+    os.environ["MOCHIFACE_MODELS"] = str(models_folder())
+    with tempfile.TemporaryDirectory() as home, pulse_server(program, ("room",), "room") as pulse:
+        os.environ["MOCHIFACE_HOME"] = home
+        # With no starter sounds there is no chime, so all that the room hears is speech.
+        settings = "volume = 1\nstarter_sounds = false\n[hearing]\nlisten = true\n"
+        (Path(home) / "settings.toml").write_text(settings)
+        screen = Screen()
+        with Robot(body=screen, brain=True, download=True, serve=True, port=0) as robot:
+            rows = measure(robot, pulse, screen)
+    print("| Figure | Measured | Target |\n|---|---|---|")
+    for name, figure, target, met in rows:
+        print(f"| {name} | {figure} | {target}{'' if met else ' MISSED'} |")
+    sys.exit(not all(met for *_, met in rows))
+
+
+if __name__ == "__main__":
+    main()

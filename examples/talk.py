@@ -1,0 +1,11 @@
+"""A robot to talk to. Its models, about 1.1 GB, are downloaded once you have said yes."""
+
+from mochiface import Robot
+
+with Robot(mode="marvin", brain=True) as robot:
+    consent = robot.brain.status()["consent"]
+    if consent and input(f"{consent['question']} [y/N] ").lower().startswith("y"):
+        robot.brain.agree()
+    robot.on("failed", lambda failure: print(failure.reason))
+    while question := input("Ask, or press Enter to stop: ").strip():
+        robot.ask(question)
