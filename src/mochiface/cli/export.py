@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mochiface.cli import options
+from mochiface.cli import export_board, options
 from mochiface.core.model.errors import MochifaceError
 
 if TYPE_CHECKING:
@@ -45,6 +45,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 @app.callback()
 def export() -> None:
     """Write files for microcontrollers."""
+
+
+app.command()(export_board.board)
 
 
 @app.command()

@@ -54,6 +54,13 @@ def _vector(name: str, settings: Settings) -> Body:
     return kind(settings.vector, home_folder(), settings.character["eye_color"])
 
 
+def _serial(name: str) -> Body:
+    from mochiface.bodies.serial import Serial
+
+    _require("serial", {"serial": "pyserial"}, extra="board")
+    return Serial(name.partition(":")[2])
+
+
 _MAKERS: dict[str, Callable[[str, Settings], Body]] = {
     "terminal": _terminal,
     **dict.fromkeys(OLEDS, _oled),
@@ -66,8 +73,10 @@ BODY_NAMES = [BROWSER, *_MAKERS]
 
 def make_body(name: str, settings: Settings) -> Body:
     """A body that is not yet open. `BROWSER` is not one: it stands for serving the page."""
+    if name.partition(":")[0] == "serial":
+        return _serial(name)
     if name not in _MAKERS:
-        raise unknown("body", name, BODY_NAMES)
+        raise unknown("body", name, [*BODY_NAMES, "serial:PORT"])
     return _MAKERS[name](name, settings)
 
 

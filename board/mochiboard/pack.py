@@ -1,0 +1,153 @@
+"""The library, left in flash. `mochiface.export.board.packing` describes the file."""
+
+from __future__ import annotations
+
+import json
+import struct
+from typing import TYPE_CHECKING
+
+from mochiface.core.model.animations import Animation, Key, Mark, Motion
+from mochiface.core.model.frames import Glyph, Part
+from mochiface.core.model.library import Library
+from mochiface.core.model.modes import Mode, Preset, Reaction
+from mochiface.core.model.sounds import Take
+from mochiface.core.model.themes import StateLook, Theme
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from mochiface.core.character import Character
+
+_KEY, _KEY_BYTES = "<33iI4s", 140
+_PART, _PART_BYTES = "<iHH", 8
+_GLYPHS_KEPT = 12
+_CLASSES: dict[str, Any] = {
+    "Animation": Animation,
+    "Mark": Mark,
+    "Mode": Mode,
+    "Motion": Motion,
+    "Preset": Preset,
+    "Reaction": Reaction,
+    "StateLook": StateLook,
+    "Take": Take,
+    "Theme": Theme,
+}
+
+
+class Pack:
+    """`mode` and `settings` are the ones that were exported."""
+
+    def __init__(self, path: str) -> None:
+        self._file = open(path, "rb")  # noqa: SIM115
+        self._glyphs: dict[int, Glyph] = {}
+        contents = self.record(struct.unpack("<I", self.read(0, 4))[0])
+        self.mode: str = contents["mode"]
+        self.settings: dict[str, Any] = contents["settings"]
+        tables: dict[str, Any] = {k: _Table(self, v) for k, v in contents["indexes"].items()}
+        self.emoji = tables.pop("emoji")
+        self.library = Library(**tables)
+        self._tables = list(tables.values())
+
+    def read(self, offset: int, size: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(size)
+
+    def record(self, offset: int) -> Any:
+        size = struct.unpack("<I", self.read(offset, 4))[0]
+        return self._built(json.loads(self._file.read(size)))
+
+    def tidy(self, character: Character) -> None:
+        """Forgets all that is not in use. The rest must stay, as the core knows it by identity."""
+        context, face = character.context, character.face
+        in_use = (context.mode, context.theme, face.look.animation)
+        worn = [each.mark for each in face.marks.worn]
+        for table in self._tables:
+            for name in list(table.decoded):
+                item = table.decoded[name]
+                if item not in in_use and not any(m in worn for m in getattr(item, "marks", ())):
+                    del table.decoded[name]
+        self.emoji.decoded.clear()
+        if len(self._glyphs) > _GLYPHS_KEPT:
+            self._glyphs.clear()
+
+    def _built(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return tuple(self._built(item) for item in value)
+        if not isinstance(value, dict):
+            return value
+        kind = value.pop("$", None)
+        if kind == "Keys":
+            return _Keys(self, **value)
+        if kind == "Glyph":
+            return self._glyphs.setdefault(value["offset"], _Glyph(self, **value))
+        for name in value:
+            value[name] = self._built(value[name])
+        return _CLASSES[kind](**value) if kind else value
+
+
+class _Table:
+    """A mapping whose values are decoded when they are asked for."""
+
+    def __init__(self, pack: Pack, index: str) -> None:
+        self._pack, self._index = pack, index.encode()
+        self.decoded: dict[str, Any] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return (entry.split("\t")[0] for entry in self._index.decode().split("\n")[1:-1])
+
+    def __contains__(self, name: str | None) -> bool:
+        return bool(self._offset(name))
+
+    def __getitem__(self, name: str) -> Any:
+        item = self.get(name)
+        if item is None:
+            raise KeyError(name)
+        return item
+
+    def get(self, name: str, default: object = None) -> Any:
+        if name not in self.decoded and (offset := self._offset(name)):
+            self.decoded[name] = self._pack.record(offset)
+        return self.decoded.get(name, default)
+
+    def _offset(self, name: str | None) -> int:
+        if not name or "\t" in name:
+            return 0
+        index, wanted = self._index, b"\n" + name.encode() + b"\t"
+        at = index.find(wanted)
+        return 0 if at < 0 else int(index[at + len(wanted) : index.find(b"\n", at + 1)])
+
+
+class _Keys:
+    """An animation's keys. A scene of any length takes the same memory."""
+
+    def __init__(self, pack: Pack, offset: int, count: int) -> None:
+        self._pack, self._offset, self._count = pack, offset, count
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> Key:
+        if not 0 <= index < self._count:
+            raise IndexError(index)
+        values = struct.unpack(_KEY, self._pack.read(self._offset + index * _KEY_BYTES, _KEY_BYTES))
+        ease = values[-1].rstrip(b"\0").decode()
+        return Key(pose=values[:-2], hold_ms=values[-2], ease=ease)
+
+
+class _Glyph(Glyph):
+    """Its outlines are needed only while it is rasterised."""
+
+    def __init__(self, pack: Pack, offset: int, size: int, digest: int) -> None:
+        self._place, self.digest = (pack, offset, size), digest
+
+    @property
+    def parts(self) -> list[Part]:
+        pack, offset, size = self._place
+        data, parts, at = pack.read(offset, size), [], 0
+        while at < size:
+            ink, pen, count = struct.unpack_from(_PART, data, at)
+            points = struct.unpack_from(f"<{count}h", data, at + _PART_BYTES)
+            parts.append(Part(points=points, pen=pen, ink=ink))
+            at += _PART_BYTES + 2 * count
+        return parts

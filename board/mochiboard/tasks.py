@@ -1,0 +1,106 @@
+"""Puts the board together, and runs its two tasks."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import os
+import sys
+from time import ticks_ms as board_ticks_ms  # type: ignore[attr-defined]
+from typing import TYPE_CHECKING
+
+from .amplifier import Amplifier
+from .clock import Clock
+from .console import Console
+from .controller import Controller
+from .display import Display
+from .options import read_options
+from .pack import Pack
+from .touch import Touch
+from .wall_clock import WallClock
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# At 115200 baud, the serial port's buffer fills in 22 ms.
+_REST_MS = 4
+
+
+class Board:
+    """`folder` holds the exported files. Call `control` and `draw` in turn, and often."""
+
+    def __init__(self, folder: str, ticks_ms: Callable[[], int] = board_ticks_ms) -> None:
+        # What is made here lasts, so it must not be scattered among garbage.
+        gc.threshold(1024)  # type: ignore[attr-defined]
+        data = (folder + "/" if folder else "") + "mochidata/"
+        clock = self.clock = Clock(ticks_ms)
+        console = self.console = Console(clock)
+        options = read_options(console)
+        self._pack = Pack(data + "pack.bin")
+        self.display = Display(options, data, clock, console)
+        controller = self.controller = Controller(self._pack, clock, console, self.display, _seed())
+        if options["AMPLIFIER_PINS"]:
+            controller.amplifier = Amplifier(options["AMPLIFIER_PINS"], data, console)
+        if options["TOUCH_PIN"] is not None:
+            try:
+                pin, kind = options["TOUCH_PIN"], options["TOUCH_KIND"]
+                controller.touch = Touch(pin, kind, clock, controller.sense)
+            except (OSError, ValueError, AttributeError) as error:
+                console.complain("touch", f"TOUCH_PIN in config.py cannot be used ({error}).")
+        if options["WIFI_NAME"]:
+            try:
+                controller.wall_clock = WallClock(options, console)
+            except ImportError:
+                console.complain("time", "This board has no Wi-Fi, so it cannot learn the time.")
+        gc.threshold(-1)  # type: ignore[attr-defined]
+        console.note("ready", height=self.display.height)
+
+    def control(self) -> None:
+        try:
+            self.controller.tick()
+        except MemoryError:
+            # The character may be half way through a step, so it cannot be trusted to go on.
+            self._make_room("The character starts again.")
+            self.controller.start(self._pack.mode, _seed(), {})
+
+    def draw(self) -> None:
+        try:
+            self.display.tick()
+        except MemoryError:
+            self._make_room("A frame is skipped.")
+
+    def close(self) -> None:
+        self.display.close()
+        if self.controller.amplifier:
+            self.controller.amplifier.stop()
+
+    def _make_room(self, outcome: str) -> None:
+        self.display.painter.forget()
+        self._pack.tidy(self.controller.character)
+        gc.collect()
+        self.console.complain("memory", "The board ran out of memory. " + outcome)
+
+
+def run(folder: str) -> None:
+    """Runs until Ctrl-C, which leaves the board dark, quiet and at its prompt."""
+    board = Board(folder)
+    try:
+        asyncio.run(_both(board))
+    except KeyboardInterrupt:
+        sys.stdout.write("\n")
+    finally:
+        board.close()
+
+
+async def _both(board: Board) -> None:
+    await asyncio.gather(_repeat(board.control), _repeat(board.draw))
+
+
+async def _repeat(work: Callable[[], None]) -> None:
+    while True:
+        work()
+        await asyncio.sleep_ms(_REST_MS)  # type: ignore[attr-defined]
+
+
+def _seed() -> int:
+    return int.from_bytes(os.urandom(3), "little")

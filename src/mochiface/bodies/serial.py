@@ -1,0 +1,137 @@
+"""A board that runs `mochiface export board`, as a body: it shows our frames and sends touches.
+
+All is lines of text, since a stray Ctrl-C byte would stop the board's program:
+
+- `?` asks who is there. The answer is a `ready` record with the height of the screen.
+- A frame is its brightness and its pages, compressed with zlib, in Base64. It goes in parts that
+  fit the board's input buffer: `+PART` and, for the last, `=PART`. Each is answered with `.`.
+- `-` gives the screen back to the board's own character, as do eight seconds with no frame.
+- A touch comes as a script line.
+"""
+
+import base64
+import json
+import logging
+import os
+import queue
+import threading
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import EVENTS, SENSES
+from mochiface.core.model.frames import WIDTH, Frame
+from mochiface.paint.images import BitPainter
+
+from .body import Post
+
+_BAUD = 115_200
+_PART_BYTES = 224
+_MAX_LINE_BYTES = 4096
+_ANSWER_SECONDS = 3.0
+# Opening the port restarts many boards, and they take some seconds to come back.
+_GREETINGS, _GREETING_SECONDS = 14, 0.5
+
+_log = logging.getLogger("mochiface")
+
+
+class Serial:
+    """`port` is a name such as /dev/ttyUSB0 or COM3. No other port is ever opened."""
+
+    def __init__(self, port: str) -> None:
+        if not port:
+            raise MochifaceError("Name the board's port, as in serial:/dev/ttyUSB0 or serial:COM3.")
+        self._name = port
+        self._port: Any = None
+        self._listener: threading.Thread | None = None
+        self._closing = threading.Event()
+        self._lines: list[bytes] = []
+
+    def open(self, post: Post) -> None:
+        import serial
+
+        try:
+            self._port = serial.Serial(
+                self._name, _BAUD, timeout=0.2, write_timeout=_ANSWER_SECONDS, exclusive=True
+            )
+        except (OSError, ValueError) as error:
+            number = getattr(error, "errno", None)
+            cause = os.strerror(number) if number else "it is not a serial port, or is in use"
+            raise MochifaceError(f"Cannot open {self._name}: {cause}.") from None
+        self._heights: queue.SimpleQueue[int] = queue.SimpleQueue()
+        self._answers = threading.Semaphore(0)
+        self._closing.clear()
+        self._listener = threading.Thread(
+            target=self._listen, args=(post,), name="mochiface serial", daemon=True
+        )
+        self._listener.start()
+        self._height = self._greet()
+        self._painter = BitPainter(self._height)
+
+    def show(self, frame: Frame) -> None:
+        pages = self._height // 8
+        columns = self._painter.paint(frame).to_bytes(WIDTH * pages, "little")
+        data = frame.brightness.to_bytes(2, "little")
+        data += b"".join(columns[page::pages] for page in range(pages))
+        # The board must hold the whole window, so it is the smallest that zlib has.
+        text = base64.b64encode(zlib.compress(data, 9, wbits=9))
+        parts = [text[at : at + _PART_BYTES] for at in range(0, len(text), _PART_BYTES)]
+        lines = [b"+%s\n" % part for part in parts[:-1]] + [b"=%s\n" % parts[-1]]
+        if lines != self._lines:
+            self._lines = lines
+            self.check()
+
+    def check(self) -> None:
+        """Sends the frame again, which keeps the board ours and mends one that was damaged."""
+        for line in self._lines:
+            self._port.write(line)
+            if not self._answers.acquire(timeout=_ANSWER_SECONDS):
+                raise MochifaceError(f"The board on {self._name} has stopped answering.")
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._listener:
+            self._listener.join()
+        port, had_screen = self._port, bool(self._lines)
+        self._port, self._listener, self._lines = None, None, []
+        if port is not None:
+            with port, suppress(OSError):
+                if had_screen:
+                    port.write(b"\n-\n")
+
+    def _greet(self) -> int:
+        for _ in range(_GREETINGS):
+            self._port.write(b"\n?\n")
+            with suppress(queue.Empty):
+                return self._heights.get(timeout=_GREETING_SECONDS)
+        raise MochifaceError(
+            f"Nothing on {self._name} answers as a mochiface board. Put the program on it with: "
+            f"mochiface export board -o board_files --install --port {self._name}"
+        )
+
+    def _listen(self, post: Post) -> None:
+        rest = b""
+        # A port that has gone is noticed by the next write.
+        with suppress(OSError):
+            while not self._closing.is_set():
+                *lines, rest = (rest + self._port.read(self._port.in_waiting or 1)).split(b"\n")
+                rest = rest[-_MAX_LINE_BYTES:]
+                for line in lines:
+                    self._hear(line.strip(), post)
+
+    def _hear(self, line: bytes, post: Post) -> None:
+        if line == b".":
+            self._answers.release()
+            return
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            return  # A board that is starting prints all sorts.
+        match record:
+            case {"kind": "board", "name": "ready", "height": 32 | 64 as height}:
+                self._heights.put(int(height))
+            case {"kind": "error", "name": "display" | "touch" | "config", "message": str(text)}:
+                _log.warning("The board on %s says: %a", self._name, text)
+            case {"event": str(name)} if name in EVENTS and EVENTS[name][0] == SENSES:
+                post(name)

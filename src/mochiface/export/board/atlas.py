@@ -1,0 +1,83 @@
+"""Rasterises ahead of time the sprites that a board will want most. It makes any other itself.
+
+The file is a hash table: the count of buckets, the offset of each and of the end, then entries.
+An entry is a 30-byte name, a length, and what `sprite_bytes` gives. The reader is
+`board/mochiboard/painter.py`.
+"""
+
+import struct
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from mochiface.core.character import Character
+from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
+from mochiface.core.model.events import Event
+from mochiface.core.model.frames import HEIGHT, Frame
+from mochiface.core.model.library import Library
+from mochiface.export.board.packing import glyph_digest
+
+if TYPE_CHECKING:
+    from mochiface.core.face.sprites import SpriteKey
+
+MAX_BYTES = 384 * 1024
+_STEP_MS = 17
+_LEAST_MS, _MOST_MS = 2000, 20_000
+
+
+def pack_atlas(library: Library, mode: str, settings: dict[str, Any]) -> bytes:
+    wanted: Counter[SpriteKey] = Counter()
+    before: set[SpriteKey] = set()
+    for frame in _rehearsal(library, mode, settings):
+        keys: list[SpriteKey] = [snap_blob(blob, 8)[0] for blob in frame.blobs]
+        keys += [snap_stamp(stamp, 8)[0] for stamp in frame.stamps if not stamp[2].is_text]
+        wanted.update(key for key in keys if key not in before)
+        before = set(keys)
+
+    entries: dict[bytes, bytes] = {}
+    room = MAX_BYTES - 12
+    for key, _ in wanted.most_common():
+        name, sprite = _name(key), sprite_bytes(key, HEIGHT)
+        entries[name] = name + struct.pack("<H", len(sprite)) + sprite
+        if (room := room - len(entries[name]) - 8) < 0:
+            del entries[name]
+            break
+    buckets = [b""] * (2 * len(entries) + 1)
+    for name, entry in entries.items():
+        buckets[(zlib.crc32(name) & 0xFFFF) % len(buckets)] += entry
+    offsets = accumulate(map(len, buckets), initial=4 * len(buckets) + 8)
+    return struct.pack(f"<{len(buckets) + 2}I", len(buckets), *offsets) + b"".join(buckets)
+
+
+def _name(key: "SpriteKey") -> bytes:
+    if len(key) == 4:
+        return struct.pack("<hI3h18x", -1, glyph_digest(key[0]), *key[1:])
+    return struct.pack("<15h", *key[:10], *key[10], key[11])
+
+
+def _rehearsal(library: Library, mode: str, settings: dict[str, Any]) -> Iterator[Frame]:
+    """Each state, each scene, and each expression both silent and talking."""
+    character = Character(library, mode, 0, settings)
+    now_ms = 0
+
+    def play(length_ms: int, event: str, **fields: object) -> Iterator[Frame]:
+        nonlocal now_ms
+        character.post(Event(event, {**fields, "seconds": 60}))
+        last = None
+        for _ in range(min(max(length_ms, _LEAST_MS), _MOST_MS) // _STEP_MS):
+            now_ms += _STEP_MS
+            character.step(now_ms)
+            if (frame := character.frame(now_ms)) is not last:
+                yield (last := frame)
+
+    for state in ("listening", "thinking", "talking", "idle") * 3:
+        yield from play(6000, "activity", state=state)
+    for name, scene in library.scenes.items():
+        yield from play(2 * scene.length_ms, "scene", name=name)
+    for name, expression in library.expressions.items():
+        yield from play(0, "cancel")
+        yield from play(expression.length_ms, "express", name=name)
+        yield from play(0, "activity", state="talking")
+        yield from play(0, "sentence", feeling=name)

@@ -1,0 +1,91 @@
+"""Gathers all that a board needs: the program, the library, the settings and the sounds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mochiface.core.model.context import Context
+from mochiface.core.model.library import DEFAULT_THEME, Library
+from mochiface.core.model.modes import Mode
+from mochiface.core.model.settings import default_settings
+from mochiface.core.model.sounds import Take
+from mochiface.export.board.atlas import pack_atlas
+from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
+from mochiface.export.board.packing import pack_library
+from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.names import unknown
+from mochiface.packs.sounds import load_samples
+
+CONFIG = "config.py"
+DATA = "mochidata"
+# MicroPython leaves 2 MB for files on a board with the usual 4 MB of flash.
+_USUAL_ROOM_BYTES = 1_800_000
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """`files` are keyed by their paths on the board. `notes` are for the user."""
+
+    files: Mapping[str, bytes]
+    notes: Sequence[str]
+
+    @property
+    def size_bytes(self) -> int:
+        return sum(map(len, self.files.values()))
+
+
+def build_bundle(
+    shelf: Shelf, mode: str, settings: Mapping[str, Any], *, sounds: bool = True
+) -> Bundle:
+    """A board that starts in `mode`. It can switch to any other, but has only this one's sounds.
+
+    `settings` are the character's.
+    """
+    if mode not in shelf.library.modes:
+        raise unknown("mode", mode, shelf.library.modes)
+    notes = []
+    theme = Context(shelf.library, mode, dict(settings)).theme
+    if theme.films:
+        notes.append(f"A board cannot show the image theme {theme.name}. It gets the drawn face.")
+    library = _drawn(shelf.library)
+
+    files = {name: (FIRMWARE / name).read_bytes() for name in ("main.py", CONFIG)}
+    files |= compiled_modules()
+    paths = {}
+    for take in _takes(library, library.modes[mode]) if sounds else ():
+        paths[take] = f"{take.sound.replace('/', '.')}.{take.name}.pcm"
+        files[f"{DATA}/{paths[take]}"] = load_samples(take)
+    usual = default_settings()
+    changed = {name: value for name, value in settings.items() if value != usual[name]}
+    files[f"{DATA}/pack.bin"] = pack_library(library, shelf.emoji, mode, changed, paths)
+    files[f"{DATA}/sprites.bin"] = pack_atlas(library, mode, changed)
+
+    bundle = Bundle(files, notes)
+    if bundle.size_bytes > _USUAL_ROOM_BYTES:
+        notes.append(
+            "This is too much for a board with 4 MB of flash. Keep fewer takes, or use --no-sounds."
+        )
+    return bundle
+
+
+def _drawn(library: Library) -> Library:
+    """Each image theme gives way to the default face, or to the built-in one if that is one too."""
+    default = library.themes[DEFAULT_THEME]
+    if default.films:
+        default = load_shelf().library.themes[DEFAULT_THEME]
+    themes = {name: default if theme.films else theme for name, theme in library.themes.items()}
+    return replace(library, themes=themes)
+
+
+def _takes(library: Library, mode: Mode) -> list[Take]:
+    """The mode's own set, and whatever it or a theme borrows from another."""
+    named = [sound for each in mode.reactions.values() for one in each for sound in one.sounds]
+    named += mode.speech.values()
+    named += [look.sound or "" for t in library.themes.values() for look in t.states.values()]
+    borrowed = {"/".join(name.split("/")[:2]) for name in named}
+    return [
+        take
+        for sound, takes in library.sounds.items()
+        if sound.partition("/")[0] == mode.sounds or sound in borrowed
+        for take in takes
+    ]

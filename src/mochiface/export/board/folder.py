@@ -1,0 +1,70 @@
+"""Writes a bundle to a folder, touching only what an export itself put there."""
+
+from pathlib import Path
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import write_atomically
+from mochiface.export.board.bundle import CONFIG, Bundle, build_bundle
+from mochiface.export.board.manifest import (
+    MANIFEST,
+    digest,
+    digests_of,
+    manifest_bytes,
+    read_manifest,
+)
+from mochiface.packs.library import Shelf
+from mochiface.runtime.settings import Settings
+
+
+def export_board(
+    folder: Path, shelf: Shelf, settings: Settings, mode: str, *, sounds: bool = True
+) -> list[str]:
+    """Writes a folder that is ready for mpremote, and returns what the user should be told."""
+    bundle = build_bundle(shelf, mode, settings.character, sounds=sounds)
+    return [*bundle.notes, *write_bundle(bundle, folder)]
+
+
+def write_bundle(bundle: Bundle, folder: Path) -> list[str]:
+    """Returns notes for the user. Writes nothing if a file of theirs is in the way.
+
+    `config.py` is written only if there is none, and an edited `main.py` is kept.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise MochifaceError(f"{folder} is a file. Name a folder for the board's files.")
+    manifest = folder / MANIFEST
+    before = read_manifest(manifest.read_bytes()) if manifest.is_file() else {}
+    wanted = digests_of(bundle.files)
+    found = {path: _digest_at(folder / path) for path in {*before, *wanted}}
+    foreign = {path for path in wanted if found[path] not in (None, before.get(path), wanted[path])}
+    notes = []
+    if "main.py" in foreign & before.keys():
+        notes.append(f"{folder / 'main.py'} has your changes, so it is kept.")
+        foreign.remove("main.py")
+        found["main.py"] = wanted["main.py"]
+    if foreign:
+        raise MochifaceError(
+            f"{folder / min(foreign)} is not from an export, or has been changed since. "
+            "Move it away, or choose another folder. Nothing was written."
+        )
+
+    if not (folder / CONFIG).exists():
+        # It may come to hold a password.
+        write_atomically(folder / CONFIG, bundle.files[CONFIG], private=True)
+    for path in sorted(found):
+        if path not in wanted:
+            if found[path] == before[path]:
+                (folder / path).unlink()
+        elif found[path] != wanted[path]:
+            write_atomically(folder / path, bundle.files[path])
+            # An export that is cut short must still know its own files the next time.
+            if path in before:
+                before[path] = wanted[path]
+                write_atomically(manifest, manifest_bytes(before))
+    write_atomically(manifest, manifest_bytes(wanted))
+    return notes
+
+
+def _digest_at(path: Path) -> str | None:
+    if path.is_file():
+        return digest(path.read_bytes())
+    return "" if path.exists() or path.is_symlink() else None

@@ -1,0 +1,100 @@
+"""Packs a library into one file, from which a board reads each thing as it needs it.
+
+The file starts with the offset of its contents record. A record is a length and JSON, in which
+`{"$": "Mark", ...}` is a data class. Keys and outlines are plain little-endian numbers. The
+reader is `board/mochiboard/pack.py`.
+"""
+
+import json
+import struct
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from mochiface.core.model.animations import Key
+from mochiface.core.model.frames import Glyph
+from mochiface.core.model.library import Library
+from mochiface.core.model.poses import POSE_FIELDS
+from mochiface.core.model.sounds import Take
+
+_KEY = struct.Struct(f"<{len(POSE_FIELDS)}iI4s")
+_PART = struct.Struct("<iHH")
+
+
+def pack_library(
+    library: Library,
+    emoji: Mapping[str, str],
+    mode: str,
+    settings: Mapping[str, Any],
+    sample_paths: Mapping[Take, str],
+) -> bytes:
+    """A take with no entry in `sample_paths` keeps its length, and is silent."""
+    tables = {field.name: getattr(library, field.name) for field in fields(library)}
+    tables["emoji"] = emoji
+    tables["modes"] = {
+        name: replace(each, description="", persona=None, voice=None)
+        for name, each in library.modes.items()
+    }
+    tables["sounds"] = {
+        name: [replace(take, path=sample_paths.get(take)) for take in takes]
+        for name, takes in library.sounds.items()
+    }
+    packer = _Packer()
+    # An index is one text, which takes a tenth of the memory of a dictionary.
+    indexes = {
+        table: "".join(f"\n{name}\t{packer.record(item)}" for name, item in items.items()) + "\n"
+        for table, items in tables.items()
+    }
+    contents = packer.record({"indexes": indexes, "mode": mode, "settings": settings})
+    struct.pack_into("<I", packer.data, 0, contents)
+    return bytes(packer.data)
+
+
+def glyph_digest(glyph: Glyph) -> int:
+    """Names a glyph by its outlines, in a number that is small on any board."""
+    return zlib.crc32(_outlines(glyph)) >> 2
+
+
+def _outlines(glyph: Glyph) -> bytes:
+    return b"".join(
+        _PART.pack(part.ink, part.pen, len(part.points))
+        + struct.pack(f"<{len(part.points)}h", *part.points)
+        for part in glyph.parts
+    )
+
+
+class _Packer:
+    def __init__(self) -> None:
+        self.data = bytearray(4)
+        self._offsets: dict[bytes, int] = {}
+
+    def record(self, value: object) -> int:
+        text = json.dumps(self._plain(value), ensure_ascii=False, separators=(",", ":"))
+        encoded = text.encode(errors="replace")
+        return self._stored(struct.pack("<I", len(encoded)) + encoded)
+
+    def _stored(self, data: bytes) -> int:
+        if data not in self._offsets:
+            self._offsets[data] = len(self.data)
+            self.data += data
+        return self._offsets[data]
+
+    def _plain(self, value: Any) -> object:
+        if isinstance(value, Glyph):
+            data = _outlines(value)
+            place = {"offset": self._stored(data), "size": len(data)}
+            return {"$": "Glyph", "digest": glyph_digest(value), **place}
+        if is_dataclass(value):
+            given = {f.name: getattr(value, f.name) for f in fields(value)}
+            usual = {f.name: f.default for f in fields(value)}
+            changed = {name: self._plain(v) for name, v in given.items() if v != usual[name]}
+            return {"$": type(value).__name__, **changed}
+        if isinstance(value, Mapping):
+            return {name: self._plain(item) for name, item in value.items()}
+        if isinstance(value, str) or not isinstance(value, Sequence):
+            return value
+        if value and isinstance(value[0], Key):
+            keys = b"".join(_KEY.pack(*key.pose, key.hold_ms, key.ease.encode()) for key in value)
+            return {"$": "Keys", "offset": self._stored(keys), "count": len(value)}
+        return [self._plain(item) for item in value]
