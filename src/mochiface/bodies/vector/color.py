@@ -46,7 +46,9 @@ def color_of(rgb: int) -> Color:
 def read_color(link: Link) -> Color | None:
     """None if he does not say."""
     try:
-        return _Settings.model_validate_json(link.run(link.settings_json())).custom_eye_color
+        reply = link.run(link.call("PullJdocs", _SECONDS, jdoc_types=["ROBOT_SETTINGS"]))
+        text = "".join(named.doc.json_doc for named in reply.named_jdocs)
+        return _Settings.model_validate_json(text).custom_eye_color
     except (MochifaceError, ValidationError):
         return None
 

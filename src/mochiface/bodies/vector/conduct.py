@@ -90,7 +90,8 @@ class Conduct:
         async def move() -> None:
             nonlocal has_begun
             has_begun = True
-            await work()
+            if wanted():
+                await work()
 
         if self._senses.can_move and not self.control.is_busy:
             await self.control.hold(move, seconds, wanted)

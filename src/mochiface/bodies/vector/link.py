@@ -24,7 +24,7 @@ Work = Coroutine[Any, Any, T]
 CALL_SECONDS = 5.0
 TICK_SECONDS = 0.02
 _PARTING_SECONDS = 2.0
-_PULL_JDOCS = "/Anki.Vector.external_interface.ExternalInterface/PullJdocs"
+_SERVICE = "/Anki.Vector.external_interface.ExternalInterface"
 _starting = threading.Lock()
 
 
@@ -80,19 +80,14 @@ class Link:
         asyncio.run_coroutine_threadsafe(guarded(), self._loop)
 
     async def call(self, method: str, seconds: float = CALL_SECONDS, **fields: Any) -> Any:
-        request = getattr(protocol, f"{method}Request")(**fields)
-        return await getattr(self.stub, method)(request, timeout=seconds)
-
-    async def settings_json(self) -> str:
-        """His settings. The SDK ships the messages for this call, but its stub lacks the method."""
-        pull = self._channel.unary_unary(
-            _PULL_JDOCS,
-            protocol.PullJdocsRequest.SerializeToString,
-            protocol.PullJdocsResponse.FromString,
+        request = getattr(protocol, f"{method}Request")
+        # The SDK ships the messages for AppIntent and PullJdocs, but its stub lacks the methods.
+        send = getattr(self.stub, method, None) or self._channel.unary_unary(
+            f"{_SERVICE}/{method}",
+            request.SerializeToString,
+            getattr(protocol, f"{method}Response").FromString,
         )
-        request = protocol.PullJdocsRequest(jdoc_types=[protocol.ROBOT_SETTINGS])
-        reply = await pull(request, timeout=CALL_SECONDS / 2)
-        return "".join(named.doc.json_doc for named in reply.named_jdocs)
+        return await send(request(**fields), timeout=seconds)
 
     def explain(self, error: Exception) -> MochifaceError:
         """Never in gRPC's own words, which are long and may quote what was sent."""
