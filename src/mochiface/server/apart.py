@@ -49,7 +49,7 @@ def _work() -> None:
             os.nice(_NICENESS)
         job, args, kwargs = pickle.load(sys.stdin.buffer)
         try:
-            outcome = job(*args, **kwargs), None
+            outcome: tuple[object, Exception | None] = job(*args, **kwargs), None
         except (MochifaceError, OSError) as error:
             outcome = None, error
         pickle.dump(outcome, answer)

@@ -1,19 +1,13 @@
 """Puts the routes and the page together behind the guard."""
 
-import mimetypes
-from pathlib import Path
-
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.runtime.stage import Stage
-from mochiface.server import api, brain_api, live
+from mochiface.server import api, brain_api, dashboard, live
 from mochiface.server.guard import Guard
-
-_PAGE = Path(__file__).parent / "static"
 
 
 def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
@@ -23,10 +17,8 @@ def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
     app.add_exception_handler(MochifaceError, _explain)
     for routes in (api, brain_api, live):
         app.include_router(routes.router)
-    # Some Windows machines call .js plain text, and a browser will not run such a module.
-    mimetypes.add_type("text/javascript", ".js")
-    app.mount("/", StaticFiles(directory=_PAGE, html=True))
-    return Guard(app, stage.home, open_host, limits=brain_api.LIMITS)
+    app.mount("/", dashboard.Dashboard(app))
+    return Guard(app, stage.home, open_host, limits=brain_api.LIMITS | dashboard.LIMITS)
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:

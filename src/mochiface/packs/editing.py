@@ -1,0 +1,108 @@
+"""Opens a file for an editor, and saves it unless someone else has changed it meanwhile."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import write_atomically
+from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, validated
+from mochiface.packs.home import BUILT_IN
+from mochiface.packs.library import SPECS, Entry, find_files, load_shelf, path_of
+from mochiface.packs.names import checked_name, unknown
+
+
+class ConflictError(MochifaceError):
+    """Going on would replace something that the user has not seen. `clashes` names each."""
+
+    def __init__(self, message: str, clashes: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.clashes = list(clashes)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A file as it is written. Give `version` back when saving it."""
+
+    name: str
+    content: dict[str, Any]
+    version: str
+    origin: str
+
+
+def version_of(path: Path) -> str:
+    """Changes whenever the file's content does. A missing file counts as an empty one."""
+    return _version(_read(path) if path.exists() else b"")
+
+
+def file_of(root: Path, kind: str, name: str) -> Path | None:
+    """The file that gives `name` in a home folder or the built-in one, however it is spelled."""
+    if kind not in SPECS:
+        raise unknown("kind of file", kind, SPECS)
+    checked_name(name, kind)
+    return next((path for found, path in find_files(root, kind) if found == name), None)
+
+
+def whole_of(path: Path, kind: str) -> Path:
+    """The folder of a mode or theme that has one, and otherwise the file itself."""
+    in_folder = path.name.lower() == f"{kind}.json" and path.parent.parent.name == f"{kind}s"
+    return path.parent if in_folder and kind in ("mode", "theme") else path
+
+
+def open_file(home: Path, kind: str, name: str) -> Opened:
+    own = file_of(home, kind, name)
+    path = own or file_of(BUILT_IN, kind, name)
+    if path is None:
+        raise unknown(kind, name, (n for r in (home, BUILT_IN) for n, _ in find_files(r, kind)))
+    data = _read(path)
+    try:
+        return Opened(name, parse_object(data), _version(data), "yours" if own else "built-in")
+    except MochifaceError as error:
+        raise MochifaceError(f"{path}: {error}") from None
+
+
+def draft_of(home: Path, kind: str, name: str, content: dict[str, Any]) -> Entry:
+    """Unsaved content, as though it were in the file that it would be saved to."""
+    path = file_of(home, kind, name) or path_of(home, kind, name)
+    return Entry(kind, name, path, validated(SPECS[kind], content))
+
+
+def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
+    """Raises the reason why one of them would not load."""
+    shelf = load_shelf(home, drafts=drafts)
+    for draft in drafts:
+        if shelf.entries[draft.kind].get(draft.name) is not draft:
+            problem = next(p for p in shelf.problems if p.startswith(f"{draft.path}: "))
+            reason = problem.removeprefix(f"{draft.path}: ")
+            raise MochifaceError(f"The {draft.kind} {draft.name}: {reason}")
+
+
+def save_file(
+    home: Path, kind: str, name: str, content: dict[str, Any], version: str | None
+) -> Opened:
+    """Writes into the home folder, never over a built-in file. No `version` means a new name."""
+    draft = draft_of(home, kind, name, content)
+    check_drafts(home, [draft])
+    try:
+        data = as_json(content)
+    except UnicodeError:
+        raise MochifaceError("This holds half of a character, which cannot be saved.") from None
+    parse_object(data)  # Laid out for reading, it may have outgrown the limit.
+    current = file_of(home, kind, name) or file_of(BUILT_IN, kind, name)
+    if version is None and current:
+        raise ConflictError(f"There is already a {kind} called {name}. Choose another name.")
+    if version is not None and not (current and version == version_of(current)):
+        raise ConflictError(f"The {kind} {name} has changed since you opened it.")
+    write_atomically(draft.path, data)
+    return Opened(name, content, _version(data), "yours")
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_JSON_BYTES + 1)
+
+
+def _version(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,54 @@
+// The robot's HTTP API. A refusal is thrown with the robot's own explanation.
+export const refusal = (message, more) =>
+  Object.assign(new Error(message), { isRefusal: true }, more);
+
+export async function call(method, path, body) {
+  let response;
+  try {
+    const content = body instanceof Blob || body === undefined ? body : JSON.stringify(body);
+    response = await fetch(`/api/${path}`, { method, body: content });
+  } catch {
+    throw refusal("The robot did not answer. Is it still running?");
+  }
+  const isJson = response.headers.get("content-type")?.includes("json");
+  const answer = await (isJson ? response.json() : response.blob());
+  if (response.ok) return answer;
+  const known = typeof answer.detail === "string";
+  throw refusal(known ? answer.detail : `The robot failed with status ${response.status}.`, {
+    isConflict: response.status === 409,
+    clashes: answer.clashes ?? [],
+  });
+}
+
+export const get = (path) => call("GET", path);
+export const post = (path, body = {}) => call("POST", path, body);
+
+// Sends an event, and throws if the robot will not act on it.
+export async function act(event, fields = {}) {
+  const outcome = await post("events", { event, ...fields });
+  if (!outcome.accepted) throw refusal(`The robot ignored that: ${outcome.reason}.`);
+  return outcome;
+}
+
+const MOST_BYTES = 200_000_000;
+
+// Takes [{path, file}], and gives the name by which other routes know them.
+export async function upload(files, onProgress = () => {}) {
+  if (files.reduce((sum, { file }) => sum + file.size, 0) > MOST_BYTES) {
+    throw refusal("That is over the limit of 200 MB.");
+  }
+  const { upload } = await post("uploads");
+  for (const [index, { path, file }] of files.entries()) {
+    onProgress(index, files.length);
+    await call(
+      "PUT",
+      `uploads/${upload}/${path.split("/").map(encodeURIComponent).join("/")}`,
+      file,
+    );
+  }
+  return upload;
+}
+
+export function download(href, name) {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}

@@ -1,0 +1,49 @@
+// The live socket. It passes on frames and news, and reconnects by itself.
+import { known, publish, tell } from "./store.js";
+
+export const VIEWS = { color: [640, 320], panel: [128, 64] };
+const LONGEST_WAIT_MS = 4000;
+let socket;
+let retry;
+let waitMs = 250;
+
+export function send(message) {
+  const isOpen = socket?.readyState === WebSocket.OPEN;
+  if (isOpen) socket.send(JSON.stringify(message));
+  return isOpen;
+}
+
+export function connect() {
+  clearTimeout(retry);
+  if (socket) {
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+  }
+  const query = `size=${VIEWS[known.view].join("x")}&color=${known.view === "color"}&paced=true`;
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/live?${query}`);
+  socket.onopen = () => {
+    waitMs = 250;
+    tell("opened");
+    publish("connected", true);
+  };
+  socket.onclose = () => {
+    publish("connected", false);
+    retry = setTimeout(connect, waitMs);
+    waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
+  };
+  socket.onmessage = ({ data }) => (typeof data === "string" ? hear(JSON.parse(data)) : draw(data));
+}
+
+function hear({ type, ...message }) {
+  (type === "state" || type === "brain" ? publish : tell)(type, message);
+}
+
+async function draw(data) {
+  const picture = await createImageBitmap(data);
+  // A hidden tab gets no animation frames, so it stops asking for ours.
+  requestAnimationFrame(() => {
+    tell("frame", picture);
+    picture.close();
+    send({ type: "drawn" });
+  });
+}

@@ -1,0 +1,31 @@
+// Takes a mode's zip, and asks before it replaces anything.
+import { post, upload } from "../lib/api.js";
+import { askNewName } from "../lib/draft.js";
+import { choose } from "../parts/dialogs.js";
+import { dropzone } from "../parts/dropzone.js";
+import { toast } from "../parts/toasts.js";
+
+async function install(wish) {
+  try {
+    const { mode, added } = await post("modes", wish);
+    toast(added.length ? `Imported ${mode}.` : `You already have all of ${mode}.`);
+  } catch (error) {
+    if (!error.isConflict) throw error;
+    const mode = error.clashes.find((clash) => clash.startsWith("mode "))?.slice(5);
+    const text = `${error.message} Whatever is replaced can be restored afterwards.`;
+    const choices = { replace: "Replace", ...(mode && { rename: "Give the mode a new name" }) };
+    const choice = await choose("Some names are taken", text, choices);
+    if (choice === "replace") await install({ ...wish, replace: true });
+    const name = choice === "rename" && (await askNewName("mode", "Import it as", `${mode}_2`));
+    if (name) await install({ ...wish, name });
+  }
+}
+
+export const modeImport = () =>
+  dropzone(
+    { label: "Import a mode", hint: "Drop its zip here, or click to choose it.", accept: ".zip" },
+    async (files, say) => {
+      say("Importing…");
+      await install({ upload: await upload(files) });
+    },
+  );

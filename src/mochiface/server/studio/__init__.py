@@ -1,0 +1,1 @@
+"""The routes behind the dashboard's editors. Nothing here is imported until one is used."""

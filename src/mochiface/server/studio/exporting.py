@@ -1,0 +1,119 @@
+"""The job that makes an export. It is run apart, and imports the exporters there."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.export.portraits import FRAME_MS, Studio
+from mochiface.packs.documents import Spec
+from mochiface.packs.fields import Color, Name
+from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.names import name_from_file
+from mochiface.paint.sizes import parse_size
+from mochiface.runtime.settings import load_settings
+
+if TYPE_CHECKING:
+    from mochiface.export.results import Export
+
+KINDS = ("gifs", "xiaozhi", "header", "lvgl", "board", "scene")
+_IN_COLOR = ("gifs", "xiaozhi", "scene")
+
+
+class Order(Spec):
+    """The options of `mochiface export`. `content` is a scene, and `upload` a base archive."""
+
+    mode: Name
+    size: Name | None = None
+    color: bool | None = None
+    round: bool = False
+    glow: bool = False
+    gif: bool = False
+    sounds: bool = True
+    eye_color: Color | None = None
+    background: Color | None = None
+    max_colors: int | None = None
+    fps: float | None = None
+    only: tuple[Name, ...] = ()
+    fit: Name | None = None
+    upload: Name | None = None
+    content: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Made:
+    file: str
+    report: dict[str, Any]
+
+
+def make_export(
+    home: Path, settings: dict[str, Any], kind: str, order: Order, base: Path | None, folder: Path
+) -> Made:
+    """Writes one file into `folder`. `settings` are the character's."""
+    shelf = load_shelf(home, starters=load_settings(home).starter_sounds)
+    name = f"{order.mode}-{kind}.zip"
+    if kind == "scene":
+        name = f"{name_from_file(str((order.content or {}).get('name', ''))) or kind}.gif"
+        data = _scene(shelf, settings, order)
+        report: dict[str, Any] = {"size_bytes": len(data)}
+    else:
+        made = (
+            _board(shelf, settings, order)
+            if kind == "board"
+            else _assets(Studio(shelf, order.mode, settings), kind, order, base)
+        )
+        name, data = ("assets.bin", made.files["assets.bin"]) if base else (name, made.zipped())
+        report = asdict(made.report)
+    (folder / name).write_bytes(data)
+    return Made(name, report)
+
+
+def _assets(studio: Studio, kind: str, order: Order, base: Path | None) -> "Export":
+    from mochiface.export import gif_pack, header, lvgl, xiaozhi, xiaozhi_archive
+    from mochiface.export.cast import Options
+    from mochiface.export.results import parse_amount
+
+    options = Options(
+        size=parse_size(order.size or ("240x240" if kind in _IN_COLOR else "128x64")),
+        color=kind in _IN_COLOR if order.color is None else order.color,
+        round_screen=order.round,
+        eye_color=order.eye_color,
+        background=order.background,
+        glow=order.glow,
+        most_colors=order.max_colors,
+        fps=order.fps,
+        only=order.only,
+    )
+    fit_bytes = parse_amount(order.fit) if order.fit else None
+    if base:
+        with base.open("rb") as file:
+            try:
+                owners = xiaozhi.read_base(file.read(xiaozhi_archive.MAX_BYTES + 1))
+            except MochifaceError as error:
+                raise MochifaceError(f"{base.name}: {error}") from None
+        return xiaozhi.export_xiaozhi(studio, options, owners, fit_bytes)
+    if kind == "header":
+        return header.export_header(studio, options)
+    if kind == "lvgl":
+        return lvgl.export_lvgl(studio, options, as_gifs=order.gif)
+    return gif_pack.export_gifs(studio, options, fit_bytes)
+
+
+def _board(shelf: Shelf, settings: dict[str, Any], order: Order) -> "Export":
+    from mochiface.export.board import build_bundle
+    from mochiface.export.results import Export, Report
+
+    bundle = build_bundle(shelf, order.mode, settings, sounds=order.sounds)
+    report = Report(order.mode, (128, 64), [], {}, bundle.size_bytes, notes=list(bundle.notes))
+    return Export(dict(bundle.files), report)
+
+
+def _scene(shelf: Shelf, settings: dict[str, Any], order: Order) -> bytes:
+    from mochiface.export.pictures import check_length, encode_animation
+    from mochiface.paint.images import Painter
+    from mochiface.server.studio.previews import draft_portrait
+
+    portrait = draft_portrait(shelf, order.mode, settings, order.content or {})
+    painter = Painter(parse_size(order.size or "384x192"), color=order.color is not False)
+    check_length(portrait.loop_ms // FRAME_MS, painter.size)
+    return encode_animation(portrait.loop(), painter, "GIF")

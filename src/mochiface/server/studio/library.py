@@ -1,0 +1,71 @@
+"""The routes that say what there is, and the ones that try a look on."""
+
+from typing import Any
+
+from fastapi import APIRouter
+
+from mochiface.core.mind.transitions import NAMED, STAY, TABLE
+from mochiface.core.model.events import EVENTS, STATES
+from mochiface.core.model.modes import IN_VIEW, WAITING
+from mochiface.core.model.poses import POSE_FIELDS, STYLE_FIELDS
+from mochiface.packs.home import BUILT_IN
+from mochiface.packs.library import find_files
+from mochiface.packs.listing import list_files
+from mochiface.packs.modes import SENSE_EVENTS
+from mochiface.runtime.catalog import BODY_NAMES
+from mochiface.server.requests import JsonBody, takes
+from mochiface.server.studio.desk import TheDesk
+
+router = APIRouter()
+
+
+@router.get("/library")
+def get_library(desk: TheDesk) -> dict[str, Any]:
+    """The name, description and origin of every mode, expression, scene, theme and preset."""
+    answer: dict[str, Any] = {"revision": desk.revision}
+    shelf = desk.fitting.saved
+    for kind in ("mode", "expression", "scene", "theme", "preset"):
+        built_in = {name for name, _ in find_files(BUILT_IN, kind)}
+        listed = list_files(shelf, kind)
+        answer[f"{kind}s"] = [each | {"built_in": each["name"] in built_in} for each in listed]
+    return answer | {"sounds": list(shelf.library.sounds)}
+
+
+@router.get("/vocabulary")
+async def get_vocabulary() -> dict[str, Any]:
+    """The states and their transitions, the senses, the bodies, and the ranges of a pose."""
+
+    def ranges(fields: tuple[tuple[str, float, float, float], ...]) -> dict[str, Any]:
+        return {
+            name: {"usual": usual, "min": low, "max": high} for name, usual, low, high in fields
+        }
+
+    return {
+        "states": STATES,
+        "transitions": [
+            {"from": state, "event": event, "to": target}
+            for state, row in TABLE.items()
+            for event, target in row.items()
+            if target not in (STAY, NAMED)
+        ],
+        "events": {name: entry[0] for name, entry in EVENTS.items()},
+        "senses": SENSE_EVENTS,
+        "standing": (IN_VIEW, WAITING),
+        "bodies": BODY_NAMES,
+        "pose": ranges(POSE_FIELDS),
+        "style": ranges(STYLE_FIELDS),
+    }
+
+
+@router.get("/looks")
+async def get_looks(desk: TheDesk) -> dict[str, Any]:
+    """The unsaved `looks` by mode, and the `run` of the robot that they will end with."""
+    return {"looks": desk.fitting.looks, "run": desk.run}
+
+
+@router.put("/looks/{mode}", openapi_extra=takes({"eyes": {"scale": 1.2}, "eye_color": "#ffb347"}))
+def put_look(desk: TheDesk, mode: str, body: JsonBody) -> dict[str, Any]:
+    """Has a mode try on `eyes`, `mouth` and `eye_color` at once. `{}` takes them off again."""
+    desk.fitting.wear(mode, body)
+    desk.announce("looks")
+    return {"looks": desk.fitting.looks, "run": desk.run}

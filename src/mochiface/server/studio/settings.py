@@ -1,0 +1,109 @@
+"""The routes that read, change and test settings.toml. A stored key never leaves through them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import APIRouter
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.documents import Spec, validated
+from mochiface.packs.editing import ConflictError, version_of
+from mochiface.packs.names import unknown
+from mochiface.runtime.catalog import BODY_NAMES
+from mochiface.runtime.settings import FILE_NAME, load_settings, save_settings
+from mochiface.runtime.weather import current_weather, locate
+from mochiface.server.apart import run_apart
+from mochiface.server.requests import JsonBody, takes
+from mochiface.server.studio.desk import Desk, TheDesk
+
+router = APIRouter()
+
+_KEY, _URL = "llm.key", "llm.url"
+_Plain = str | bool | int | float
+
+
+class _Changes(Spec):
+    changes: dict[str, _Plain | list[_Plain] | None]
+    version: str
+
+
+@router.get("/settings")
+def get_settings(desk: TheDesk) -> dict[str, Any]:
+    """The saved `values` by dotted name, their `version`, and the character's `live` ones."""
+    with desk.changing():
+        version = version_of(desk.home / FILE_NAME)
+    settings = desk.stage.settings
+    values = dict(settings.character)
+    for name, value in settings.model_dump(mode="json", exclude={"character"}).items():
+        is_section = isinstance(value, dict)
+        values |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
+    return {
+        "values": {name: value for name, value in values.items() if not _is_secret(name)},
+        "version": version,
+        "has_key": bool(settings.llm.key.get_secret_value()),
+        "live": dict(desk.stage.character.context.settings),
+    }
+
+
+@router.patch("/settings", openapi_extra=takes({"changes": {"name": "Pip"}, "version": "VERSION"}))
+def patch_settings(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+    """Sets each name, or removes it for null. Gives 409 if the file has changed meanwhile.
+
+    A new `llm.url` removes the stored key, unless a key comes with it.
+    """
+    wish, path = validated(_Changes, body), desk.home / FILE_NAME
+    changes: dict[str, Any] = dict(wish.changes)
+    _check_names(desk, changes)
+    with desk.changing():
+        if wish.version != version_of(path):
+            raise ConflictError("The settings have changed since you opened them.")
+        llm = load_settings(desk.home).llm
+        if _URL in changes and str(changes[_URL] or "").strip() != llm.url:
+            changes.setdefault(_KEY, None)
+        if changes.get(_KEY) and path.exists():
+            path.chmod(0o600)
+        save_settings(desk.home, changes)
+    return get_settings(desk)
+
+
+@router.post("/settings/test/place")
+def try_place(desk: TheDesk) -> dict[str, Any]:
+    """Looks up the saved place, and tells the robot its weather."""
+    settings = desk.stage.settings
+    if not settings.place.strip():
+        raise MochifaceError("Give a place first.")
+    latitude, longitude = position = locate(settings.place.strip(), settings.weather)
+    weather = current_weather(position, settings.weather)
+    desk.stage.post("weather", **weather)
+    return {"latitude": latitude, "longitude": longitude, **weather}
+
+
+@router.post("/settings/test/clock")
+def try_clock(desk: TheDesk) -> dict[str, Any]:
+    """The robot's `time`, if it knows it, and whether it is in its `quiet` hours."""
+    world, now_ms = desk.stage.character.world, desk.stage.loop.now_ms()
+    day_ms = world.time_of_day_ms(now_ms)
+    time = None if day_ms is None else f"{day_ms // 3_600_000:02}:{day_ms // 60_000 % 60:02}"
+    return {"time": time, "quiet": world.is_quiet(now_ms)}
+
+
+@router.post("/settings/test/bodies")
+def try_bodies(desk: TheDesk) -> list[dict[str, Any]]:
+    """What `mochiface doctor` finds with the saved bodies."""
+    from mochiface.runtime.checkup import examine
+
+    return [asdict(finding) for finding in run_apart(examine, desk.home)]
+
+
+def _is_secret(name: str) -> bool:
+    return name.endswith((".key", ".token", ".guid", ".password"))
+
+
+def _check_names(desk: Desk, changes: dict[str, Any]) -> None:
+    library = desk.stage.shelf.library
+    named = {"bodies": BODY_NAMES, "mode": list(library.modes), "theme": list(library.themes)}
+    for setting, known in named.items():
+        value = changes.get(setting) or []
+        for name in value if isinstance(value, list) else [value]:
+            if name not in known:
+                raise unknown(setting.replace("ies", "y"), str(name), known)

@@ -1,0 +1,118 @@
+"""The routes that take uploads, and that move modes and themes in and out."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
+from starlette.requests import ClientDisconnect
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs import trash
+from mochiface.packs.documents import Spec, validated
+from mochiface.packs.editing import ConflictError, file_of, whole_of
+from mochiface.packs.home import BUILT_IN
+from mochiface.packs.names import checked_name
+from mochiface.server.apart import run_apart
+from mochiface.server.requests import JsonBody, takes
+from mochiface.server.studio.desk import TheDesk
+
+router = APIRouter()
+
+_FILE = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class _ModeImport(Spec):
+    upload: str
+    name: str | None = None
+    replace: bool = False
+
+
+class _ThemeImport(Spec):
+    upload: str
+    name: str
+    replace: bool = False
+    fps: float = 12
+
+
+@router.post("/uploads")
+def start_upload(desk: TheDesk) -> dict[str, Any]:
+    """Starts an `upload`, for the routes that take files. The latest six are kept."""
+    return {"upload": desk.scratch.new().id}
+
+
+@router.put("/uploads/{upload}/{name:path}", openapi_extra={"requestBody": _FILE})
+async def put_upload(desk: TheDesk, upload: str, name: str, request: Request) -> dict[str, Any]:
+    """Adds a file to an upload, which may hold 200 MB."""
+    batch = desk.scratch.get(upload)
+    path = batch.place(name)
+    batch.count(1, 0)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                batch.count(0, len(chunk))
+                await asyncio.to_thread(file.write, chunk)
+    except BaseException as error:
+        desk.scratch.drop(batch)
+        if isinstance(error, ClientDisconnect):
+            raise MochifaceError("The upload was broken off.") from None
+        raise
+    return {"upload": upload, "name": name}
+
+
+@router.get("/modes/{name}/zip", response_class=FileResponse)
+def export_mode(desk: TheDesk, name: str) -> FileResponse:
+    """The mode with the user's own sounds, theme, preset, expressions, glyphs and scenes for it."""
+    from mochiface.packs.mode_export import write_mode_zip
+
+    path = (batch := desk.scratch.new()).place(f"{checked_name(name, 'mode')}.zip")
+    write_mode_zip(desk.fitting.saved, name, path)
+    tidy = BackgroundTask(desk.scratch.drop, batch)
+    return FileResponse(path, filename=path.name, background=tidy)
+
+
+@router.post("/modes", openapi_extra=takes({"upload": "ID", "name": None, "replace": False}))
+def install_mode(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+    """Installs an uploaded zip. Gives 409 and the `clashes` rather than replace anything."""
+    from mochiface.packs.mode_import import import_mode
+
+    wish = validated(_ModeImport, body)
+    batch = desk.scratch.get(wish.upload)
+    with desk.changing():
+        archive = batch.only_file()
+        installed = run_apart(import_mode, desk.home, archive, name=wish.name, replace=wish.replace)
+    desk.scratch.drop(batch)
+    return asdict(installed)
+
+
+@router.post("/themes", openapi_extra=takes({"upload": "ID", "name": "otto", "replace": False}))
+def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+    """Makes a theme of uploaded images, or a zip of them, and says which file serves what."""
+    from mochiface.packs.theme_import import import_theme
+
+    wish, home = validated(_ThemeImport, body), desk.home
+    batch = desk.scratch.get(wish.upload)
+    files = batch.files()
+    is_zip = len(files) == 1 and files[0].suffix.lower() == ".zip"
+    with desk.changing(), batch.named_plainly():
+        own, folder = file_of(home, "theme", wish.name), home / "themes" / wish.name
+        if (own or folder.exists() or file_of(BUILT_IN, "theme", wish.name)) and not wish.replace:
+            message = f"There is already a theme called {wish.name}."
+            raise ConflictError(message, [f"theme {wish.name}"])
+        old = {path for path in (own and whole_of(own, "theme"), folder) if path and path.exists()}
+        item = trash.throw_away(home, "theme", wish.name, sorted(old)) if old else None
+        # A theme is described by the name of what it came from.
+        source = files[0] if is_zip else batch.gathered("an upload")
+        try:
+            report = run_apart(
+                import_theme, source, wish.name, home=home, replace=True, frames_per_second=wish.fps
+            )
+        except BaseException:
+            if item:
+                trash.restore(home, item.id)
+            raise
+    desk.scratch.drop(batch)
+    return asdict(report)

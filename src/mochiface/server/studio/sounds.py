@@ -1,0 +1,105 @@
+"""The routes that fetch, add and delete recordings."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from mochiface.audio.wav import wav_bytes
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.sounds import Take
+from mochiface.packs import trash
+from mochiface.packs.documents import Spec, validated
+from mochiface.packs.names import unknown
+from mochiface.packs.sounds import load_samples
+from mochiface.server.apart import run_apart
+from mochiface.server.requests import JsonBody, takes
+from mochiface.server.studio import listening
+from mochiface.server.studio.desk import Desk, TheDesk
+
+router = APIRouter()
+
+
+class _Cutting(Spec):
+    upload: str
+    pause_ms: Annotated[int, Field(ge=20, le=60_000)] = 300
+
+
+class _Hearing(Spec):
+    upload: str
+    cut: listening.Span | None = None
+
+
+class _Keeping(Spec):
+    upload: str
+    name: str
+    cuts: list[listening.Span] | None = None
+
+
+@router.post("/sounds/cuts", openapi_extra=takes({"upload": "ID", "pause_ms": 300}))
+def find_cuts(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+    """Where an uploaded recording would be cut, with its `peaks` for a waveform."""
+    wish = validated(_Cutting, body)
+    batch = desk.scratch.get(wish.upload)
+    with batch.named_plainly():
+        return run_apart(listening.survey, batch.only_file(), wish.pause_ms)
+
+
+@router.post(
+    "/sounds/audition",
+    response_class=Response,
+    openapi_extra=takes({"upload": "ID", "cut": [120, 900]}),
+)
+def audition(desk: TheDesk, body: JsonBody) -> Response:
+    """A WAV file of one `cut` of an upload, or of all of it, as it would be saved."""
+    wish = validated(_Hearing, body)
+    batch = desk.scratch.get(wish.upload)
+    with batch.named_plainly():
+        data = run_apart(listening.audition, batch.only_file(), wish.cut)
+    return Response(data, media_type="audio/wav")
+
+
+@router.post(
+    "/sounds", openapi_extra=takes({"upload": "ID", "name": "cat/purr", "cuts": [[120, 900]]})
+)
+def add_sound(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+    """Saves each of `cuts`, or else the whole upload, as a take. No take is overwritten."""
+    wish = validated(_Keeping, body)
+    batch = desk.scratch.get(wish.upload)
+    with batch.named_plainly():
+        count = run_apart(listening.keep, desk.home, batch.only_file(), wish.name, wish.cuts)
+    desk.stage.keeper.check()
+    desk.scratch.drop(batch)
+    return {"name": wish.name, "takes": count}
+
+
+@router.get("/sounds/{group}/{sound}/{take}", response_class=Response)
+def get_take(desk: TheDesk, group: str, sound: str, take: str) -> Response:
+    """One take as a WAV file."""
+    samples = load_samples(_take(desk, f"{group}/{sound}", take))
+    return Response(wav_bytes(samples), media_type="audio/wav")
+
+
+@router.delete("/sounds/{group}/{sound}/{take}")
+def delete_take(desk: TheDesk, group: str, sound: str, take: str) -> dict[str, Any]:
+    """Moves a recording to the trash."""
+    with desk.changing():
+        path = _take(desk, f"{group}/{sound}", take).path
+        if path is None:
+            raise MochifaceError(
+                "A starter cannot be deleted. A recording of its name replaces it."
+            )
+        item = trash.throw_away(desk.home, trash.RECORDING, f"{group}/{sound}/{take}", [Path(path)])
+    return asdict(item)
+
+
+def _take(desk: Desk, sound: str, name: str) -> Take:
+    sounds = desk.stage.shelf.library.sounds
+    if sound not in sounds:
+        raise unknown("sound", sound, sounds)
+    known = {take.name: take for take in sounds[sound]}
+    if name not in known:
+        raise unknown("take", name, known)
+    return known[name]
