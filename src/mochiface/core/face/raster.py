@@ -12,7 +12,7 @@ from ..model.frames import CUT, waist_reach
 from ..model.numbers import HALF, ONE, cosine, ease, sine
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from ..model.frames import Form, Glyph
 
@@ -103,7 +103,7 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
             nudge = outward if i == order[0] else -outward if i == order[-1] else 0
             rim += [i * ONE + HALF + nudge - middle_x, edge[i] - middle_y]
     points = [(x + middle_x, y + middle_y) for x, y in _placed(rim, ONE, ONE, form[11])]
-    left, top, width = _box([points], 0)
+    left, top, width = _box(_corners(points), 0)
     columns = [0] * width
     _fill(columns, points, left, top)
     return columns, left, top
@@ -112,27 +112,42 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
 def glyph_columns(
     glyph: Glyph, scale_x: int, scale_y: int, angle: int
 ) -> tuple[list[int], list[int], int, int]:
-    """The columns that a glyph lights, and those that it cuts out of what lies beneath."""
+    """The columns that a glyph lights, and any that it cuts out of what lies beneath."""
     scale = abs(scale_x) + abs(scale_y) >> 1
-    outlines = [_placed(part.points, scale_x, scale_y, angle) for part in glyph.parts]
-    if not outlines:
+    # Parts are placed one at a time, and so twice, since a board cannot hold those of a long text.
+    corners: Points = []
+    widest = 0
+    for part in glyph.parts:
+        corners = _corners(corners + _placed(part.points, scale_x, scale_y, angle))
+        widest = max(widest, _pen(part.pen, scale))
+    if not corners:
         return [], [], 0, 0
-    pens = [max(part.pen * scale + HALF * ONE >> 16, 1) if part.pen else 0 for part in glyph.parts]
-    left, top, width = _box(outlines, max(pens))
-    lit, cut = [0] * width, [0] * width
-    for part, points, pen in zip(glyph.parts, outlines, pens):
+    left, top, width = _box(corners, widest)
+    lit = [0] * width
+    cut: list[int] = []
+    for part in glyph.parts:
+        points, pen = _placed(part.points, scale_x, scale_y, angle), _pen(part.pen, scale)
+        if pen and part.ink != CUT:
+            _stroke(lit, points, pen, left, top)
+            continue
         columns = [0] * width
         if pen:
             _stroke(columns, points, pen, left, top)
         else:
             _fill(columns, points, left, top)
-        for i, column in enumerate(columns):
-            if column and part.ink == CUT:
-                lit[i] &= ~column
-                cut[i] |= column
-            elif column:
-                lit[i] |= column
+        if part.ink == CUT and not cut:
+            cut = [0] * width
+        for i in range(width):
+            if part.ink == CUT:
+                lit[i] &= ~columns[i]
+                cut[i] |= columns[i]
+            else:
+                lit[i] |= columns[i]
     return lit, cut, left, top
+
+
+def _pen(width: int, scale: int) -> int:
+    return max(width * scale + HALF * ONE >> 16, 1) if width else 0
 
 
 def _placed(flat: Sequence[int], scale_x: int, scale_y: int, angle: int) -> Points:
@@ -151,12 +166,16 @@ def _shrunk(value: int) -> int:
     return value >> 8 if value >= 0 else -(-value >> 8)
 
 
-def _box(outlines: list[Points], pen: int) -> tuple[int, int, int]:
+def _corners(points: Points) -> Points:
+    """Two points that reach as far left, right and up as all of these."""
+    top = min(y for _, y in points)
+    return [(min(points)[0], top), (max(points)[0], top)]
+
+
+def _box(corners: Points, pen: int) -> tuple[int, int, int]:
     margin = pen // 2 + 2
-    left = (min(x for points in outlines for x, _ in points) >> 8) - margin
-    right = (max(x for points in outlines for x, _ in points) >> 8) + margin
-    top = (min(y for points in outlines for _, y in points) >> 8) - margin
-    return left, top, right - left + 1
+    left, right = (corners[0][0] >> 8) - margin, (corners[1][0] >> 8) + margin
+    return left, (corners[0][1] >> 8) - margin, right - left + 1
 
 
 def _fill(columns: list[int], points: Points, left: int, top: int) -> None:
@@ -185,13 +204,14 @@ def _stroke(columns: list[int], points: Points, pen: int, left: int, top: int) -
             x += 1
 
 
-def _centre_line(points: Points, bias: int) -> set[tuple[int, int]]:
+def _centre_line(points: Points, bias: int) -> Iterator[tuple[int, int]]:
     """Where a line crosses the grid. An odd pen rides on pixel centres, an even one on corners."""
 
     def cell(value: int) -> int:
         return value - bias + HALF - (value < 0) >> 8
 
-    cells = {(cell(x), cell(y)) for x, y in (points[0], points[-1])}
+    for x, y in (points[0], points[-1]):
+        yield cell(x), cell(y)
     for (x0, y0), (x1, y1) in zip(points, points[1:]):
         steep = abs(y1 - y0) > abs(x1 - x0)
         if steep:
@@ -202,5 +222,4 @@ def _centre_line(points: Points, bias: int) -> set[tuple[int, int]]:
             x0 - bias + ONE - 1 >> 8, (x1 - bias >> 8) + 1 if x1 > x0 else -ONE * ONE
         ):
             beside = cell(y0 + (y1 - y0) * (along * ONE + bias - x0) // (x1 - x0))
-            cells.add((beside, along) if steep else (along, beside))
-    return cells
+            yield (beside, along) if steep else (along, beside)

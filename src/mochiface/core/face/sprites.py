@@ -67,7 +67,7 @@ def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], i
         lit, left, top = blob_columns(key)
     if not any(cut):
         cut = []
-    rows = len(bin(max(lit + cut + [0]))) - 2
+    rows = len(bin(max(max(lit or [0]), max(cut or [0])))) - 2
     if len(lit) > WIDTH:
         spare = (len(lit) - WIDTH) // 2
         lit, cut, left = lit[spare : spare + WIDTH], cut[spare : spare + WIDTH], left + spare
@@ -78,7 +78,7 @@ def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], i
     return lit, cut, left, top, rows
 
 
-def sprite_bytes(key: SpriteKey, height: int) -> bytes:
+def sprite_bytes(key: SpriteKey, height: int) -> bytearray:
     """A sprite as a microcontroller keeps it.
 
     Left and top come first, each as two bytes with 1024 added, then the count of columns and the
@@ -86,9 +86,12 @@ def sprite_bytes(key: SpriteKey, height: int) -> bytes:
     """
     lit, cut, left, top, rows = sprite_columns(key, height)
     depth = rows + 7 >> 3
-    sprite = bytearray((left + 1024 | top + 1024 << 16).to_bytes(4, "little"))
-    sprite.append(len(lit))
-    sprite.append(depth)
-    for column in lit + cut:
-        sprite.extend(column.to_bytes(depth, "little"))
-    return bytes(sprite)
+    sprite = bytearray(6 + (len(lit) + len(cut)) * depth)
+    sprite[:4] = (left + 1024 | top + 1024 << 16).to_bytes(4, "little")
+    sprite[4], sprite[5], at = len(lit), depth, 6
+    for columns in (lit, cut):
+        for column in columns:
+            if column:
+                sprite[at : at + depth] = column.to_bytes(depth, "little")
+            at += depth
+    return sprite

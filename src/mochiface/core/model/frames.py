@@ -30,7 +30,7 @@ from typing import TYPE_CHECKING
 from .numbers import ONE
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     Corners = tuple[int, int, int, int]
     Form = tuple[int, int, int, int, int, int, int, int, int, int, Corners, int]
@@ -75,7 +75,7 @@ class Glyph:
     Text is never drawn smaller than one screen pixel to the unit, so that it stays legible.
     """
 
-    parts: Sequence[Part]
+    parts: Iterable[Part]
     is_text: bool = False
 
 
