@@ -1,6 +1,7 @@
 """The loops that visit every byte. The board compiles this file to its own machine code.
 
-A screen is pages of 8 rows, 128 bytes to a page, as an OLED's memory is. Viper keeps a value
+A screen is pages of 8 rows, 128 bytes to a page, as an OLED's memory is. `sprite_bytes` in the core
+describes a sprite. Viper keeps a value
 as a machine word only in plain statements, so nothing here unpacks a tuple of them.
 """
 
@@ -19,10 +20,27 @@ if TYPE_CHECKING:
 
 
 @micropython.viper
-def draw(screen: object, placed: object, margin: int) -> None:
-    """Draws each `(sprite, x, y)`, `margin` further right. `sprite_bytes` describes a sprite."""
+def pages_under(placed: object) -> int:
+    """A bit for each page that any `(sprite, x, y)` reaches."""
+    pages = 0
+    for sprite, _, y in placed:  # type: ignore[attr-defined]
+        data = ptr8(sprite)
+        top = int(y) + (data[2] | data[3] << 8) - 1024
+        for page in range(top >> 3, (top + 7 >> 3) + data[5]):
+            if page >= 0 and page < 8:
+                pages |= 1 << page
+    return pages
+
+
+@micropython.viper
+def draw(screen: object, placed: object, margin: int, pages: int) -> None:
+    """Draws some pages afresh with each `(sprite, x, y)`, moved right by `margin`."""
     out = ptr8(screen)
-    pages = int(len(screen)) >> 7  # type: ignore[arg-type]  # noqa: RUF046
+    words = ptr32(screen)
+    for page in range(8):
+        if pages >> page & 1:
+            for at in range(page * 32, page * 32 + 32):
+                words[at] = 0
     for sprite, x, y in placed:  # type: ignore[attr-defined]
         data = ptr8(sprite)
         left = margin + int(x) + (data[0] | data[1] << 8) - 1024
@@ -34,7 +52,7 @@ def draw(screen: object, placed: object, margin: int) -> None:
         count = (128 - left if left + data[4] > 128 else data[4]) - first
         for row in range(depth + 1 if size and top & 7 else depth):
             page = (top >> 3) + row
-            if page < 0 or page >= pages:
+            if page < 0 or page > 7 or pages >> page & 1 == 0:
                 continue
             # A byte of the screen has the foot of one of the sprite's and the head of the next.
             above = 1 if row > 0 and row < depth else 0

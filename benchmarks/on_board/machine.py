@@ -1,14 +1,15 @@
 """A bus that only counts, and a pin that nobody touches."""
 
+sent_bytes = 0
+
 
 class I2C:
-    sent_bytes = 0
-
     def __init__(self, *_, **__):
         pass
 
     def writeto(self, address, data):
-        I2C.sent_bytes += 1 + len(data)
+        global sent_bytes
+        sent_bytes += 1 + len(data)
 
 
 class Pin:

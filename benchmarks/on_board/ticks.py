@@ -18,7 +18,7 @@ def main(folder, script, seconds):
     now = [0]
     board = Board(folder, lambda: now[0])
     board.draw()
-    machine.I2C.sent_bytes = 0
+    machine.sent_bytes = 0
     ticks = int(seconds) * 1000 // 33
     with open(script, "rb") as records:
         due_ms, level, size = struct.unpack("<IdH", records.read(14))
@@ -33,7 +33,7 @@ def main(folder, script, seconds):
                 due_ms, level, size = struct.unpack("<IdH", records.read(14))
             board.control()
             board.draw()
-        print((time.clock() - started) * 1e6 / ticks, machine.I2C.sent_bytes / ticks)
+        print((time.clock() - started) * 1e6 / ticks, machine.sent_bytes / ticks)
 
 
 main(*sys.argv[1:])

@@ -42,6 +42,7 @@ class Display:
             frame = self.inbox.popleft()
             if isinstance(frame, tuple):
                 self.painter.screen[:], self._brightness = frame
+                self.painter.forget()
             else:
                 self._paint(frame)
                 self._brightness = frame.brightness

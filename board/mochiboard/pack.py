@@ -48,6 +48,8 @@ class Pack:
         self.emoji = tables.pop("emoji")
         self.library = Library(**tables)
         self._tables = list(tables.values())
+        # Nothing depends on which object a letter is, and a long text has many.
+        self.library.font.keeps = self.emoji.keeps = False  # type: ignore[attr-defined]
 
     def read(self, offset: int, size: int) -> bytes:
         self._file.seek(offset)
@@ -67,9 +69,6 @@ class Pack:
                 item = table.decoded[name]
                 if item not in in_use and not any(m in worn for m in getattr(item, "marks", ())):
                     del table.decoded[name]
-        self.emoji.decoded.clear()
-        if len(self._glyphs) > _GLYPHS_KEPT:
-            self._glyphs.clear()
 
     def _built(self, value: Any) -> Any:
         if isinstance(value, list):
@@ -77,9 +76,13 @@ class Pack:
         if not isinstance(value, dict):
             return value
         kind = value.pop("$", None)
+        if kind == "Record":
+            return self.record(value["offset"])
         if kind == "Keys":
             return _Keys(self, **value)
         if kind == "Glyph":
+            if len(self._glyphs) >= _GLYPHS_KEPT:
+                self._glyphs.clear()
             return self._glyphs.setdefault(value["offset"], _Glyph(self, **value))
         for name in value:
             value[name] = self._built(value[name])
@@ -88,6 +91,8 @@ class Pack:
 
 class _Table:
     """A mapping whose values are decoded when they are asked for."""
+
+    keeps = True
 
     def __init__(self, pack: Pack, index: str) -> None:
         self._pack, self._index = pack, index.encode()
@@ -106,9 +111,12 @@ class _Table:
         return item
 
     def get(self, name: str, default: object = None) -> Any:
-        if name not in self.decoded and (offset := self._offset(name)):
-            self.decoded[name] = self._pack.record(offset)
-        return self.decoded.get(name, default)
+        if name in self.decoded or not (offset := self._offset(name)):
+            return self.decoded.get(name, default)
+        item = self._pack.record(offset)
+        if self.keeps:
+            self.decoded[name] = item
+        return item
 
     def _offset(self, name: str | None) -> int:
         if not name or "\t" in name:

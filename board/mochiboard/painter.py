@@ -11,8 +11,7 @@ import binascii
 import struct
 from typing import TYPE_CHECKING
 
-import framebuf
-from mochinative import draw
+from mochinative import draw, pages_under
 
 from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.frames import HEIGHT, WIDTH
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
     from mochiface.core.face.sprites import SpriteKey
     from mochiface.core.model.frames import Frame
 
+    Sprite = bytes | bytearray
+
 _KEPT = 16
 _NAME_BYTES = 30
 
@@ -30,7 +31,7 @@ _NAME_BYTES = 30
 class Painter:
     def __init__(self, height: int, atlas_path: str) -> None:
         self.screen = bytearray(WIDTH * height // 8)
-        self._fill = framebuf.FrameBuffer(self.screen, WIDTH, height // 8, framebuf.GS8).fill
+        self._all_pages = (1 << height // 8) - 1
         self._height = height
         self._shift, self._margin = (8, 0) if height == HEIGHT else (9, WIDTH // 4)
         self._atlas = open(atlas_path, "rb")  # noqa: SIM115
@@ -38,33 +39,38 @@ class Painter:
         self.forget()
 
     def forget(self) -> None:
-        self._recent: dict[Any, bytes] = {}
-        self._older: dict[Any, bytes] = {}
+        """Gives back the memory that sprites take. The next frame is drawn whole."""
+        self._is_whole = False
+        self._recent: dict[Any, Sprite] = {}
+        self._older: dict[Any, Sprite] = {}
         self._shapes: list[Any] = []
         self._placed: list[Any] = []
 
     def paint(self, frame: Frame) -> None:
-        # In most frames only some shapes move, so the others are kept where they lie.
+        """In most frames only some shapes move, and only their pages are drawn again."""
         shapes, placed, index = self._shapes, self._placed, 0
         count = len(frame.blobs) + len(frame.stamps)
+        is_whole, self._is_whole = self._is_whole, False
         if count != len(shapes):
             shapes[:] = placed[:] = [None] * count
-        for blob in frame.blobs:
-            if blob != shapes[index]:
-                key, x, y = snap_blob(blob, self._shift)
-                sprite = self._recent.get(key) or self._get(key)
-                shapes[index], placed[index] = blob, (sprite, x, y)
-            index += 1
-        for stamp in frame.stamps:
-            if stamp != shapes[index]:
-                mark, x, y = snap_stamp(stamp, self._shift)
-                sprite = self._recent.get(mark) or self._get(mark)
-                shapes[index], placed[index] = stamp, (sprite, x, y)
-            index += 1
-        self._fill(0)
-        draw(self.screen, placed, self._margin)
+            is_whole = False
+        moved = []
+        for group, snap in ((frame.blobs, snap_blob), (frame.stamps, snap_stamp)):
+            for shape in group:
+                if shape != shapes[index]:
+                    key, x, y = snap(shape, self._shift)  # type: ignore[operator]
+                    now = (self._recent.get(key) or self._get(key), x, y)
+                    if now != placed[index]:
+                        moved.append(placed[index])
+                        moved.append(now)
+                    shapes[index], placed[index] = shape, now
+                index += 1
+        pages = pages_under(moved) & self._all_pages if is_whole else self._all_pages
+        if pages:
+            draw(self.screen, placed, self._margin, pages)
+        self._is_whole = True
 
-    def _get(self, key: SpriteKey) -> bytes:
+    def _get(self, key: SpriteKey) -> Sprite:
         sprite = self._older.get(key) or self._stored(key) or sprite_bytes(key, self._height)
         if len(self._recent) >= _KEPT:
             self._older.clear()

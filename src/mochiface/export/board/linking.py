@@ -9,6 +9,7 @@ import builtins
 from collections.abc import Callable, Iterable, Mapping
 from importlib.util import resolve_name
 
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _BUSY_BUILTINS = ("abs", "any", "isinstance", "len", "list", "max", "min")
 
 
@@ -18,7 +19,12 @@ def link(sources: Mapping[str, str], entry: str) -> dict[str, list[ast.stmt]]:
     They come in the order of running, share one namespace, and no longer import each other.
     """
     linker = _Linker({name: ast.parse(text, name) for name, text in sources.items()})
-    linker.add(entry)
+    scope = linker.add(entry)
+    # The entry's own names are used from outside, so they must be there whatever they became.
+    own = {name for statement in linker.bodies[entry] for name in defined_names(statement)}
+    for name, linked in scope.items():
+        if linked in own and linked != name:
+            linker.bodies[entry] += ast.parse(f"{name} = {linked}").body
     return linker.bodies
 
 
@@ -39,7 +45,13 @@ def joined(bodies: Mapping[str, list[ast.stmt]], part_of: Callable[[str], str]) 
 
 
 def used_names(statements: Iterable[ast.stmt]) -> set[str]:
-    return {node.id for each in statements for node in ast.walk(each) if isinstance(node, ast.Name)}
+    """Names that are not some function's own."""
+    names: set[str] = set()
+    for statement in statements:
+        nodes = list(ast.walk(statement))
+        local = [_bound_names(node) for node in nodes if isinstance(node, _FUNCTIONS)]
+        names |= {node.id for node in nodes if isinstance(node, ast.Name)}.difference(*local)
+    return names
 
 
 def defined_names(statement: ast.stmt) -> list[str]:
@@ -71,7 +83,7 @@ class _Linker:
         for tree in trees.values():
             tree.body = [statement for statement in tree.body if _runs(statement)]
             for node in ast.walk(tree):
-                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+                if isinstance(node, _FUNCTIONS):
                     self._taken |= _bound_names(node)
                 elif isinstance(node, ast.Import):
                     self._taken |= {alias.asname or alias.name for alias in node.names}
@@ -131,7 +143,7 @@ class _Renamer(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.stmt:
         outer = self._hidden
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+        if isinstance(node, _FUNCTIONS):
             self._hidden = outer | _bound_names(node)
         elif isinstance(node, ast.ClassDef):
             # A field may share its name with a function that the methods call.

@@ -1,8 +1,8 @@
 """Packs a library into one file, from which a board reads each thing as it needs it.
 
 The file starts with the offset of its contents record. A record is a length and JSON, in which
-`{"$": "Mark", ...}` is a data class. Keys and outlines are plain little-endian numbers. The
-reader is `board/mochiboard/pack.py`.
+`{"$": "Mark", ...}` is a data class and `{"$": "Record", ...}` points at another record. Keys and
+outlines are plain little-endian numbers. The reader is `board/mochiboard/pack.py`.
 """
 
 import json
@@ -20,6 +20,8 @@ from mochiface.core.model.sounds import Take
 
 _KEY = struct.Struct(f"<{len(POSE_FIELDS)}iI4s")
 _PART = struct.Struct("<iHH")
+# A board's free memory is in small pieces, so longer things get records of their own.
+_MAX_NESTED_BYTES = 160
 
 
 def pack_library(
@@ -64,15 +66,26 @@ def _outlines(glyph: Glyph) -> bytes:
     )
 
 
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
 class _Packer:
     def __init__(self) -> None:
         self.data = bytearray(4)
         self._offsets: dict[bytes, int] = {}
 
     def record(self, value: object) -> int:
-        text = json.dumps(self._plain(value), ensure_ascii=False, separators=(",", ":"))
-        encoded = text.encode(errors="replace")
-        return self._stored(struct.pack("<I", len(encoded)) + encoded)
+        return self._record(_json(self._plain(value)))
+
+    def _record(self, text: bytes) -> int:
+        return self._stored(struct.pack("<I", len(text)) + text)
+
+    def _nested(self, value: object) -> object:
+        text = _json(plain := self._plain(value))
+        if len(text) <= _MAX_NESTED_BYTES:
+            return plain
+        return {"$": "Record", "offset": self._record(text)}
 
     def _stored(self, data: bytes) -> int:
         if data not in self._offsets:
@@ -88,13 +101,13 @@ class _Packer:
         if is_dataclass(value):
             given = {f.name: getattr(value, f.name) for f in fields(value)}
             usual = {f.name: f.default for f in fields(value)}
-            changed = {name: self._plain(v) for name, v in given.items() if v != usual[name]}
+            changed = {name: self._nested(v) for name, v in given.items() if v != usual[name]}
             return {"$": type(value).__name__, **changed}
         if isinstance(value, Mapping):
-            return {name: self._plain(item) for name, item in value.items()}
+            return {name: self._nested(item) for name, item in value.items()}
         if isinstance(value, str) or not isinstance(value, Sequence):
             return value
         if value and isinstance(value[0], Key):
             keys = b"".join(_KEY.pack(*key.pose, key.hold_ms, key.ease.encode()) for key in value)
             return {"$": "Keys", "offset": self._stored(keys), "count": len(value)}
-        return [self._plain(item) for item in value]
+        return [self._nested(item) for item in value]

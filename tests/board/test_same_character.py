@@ -1,0 +1,97 @@
+"""The exported folder gives CPython's trace and pixels, in a board's memory."""
+
+import random
+
+import pytest
+
+from mochiface.core.model.events import EVENTS, SENSES
+from mochiface.export.board import export_board
+from mochiface.packs.library import load_shelf
+from mochiface.runtime.settings import load_settings
+from tests.board.rig import START, Glass, assert_same, on_cpython
+
+HOUR_MS = 3_600_000
+SENSE_EVENTS = [name for name, entry in EVENTS.items() if entry[0] == SENSES]
+
+
+def tour(library):
+    """Every expression, scene, card and mode, at gaps that cut some short."""
+    chance = random.Random(1)
+    events = [("clock", {"time": "09:41"}), ("weather", {"temperature_c": -3.5, "code": 71})]
+    events += [("express", {"name": name}) for name in library.expressions]
+    events += [("scene", {"name": name}) for name in (*library.scenes, *library.cards)]
+    for mode in (*library.modes, "cat"):
+        feeling = chance.choice(list(library.expressions))
+        events += [("mode", {"name": mode}), ("stroked", {}), ("look_at", {"x": -0.3, "y": 1})]
+        events += [("say", {"text": "I am Mochi. Größe 3, 猫 😻!", "feeling": feeling})]
+    events += [("fault", {"name": "the left motor of the base is not turning"}), ("blink", {})]
+    events += [("fault", {"name": "lidar"}), ("cancel", {}), ("reset", {})]
+    at_ms = 0
+    return [(at_ms := at_ms + chance.choice((90, 700, 2500)), *event) for event in events]
+
+
+def hour(library):
+    """The tour, then talk, handling and neglect, a long fault, and sleep."""
+    events, chance = tour(library), random.Random(2)
+    at_ms = events[-1][0]
+    while (at_ms := at_ms + chance.choice((1000, 4000, 9000, 20_000, 200_000))) < 1_500_000:
+        if chance.random() < 0.6:
+            events.append((at_ms, chance.choice(SENSE_EVENTS), {}))
+            continue
+        feeling = chance.choice(list(library.expressions))
+        events += [(at_ms, "wake_word", {}), (at_ms + 1500, "speech_end", {})]
+        events += [(at_ms + 3000, "reply_ready", {"feeling": feeling})]
+        for at_ms in range(at_ms + 3000, at_ms + 6000, 40):  # noqa: B020
+            events.append((at_ms, "audio_level", {"level": chance.randrange(101) / 100}))
+        events.append((at_ms, "audio_finished", {"session": chance.choice((1, None))}))
+    events += [(1_500_000, "fault", {"name": "microphone"}), (1_580_000, "reset", {})]
+    return [*events, (HOUR_MS - 20_000, "touched", {})]
+
+
+def test_an_hour_across_the_wrap_of_the_ticks_fits_in_256_kb(rig, shelf):
+    rig.configure(AMPLIFIER_PINS=(26, 25, 27))
+    events = hour(shelf.library)
+    run = rig.run([START, *events], HOUR_MS, heap_kb=256, first_tick=2**30 - 60_000)
+
+    # Only the cat's sounds were exported.
+    run.errors = [error for error in run.errors if error["name"] != "sound"]
+    assert_same(run, on_cpython(shelf, "cat", events, HOUR_MS))
+    assert run.glass.rewritten == 0
+    assert len(run.pictures) > 10_000
+    kinds = {"state", "ignored", "expression", "gesture", "mode", "ambient", "sound", "line"}
+    assert {record["kind"] for record in run.trace} == kinds
+    slots = {r["name"].partition("/")[0] for r in run.trace if r["kind"] == "ambient"}
+    assert slots == {"mochi", "clock", "clock_eyes", "weather", "asleep", "off"}
+
+
+@pytest.mark.parametrize(("display", "height", "offset"), [("sh1106", 64, 2), ("ssd1306", 32, 0)])
+def test_other_panels_show_the_same(rig, shelf, display, height, offset):
+    rig.configure(DISPLAY=display, DISPLAY_HEIGHT=height, UPSIDE_DOWN=True)
+    events = tour(shelf.library)
+    until_ms = events[-1][0]
+    run = rig.run([START, *events], until_ms, glass=Glass(height, offset))
+
+    assert_same(run, on_cpython(shelf, "cat", events, until_ms, height))
+    pump = {0xAD: 0x8B} if display == "sh1106" else {0x8D: 0x14, 0x20: 2}
+    assert run.glass.values.items() >= {0xA8: height - 1, **pump}.items()
+    assert run.glass.seen & {0xA0, 0xA1, 0xC0, 0xC8} == {0xA0, 0xC0}
+
+
+def test_the_users_own_files_and_settings_go_too(rig, home, write):
+    line = "'\"\\\n{0} import os, é 😻"
+    keys = [{"x": i % 40 - 20, "width": 20 + i % 23, "hold_ms": i % 3 * 40} for i in range(500)]
+    edges = [{"glyph": "heart", "size": 6}, {"glyph": "ripple", "x": -62, "y": -26, "size": 3}]
+    write("scenes/long.json", {"keys": keys})
+    write("expressions/wide.json", {"pose": {"width": 128}, "marks": edges, "emoji": "🐙"})
+    write("modes/owl/mode.json", {"name": "owl", "lines": {"shaken": [line]}})
+    write("settings.toml", "speed = 2\nhappy_seconds = 3\n")
+    shelf = load_shelf(home)
+    assert shelf.problems == []
+    export_board(rig.folder, shelf, load_settings(home), "owl")
+
+    events = [(0, "scene", {"name": "long", "seconds": 12}), (13_000, "shaken", {})]
+    events += [(16_000, "positive_feedback", {})]
+    run = rig.run([START, *events, (20_000, "express", {"name": "🐙"})], 23_000)
+    events += [(20_000, "express", {"name": "wide"})]
+    assert_same(run, on_cpython(shelf, "owl", events, 23_000, speed=2, happy_seconds=3))
+    assert line in [record.get("text") for record in run.trace]
