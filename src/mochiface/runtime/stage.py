@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -158,6 +158,9 @@ class Stage:
         ):
             closers.callback(chore.close)
             chore.start()
+
+    def on_close(self, call: Callable[[], None]) -> None:
+        self._closers.callback(call)
 
     def close(self) -> None:
         self._closers.close()
