@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Bodies = str | Body | Sequence[str | Body]
 
 _MOST_CALLS_WAITING = 1000
+_HEAD_START_SECONDS = 1  # The page gets its first frame before the models take the processor.
 
 
 class Robot(Controls):
@@ -93,7 +94,7 @@ class Robot(Controls):
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
             if stage.brain:
-                stage.brain.start()
+                stage.brain.start(_HEAD_START_SECONDS if server else 0)
             self._closers = closers.pop_all()
         atexit.register(self.close)
 

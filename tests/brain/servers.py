@@ -89,7 +89,8 @@ def hub():
         self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
         self.end_headers()
         if self.command == "GET":
-            end, state.cut_at = state.cut_at, None
+            end = state.cut_at
+            state.cut_at = end if end and end >= len(data) else None
             data, state.damage = (data[::-1] if state.damage else data), False
             self.wfile.write(data[start:end])
         return None

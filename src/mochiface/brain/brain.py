@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 class Brain:
     """Every method may be called from any thread, except that `hear` is for the loop's.
 
-    Nothing is loaded or opened before `start`. `agreed` says yes to every download in advance.
+    It loads and opens nothing until `start`. `agreed` says yes to every download in advance.
     """
 
     def __init__(self, host: Host, settings: BrainSettings, home: Path, agreed: bool) -> None:
@@ -39,6 +39,7 @@ class Brain:
         self._ears_settings: object = None
         self._lock = threading.RLock()
         self._running = False
+        self._closed = threading.Event()
         self._callers: set[Stop] = set()
         self.faculties = Faculties(home, agreed, self._changed)
         self._thinker = Thinker(host.situation, self.faculties.chat)
@@ -53,16 +54,24 @@ class Brain:
         self._remarks = Remarks(host, self.faculties, self._thinker, lambda: not self._callers)
         self.configure(settings)
 
-    def start(self) -> None:
-        with self._lock:
-            self._running = True
-            self.faculties.start()
-            self._remarks.start()
-            self._set_ears()
+    def start(self, after_seconds: float = 0) -> None:
+        """Returns at once. A question that comes sooner has its models loaded without the wait."""
+
+        def wake() -> None:
+            self._closed.wait(after_seconds)
+            with self._lock:
+                if not self._closed.is_set():
+                    self._running = True
+                    self.faculties.start()
+                    self._remarks.start()
+                    self._set_ears()
+
+        threading.Thread(target=wake, name="mochiface brain", daemon=True).start()
 
     def close(self) -> None:
         with self._lock:
             self._running = False
+            self._closed.set()
             self._remarks.close()
             self._conversation.close()
             for stop in list(self._callers):

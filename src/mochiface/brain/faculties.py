@@ -28,7 +28,7 @@ _EMBEDDED_PATIENCE_SECONDS = 120
 
 
 class Faculties:
-    """Nothing is loaded before `start`, or fetched before `agree`. Thread-safe.
+    """Nothing is loaded before `start` or a first use, or fetched before `agree`. Thread-safe.
 
     With `agreed`, whatever the settings and modes name is fetched without asking.
     """
@@ -136,6 +136,7 @@ class Faculties:
 
     def _ready(self, slot: str, stop: Stop) -> Faculty:
         with self._lock:
+            self.start()
             slot = slot if slot in self._held else VOICE
             worker = self._held[slot].worker
             if worker and not worker.is_alive and not self._closed:
