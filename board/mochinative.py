@@ -20,28 +20,20 @@ if TYPE_CHECKING:
 
 
 @micropython.viper
-def pages_under(placed: object) -> int:
-    """A bit for each page that any `(sprite, x, y)` reaches."""
-    pages = 0
-    for sprite, _, y in placed:  # type: ignore[attr-defined]
-        data = ptr8(sprite)
-        top = int(y) + (data[2] | data[3] << 8) - 1024
-        for page in range(top >> 3, (top + 7 >> 3) + data[5]):
-            if page >= 0 and page < 8:
-                pages |= 1 << page
-    return pages
-
-
-@micropython.viper
-def draw(screen: object, placed: object, margin: int, pages: int) -> None:
-    """Draws some pages afresh with each `(sprite, x, y)`, moved right by `margin`."""
+def draw(screen: object, sprites: object, snapped: object, margin: int) -> None:
+    """Clears the screen, and draws each sprite at its `(key, x, y)`, moved right by `margin`."""
     out = ptr8(screen)
     words = ptr32(screen)
-    for page in range(8):
-        if pages >> page & 1:
-            for at in range(page * 32, page * 32 + 32):
-                words[at] = 0
-    for sprite, x, y in placed:  # type: ignore[attr-defined]
+    pages = int(len(screen)) >> 7  # type: ignore[arg-type]  # noqa: RUF046
+    for at in range(0, pages * 32, 4):
+        words[at] = 0
+        words[at + 1] = 0
+        words[at + 2] = 0
+        words[at + 3] = 0
+    index = 0
+    for _, x, y in snapped:  # type: ignore[attr-defined]
+        sprite = sprites[index]  # type: ignore[index]
+        index += 1  # noqa: SIM113
         data = ptr8(sprite)
         left = margin + int(x) + (data[0] | data[1] << 8) - 1024
         top = int(y) + (data[2] | data[3] << 8) - 1024
@@ -52,7 +44,7 @@ def draw(screen: object, placed: object, margin: int, pages: int) -> None:
         count = (128 - left if left + data[4] > 128 else data[4]) - first
         for row in range(depth + 1 if size and top & 7 else depth):
             page = (top >> 3) + row
-            if page < 0 or page > 7 or pages >> page & 1 == 0:
+            if page < 0 or page >= pages:
                 continue
             # A byte of the screen has the foot of one of the sprite's and the head of the next.
             above = 1 if row > 0 and row < depth else 0

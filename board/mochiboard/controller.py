@@ -164,7 +164,7 @@ class Controller:
         while (at_ms := min(timeline.due_ms, character.due_ms, reader.due_ms)) <= now_ms:
             while timeline.due_ms <= at_ms:
                 character.post(timeline.take())
-            if heard := reader.poll(at_ms):
+            if reader.due_ms <= at_ms and (heard := reader.poll(at_ms)):
                 character.post(heard)
             self._stepped_ms = at_ms
             look = character.face.look

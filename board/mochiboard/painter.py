@@ -11,7 +11,7 @@ import binascii
 import struct
 from typing import TYPE_CHECKING
 
-from mochinative import draw, pages_under
+from mochinative import draw
 
 from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.frames import HEIGHT, WIDTH
@@ -19,19 +19,15 @@ from mochiface.core.model.frames import HEIGHT, WIDTH
 if TYPE_CHECKING:
     from typing import Any
 
-    from mochiface.core.face.sprites import SpriteKey
     from mochiface.core.model.frames import Frame
 
-    Sprite = bytes | bytearray
-
-_KEPT = 16
+_SLOTS = 31
 _NAME_BYTES = 30
 
 
 class Painter:
     def __init__(self, height: int, atlas_path: str) -> None:
         self.screen = bytearray(WIDTH * height // 8)
-        self._all_pages = (1 << height // 8) - 1
         self._height = height
         self._shift, self._margin = (8, 0) if height == HEIGHT else (9, WIDTH // 4)
         self._atlas = open(atlas_path, "rb")  # noqa: SIM115
@@ -39,44 +35,42 @@ class Painter:
         self.forget()
 
     def forget(self) -> None:
-        """Gives back the memory that sprites take. The next frame is drawn whole."""
-        self._is_whole = False
-        self._recent: dict[Any, Sprite] = {}
-        self._older: dict[Any, Sprite] = {}
+        """Gives back the memory that sprites take."""
+        # A key has one slot. A dictionary would hash all its keys again each time that it grew.
+        self._keys: list[Any] = [None] * _SLOTS
+        self._sprites: list[Any] = [None] * _SLOTS
+        # For each shape of the last frame: itself, its key and place, and its sprite.
         self._shapes: list[Any] = []
-        self._placed: list[Any] = []
+        self._snapped: list[Any] = []
+        self._drawn: list[Any] = []
 
     def paint(self, frame: Frame) -> None:
-        """In most frames only some shapes move, and only their pages are drawn again."""
-        shapes, placed, index = self._shapes, self._placed, 0
+        shapes, snapped, drawn = self._shapes, self._snapped, self._drawn
         count = len(frame.blobs) + len(frame.stamps)
-        is_whole, self._is_whole = self._is_whole, False
-        if count != len(shapes):
-            shapes[:] = placed[:] = [None] * count
-            is_whole = False
-        moved = []
-        for group, snap in ((frame.blobs, snap_blob), (frame.stamps, snap_stamp)):
+        has_moved = count != len(shapes) or not count
+        if has_moved:
+            shapes[:] = snapped[:] = drawn[:] = [None] * count
+        index, snap = 0, snap_blob
+        # In most frames only some shapes move, and some of those by less than a pixel.
+        for group in (frame.blobs, frame.stamps):
             for shape in group:
                 if shape != shapes[index]:
-                    key, x, y = snap(shape, self._shift)  # type: ignore[operator]
-                    now = (self._recent.get(key) or self._get(key), x, y)
-                    if now != placed[index]:
-                        moved.append(placed[index])
-                        moved.append(now)
-                    shapes[index], placed[index] = shape, now
+                    now = snap(shape, self._shift)  # type: ignore[arg-type]
+                    if now != snapped[index]:
+                        key = now[0]
+                        slot = (hash(key) + 6 * key[1]) % _SLOTS
+                        if key != self._keys[slot]:
+                            self._load(key, slot)
+                        snapped[index], drawn[index], has_moved = now, self._sprites[slot], True
+                    shapes[index] = shape
                 index += 1
-        pages = pages_under(moved) & self._all_pages if is_whole else self._all_pages
-        if pages:
-            draw(self.screen, placed, self._margin, pages)
-        self._is_whole = True
+            snap = snap_stamp  # type: ignore[assignment]
+        if has_moved:
+            draw(self.screen, drawn, snapped, self._margin)
 
-    def _get(self, key: SpriteKey) -> Sprite:
-        sprite = self._older.get(key) or self._stored(key) or sprite_bytes(key, self._height)
-        if len(self._recent) >= _KEPT:
-            self._older.clear()
-            self._older, self._recent = self._recent, self._older
-        self._recent[key] = sprite
-        return sprite
+    def _load(self, key: Any, slot: int) -> None:
+        self._sprites[slot] = self._stored(key) or sprite_bytes(key, self._height)
+        self._keys[slot] = key
 
     def _stored(self, key: Any) -> bytes | None:
         atlas = self._atlas

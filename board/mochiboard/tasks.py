@@ -9,18 +9,16 @@ import sys
 from time import ticks_ms as board_ticks_ms  # type: ignore[attr-defined]
 from typing import TYPE_CHECKING
 
-from .amplifier import Amplifier
 from .clock import Clock
 from .console import Console
 from .controller import Controller
 from .display import Display
-from .options import read_options
 from .pack import Pack
 from .touch import Touch
-from .wall_clock import WallClock
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 # At 115200 baud, the serial port's buffer fills in 22 ms.
 _REST_MS = 4
@@ -35,11 +33,14 @@ class Board:
         data = (folder + "/" if folder else "") + "mochidata/"
         clock = self.clock = Clock(ticks_ms)
         console = self.console = Console(clock)
-        options = read_options(console)
+        options = _options(console)
         self._pack = Pack(data + "pack.bin")
         self.display = Display(options, data, clock, console)
         controller = self.controller = Controller(self._pack, clock, console, self.display, _seed())
+        # A part that is not configured takes no memory.
         if options["AMPLIFIER_PINS"]:
+            from .amplifier import Amplifier
+
             controller.amplifier = Amplifier(options["AMPLIFIER_PINS"], data, console)
         if options["TOUCH_PIN"] is not None:
             try:
@@ -48,6 +49,8 @@ class Board:
             except (OSError, ValueError, AttributeError) as error:
                 console.complain("touch", f"TOUCH_PIN in config.py cannot be used ({error}).")
         if options["WIFI_NAME"]:
+            from .wall_clock import WallClock
+
             try:
                 controller.wall_clock = WallClock(options, console)
             except ImportError:
@@ -90,6 +93,15 @@ def run(folder: str) -> None:
         sys.stdout.write("\n")
     finally:
         board.close()
+
+
+def _options(console: Console) -> dict[str, Any]:
+    from .options import read_options
+
+    # It is needed once, so its memory is given back.
+    del sys.modules["mochiboard.options"]
+    delattr(sys.modules["mochiboard"], "options")
+    return read_options(console)
 
 
 async def _both(board: Board) -> None:

@@ -2,10 +2,15 @@
 
 import ast
 import json
+import os
+import subprocess
 import sys
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from PIL import Image
 
 from mochiface import MochifaceError
@@ -86,6 +91,19 @@ def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
         bytecode.compiled_modules.__wrapped__()
 
 
+def test_the_wheel_carries_the_boards_program(tmp_path):
+    root = Path(__file__).parents[2]
+    (wheel,) = WheelBuilder(str(root)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    export = [sys.executable, "-m", "mochiface", "export", "board", "-o", "out", "--no-sounds"]
+    # An edit that only the installed copy has shows which one was used.
+    (tmp_path / "site/mochiface/export/board/firmware/main.py").write_text("# installed")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    subprocess.run(export, cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "out" / "main.py").read_text() == "# installed"
+
+
 def test_linking_keeps_apart_the_names_that_modules_share():
     sources = {
         "p.__init__": "",
@@ -94,7 +112,7 @@ def test_linking_keeps_apart_the_names_that_modules_share():
         "class Box:\n  max: int = 5\n  def area(self, size): return size * a.size() + max() + D",
         "p.c": "from .b import Box\ndef run(): return max(Box().area(size=100), Box.max)",
     }
-    (source,) = joined(trimmed(link(sources, "p.c"), ["run"]), lambda module: "all").values()
+    (source,) = joined(trimmed(link(sources, ["p.c"]), ["run"]), lambda module: "all").values()
     exec(source, names := {})
     assert names["run"]() == 411
     left = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}

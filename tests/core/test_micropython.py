@@ -5,12 +5,14 @@ import subprocess
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
+import pytest
+
 import mochiface
 from mochiface.core.model.events import EVENTS
 
 ROOT = Path(__file__).parents[2]
 
-# Both interpreters run this, with LIBRARY and SCRIPT set ahead of it.
+# Both interpreters run this, with LIBRARY, SCRIPT and START_MS set ahead of it.
 PROGRAM = """
 import json
 from mochiface.core.character import Character
@@ -18,14 +20,14 @@ from mochiface.core.face.mono import MonoPainter
 from mochiface.core.model.effects import Traced
 from mochiface.core.model.events import checked_event
 
-character, painter = Character(LIBRARY, "cat", 7), MonoPainter()
+character, painter = Character(LIBRARY, "cat", 7, None, START_MS), MonoPainter()
 for now_ms in range(0, 400000, 100):
     for name, values in SCRIPT.get(now_ms, ()):
         character.post(checked_event(name, values))
-    for effect in character.step(now_ms):
+    for effect in character.step(START_MS + now_ms):
         if isinstance(effect, Traced):
-            print(json.dumps(effect.record))
-    print(painter.paint(character.frame(now_ms)) % 2305843009213693951)
+            print(json.dumps(dict(effect.record, at_ms=effect.record["at_ms"] - START_MS)))
+    print(painter.paint(character.frame(START_MS + now_ms)) % 2305843009213693951)
 """
 IMPORTS = "".join(
     f"from mochiface.core.model.{module} import *\n"
@@ -57,12 +59,7 @@ def script(library):
     return {700 * (index + 1): [event] for index, event in enumerate(events)}
 
 
-def test_a_script_gives_the_same_trace_and_frames_as_on_cpython(program, shelf, tmp_path, capsys):
-    events = script(shelf.library)
-    path = tmp_path / "main.py"
-    path.write_text(
-        f"{IMPORTS}LIBRARY = {source_of(shelf.library)}\nSCRIPT = {events!r}\n{PROGRAM}"
-    )
+def on_micropython(program, path):
     folders = f"{ROOT / 'board' / 'lib'}:{Path(mochiface.__file__).parents[1]}"
     board = subprocess.run(
         [program("micropython"), "-X", "heapsize=16m", path],
@@ -71,10 +68,25 @@ def test_a_script_gives_the_same_trace_and_frames_as_on_cpython(program, shelf, 
         text=True,
     )
     assert board.returncode == 0, board.stdout[-1000:] + board.stderr
+    return [json.loads(line) for line in board.stdout.splitlines()]
 
-    exec(PROGRAM, {"LIBRARY": shelf.library, "SCRIPT": events})
+
+# After 12 days a 32-bit board's time no longer fits a machine word. Here that takes 2^64 ms.
+@pytest.mark.parametrize("start_ms", [0, 2**70])
+def test_a_script_gives_the_same_trace_and_frames_as_on_cpython(
+    program, shelf, tmp_path, capsys, start_ms
+):
+    events = script(shelf.library)
+    path = tmp_path / "main.py"
+    far = "from mochiface.core.model import numbers\nnumbers.NEVER = 1 << 90\n"
+    given = f"LIBRARY = {source_of(shelf.library)}\nSCRIPT = {events!r}\nSTART_MS = {start_ms}\n"
+    path.write_text(far + IMPORTS + given + PROGRAM)
+
+    # All the face's own rhythms, which go by the clock, come round together in this time.
+    cycle_ms = 4000 * 43 * 61
+    exec(PROGRAM, {"LIBRARY": shelf.library, "SCRIPT": events, "START_MS": start_ms % cycle_ms})
     expected = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert [json.loads(line) for line in board.stdout.splitlines()] == expected
+    assert on_micropython(program, path) == expected
     kinds = {record["kind"] for record in expected if isinstance(record, dict)}
     assert kinds >= {
         "state",

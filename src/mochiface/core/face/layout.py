@@ -146,9 +146,12 @@ class Layout:
         mouth_x, mouth_y, slope = pose[27], pose[28], pose[29]
         scale = style[12]
         width = width * scale >> 8
-        gape = max(gape, 0) * min(scale, ONE) >> 8
+        gape = gape * min(scale, ONE) >> 8 if gape > 0 else 0
         # The style's smile is the set of a closed mouth. An open one belongs to the expression.
-        smile = clamp(smile + (style[13] * max(ONE - gape // 5, 0) >> 8), -ONE, ONE)
+        if gape < 5 * ONE:
+            smile += style[13] * (ONE - gape // 5) >> 8
+        if not -ONE <= smile <= ONE:
+            smile = clamp(smile, -ONE, ONE)
         talk = offsets.talk
         if talk:
             level = offsets.level

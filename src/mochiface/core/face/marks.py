@@ -28,6 +28,7 @@ class _Worn:
         self.start, self.target = 0, ONE
         # The stamps of a mark with no motions hold for as long as the layout keeps this point.
         self.point: object = None
+        self.is_on_mouth = mark.anchor == "mouth"
         self.stamps: Sequence[Stamp] = ()
 
     def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
@@ -66,14 +67,14 @@ class Marks:
         """The stamps, and how many milliseconds they will stay as they are."""
         still_ms, has_changed = NEVER, False
         for worn in self.worn:
-            mark = worn.mark
-            point = layout.mouth if mark.anchor == "mouth" else layout.face
-            if point is worn.point and not mark.motions:
+            point = layout.mouth if worn.is_on_mouth else layout.face
+            if point is worn.point:
                 continue
+            mark = worn.mark
             weight, glyph, place = worn.target, worn.glyph, mark.place
             if progress < ONE:
                 weight = worn.start + ((weight - worn.start) * ease(progress) >> 8)
-            if mark.anchor == "mouth":
+            if worn.is_on_mouth:
                 weight -= weight * talk >> 8  # Talking keeps the mouth.
             stamps: Sequence[Stamp] = ()
             if glyph is not None and weight > (ONE // 2 if glyph.is_text else 0):
@@ -85,7 +86,7 @@ class Marks:
                         still_ms = resting_ms
                 stamps = _pinned(mark, glyph, place, weight, worn.angle, layout)
             has_changed = has_changed or stamps != worn.stamps
-            worn.point, worn.stamps = point, stamps
+            worn.point, worn.stamps = None if mark.motions else point, stamps
         if has_changed:
             self._stamps = _gathered(self.worn)
         # Those that are leaving come first.

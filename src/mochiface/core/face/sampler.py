@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.numbers import NEVER, ONE, TURN, cosine, ease, ease_in, ease_out, sine
+from ..model.numbers import NEVER, ONE, TURN, ease, ease_in, ease_out, sine
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -89,7 +89,7 @@ def _wave(kind: str, phase: int) -> int:
     if kind == "bounce":
         return sine(phase >> 1)
     if kind == "pulse":
-        return (ONE - cosine(phase)) >> 1
+        return (ONE - sine(phase + TURN // 4)) >> 1
     return phase * ONE // TURN
 
 

@@ -16,6 +16,8 @@ from mochiface.export.board.trimming import trimmed
 # A wheel carries the repository's board/ folder here.
 _PACKAGED = Path(__file__).with_name("firmware")
 FIRMWARE = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "board"
+_ON_DEMAND = ("options", "amplifier", "wall_clock")
+_PUBLIC = ("Board", "run", "read_options", "Amplifier", "WallClock")
 _TASKS = ("tasks", "controller", "script", "host", "pack")
 
 
@@ -34,8 +36,8 @@ def board_tool(module: str) -> ModuleType:
 def compiled_modules() -> dict[str, bytes]:
     """Files by their paths on the board. They hold no machine code, so they suit any chip."""
     compiler = board_tool("mpy_cross")
-    linked = trimmed(link(_sources(), "mochiboard.tasks"), ("Board", "run"))
-    parts = joined(linked, _part_of)
+    linked = link(_sources(), [f"mochiboard.{part}" for part in ("tasks", *_ON_DEMAND)])
+    parts = joined(trimmed(linked, _PUBLIC), _part_of)
     parts["__init__"] = (FIRMWARE / "mochiboard" / "__init__.py").read_text(encoding="utf-8")
     files = {"lib/mochinative.py": _native_source()}
     with tempfile.TemporaryDirectory() as scratch:
@@ -52,9 +54,10 @@ def compiled_modules() -> dict[str, bytes]:
 
 
 def _part_of(module: str) -> str:
-    """The parts that `mochiboard/__init__.py` loads."""
+    """The parts that `mochiboard/__init__.py` loads, and those that `Board` does if it needs them."""
     if module.startswith("mochiboard."):
-        return "tasks" if module.partition(".")[2] in _TASKS else "devices"
+        name = module.partition(".")[2]
+        return name if name in _ON_DEMAND else "tasks" if name in _TASKS else "devices"
     if module.startswith("mochiface."):
         package = module.split(".")[2]
         return "core_" + (package if package in ("model", "face", "mind") else "character")
@@ -77,5 +80,5 @@ def _sources() -> dict[str, str]:
 def _native_source() -> bytes:
     """The board compiles this for its own chip. Viper reads annotations, but not `-> None`."""
     text = (FIRMWARE / "mochinative.py").read_text(encoding="utf-8")
-    body = link({"native": text.replace(" -> None:", ":")}, "native")["native"]
+    body = link({"native": text.replace(" -> None:", ":")}, ["native"])["native"]
     return "\n".join(map(ast.unparse, body)).encode()

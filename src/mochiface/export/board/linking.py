@@ -13,18 +13,19 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _BUSY_BUILTINS = ("abs", "any", "isinstance", "len", "list", "max", "min")
 
 
-def link(sources: Mapping[str, str], entry: str) -> dict[str, list[ast.stmt]]:
-    """The statements of the entry module and of all that it imports from `sources`, by module.
+def link(sources: Mapping[str, str], entries: Iterable[str]) -> dict[str, list[ast.stmt]]:
+    """The statements of the entry modules and of all that they import from `sources`, by module.
 
     They come in the order of running, share one namespace, and no longer import each other.
     """
     linker = _Linker({name: ast.parse(text, name) for name, text in sources.items()})
-    scope = linker.add(entry)
-    # The entry's own names are used from outside, so they must be there whatever they became.
-    own = {name for statement in linker.bodies[entry] for name in defined_names(statement)}
-    for name, linked in scope.items():
-        if linked in own and linked != name:
-            linker.bodies[entry] += ast.parse(f"{name} = {linked}").body
+    for entry in entries:
+        scope = linker.add(entry)
+        # An entry's own names are used from outside, so they must be there whatever they became.
+        own = {name for statement in linker.bodies[entry] for name in defined_names(statement)}
+        for name, linked in scope.items():
+            if linked in own and linked != name and name[0] != "_":
+                linker.bodies[entry] += ast.parse(f"{name} = {linked}").body
     return linker.bodies
 
 
