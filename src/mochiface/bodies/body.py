@@ -8,6 +8,7 @@ another thread. A `MochifaceError` from a body's constructor stops the robot fro
 from collections.abc import Callable
 from typing import Any, Protocol, runtime_checkable
 
+from mochiface.core.model.effects import Outcome
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.modes import Mode
 
@@ -62,3 +63,9 @@ class Watched(Protocol):
 class Wearer(Protocol):
     def wear(self, mode: Mode) -> None:
         """Called on opening, and whenever the mode is switched or edited."""
+
+
+@runtime_checkable
+class Follower(Protocol):
+    def follow(self, outcome: Outcome) -> None:
+        """Told what became of each event. It comes from the loop's thread, and must not block."""

@@ -120,12 +120,18 @@ class Brain:
         A command is carried out, and any other exchange is remembered. Closing the iterator stops
         the generation. A failure is a `MochifaceError` whose first sentence is fit to say.
         """
-        with self._calling() as stop:
-            reply = self._thinker.answer(text, stop)
-            reply.keep()
+        with self.replying(text) as reply:
             if reply.command and reply.command.event:
                 self._host.send(reply.command.event, **reply.command.fields)
             yield from reply.sentences
+
+    @contextmanager
+    def replying(self, text: str) -> Iterator[Reply]:
+        """As `answer`, but a command is left to the caller. Leaving the block stops the model."""
+        with self._calling() as stop:
+            reply = self._thinker.answer(text, stop)
+            reply.keep()
+            yield reply
 
     def try_model(self) -> str:
         """What the language model says to a greeting. It is neither spoken nor remembered."""

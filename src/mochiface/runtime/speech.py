@@ -34,7 +34,10 @@ _REASSURE_SECONDS = 0.25
 
 @runtime_checkable
 class Talker(Protocol):
-    """A body with a voice of its own. While open, it says all words, brain or no brain."""
+    """A body with a voice of its own. While open, it says all words, brain or no brain.
+
+    While it sets `is_resting`, lines and chatter are only captions, so that they never wake it.
+    """
 
     def talk(self, text: str, volume: float, progress: Progress) -> None:
         """Says one sentence of plain words, and returns when it has been heard.
@@ -77,6 +80,8 @@ class Speech:
             self._begin(utterance, stamps, "audio_finished", captions=reply is not None)
 
     def _remark(self, clip: int, text: str) -> None:
+        if getattr(self._talker(), "is_resting", False):
+            return
         if utterance := self._utter(text):
             self._line_stop = utterance.stop
             self._post("sound_started", clip=clip)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mochiface.bodies.body import Body, Display, Speaker
+from mochiface.bodies.body import Body, Display, Follower, Speaker
 from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.events import Event
@@ -52,6 +52,7 @@ class Stage:
         self.character = self.loop.engine.character
         self.keeper = Keeper(home, settings, seen, self.loop, self.post, self.notices)
         self.attachments: list[Attachment] = []
+        self._followers: list[Follower] = []
         self.reachable = False
         self.guest_speaker: Speaker | None = None
         self.playback = Playback(self.speaker, self.post, self.notices)
@@ -141,6 +142,8 @@ class Stage:
             attachment = Attachment(body, name, self.post, self.notices, self._review_bodies)
             self.attachments.append(attachment)
             attachment.wear(self.character.context.mode)
+            if isinstance(body, Follower):
+                self._followers.append(body)
             if isinstance(body, Display):
                 self.loop.watch(attachment.show, smooth=getattr(body, "smooth", False))
         self.loop.start()
@@ -188,6 +191,9 @@ class Stage:
             attachment.join()
 
     def _hear(self, effect: "Effect") -> None:
+        if isinstance(effect, Outcome):
+            for follower in self._followers:
+                follower.follow(effect)
         if not isinstance(effect, Traced):
             return
         record = effect.record

@@ -6,7 +6,7 @@ from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.runtime.stage import Stage
-from mochiface.server import api, brain_api, dashboard, live
+from mochiface.server import api, brain_api, completions, dashboard, live
 from mochiface.server.guard import Guard
 
 
@@ -15,7 +15,7 @@ def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
     app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
     app.state.stage, app.state.audience = stage, live.Audience(stage)
     app.add_exception_handler(MochifaceError, _explain)
-    for routes in (api, brain_api, live):
+    for routes in (api, brain_api, completions, live):
         app.include_router(routes.router)
     app.mount("/", dashboard.Dashboard(app))
     return Guard(app, stage.home, open_host, limits=brain_api.LIMITS | dashboard.LIMITS)

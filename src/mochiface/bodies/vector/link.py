@@ -97,7 +97,8 @@ class Link:
         code = error.code().name if isinstance(error, grpc.aio.AioRpcError) else "CANCELLED"
         if code in ("UNAUTHENTICATED", "PERMISSION_DENIED"):
             return refused_token(self.identity)
-        if code in ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED"):
+        # A write to a stream whose connection has just dropped fails as INTERNAL.
+        if code in ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED", "INTERNAL"):
             return MochifaceError(f"The connection to {name} at {address} was lost.")
         return MochifaceError(f"{name} at {address} turned a request down ({code}).")
 
