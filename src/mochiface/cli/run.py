@@ -40,8 +40,10 @@ def run(
     from mochiface.packs.home import home_folder
     from mochiface.robot import Robot
     from mochiface.runtime.catalog import BROWSER
+    from mochiface.runtime.memory import share_one_heap
     from mochiface.runtime.settings import load_settings
 
+    share_one_heap()
     # Being stopped by systemd or a closed terminal must blank the screens, as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
