@@ -98,7 +98,10 @@ def move_all(moves: Sequence[tuple[Path, Path]]) -> None:
         for source, target in moves:
             if os.path.lexists(target):
                 raise FileExistsError(0, "Something else is in the way", str(target))
-            target.parent.mkdir(parents=True, exist_ok=True)
+            for folder in reversed(target.parents):
+                if not folder.exists():
+                    folder.mkdir()
+                    undo.callback(folder.rmdir)
             shutil.move(source, target)
             undo.callback(shutil.move, target, source)
         undo.pop_all()

@@ -30,14 +30,17 @@ class Desk:
         stage.keeper.on_files.append(self._files_changed)
         stage.keeper.on_settings.append(lambda *_: self.announce("settings"))
         stage.loop.listen(self._hear)
+        stage.on_close(self.easel.close)
+        stage.on_close(self.scratch.close)
 
     def announce(self, what: str) -> None:
         self._audience.tell({"type": "changed", "what": what})
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """One change to the home folder at a time. The robot has it by the end of the block."""
+        """One change to the home folder at a time. The robot is up to date before and after."""
         with self.stage.keeper.lock:
+            self.stage.keeper.check()
             try:
                 yield
             finally:

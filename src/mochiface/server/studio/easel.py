@@ -1,49 +1,56 @@
-"""Draws previews one at a time on a thread of its own, and keeps the latest within a bound."""
+"""Has previews drawn one at a time in a process apart, and keeps the latest within a bound."""
 
 import asyncio
-import io
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 
-from mochiface.export.gif import encode_gif
-from mochiface.export.portraits import Portrait
+from mochiface.packs.library import Shelf
 from mochiface.paint.cache import ByteCache
-from mochiface.paint.images import Painter
+from mochiface.server.apart import Apart
+from mochiface.server.studio import drawing
 
-SIZE = (256, 128)
 _CACHE_BYTES = 1_500_000
-_FRAME_MS, _MOST_FRAMES = 80, 60
-_COLORS = 48
+_IDLE_SECONDS = 60
 
 
 class Easel:
-    """Call it from the server's event loop alone."""
+    """Call it from the server's event loop alone. The process ends when it has long been idle."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "mochiface previews")
         self._kept: ByteCache[bytes] = ByteCache(_CACHE_BYTES)
-        self._painter: Painter | None = None
+        self._apart: Apart | None = None
+        self._stocked: Shelf | None = None
+        self._idle: asyncio.TimerHandle | None = None
 
-    async def draw(self, key: Hashable | None, picture: Callable[[Painter], bytes]) -> bytes:
-        """A picture with a `key` is drawn once, for as long as it is kept."""
+    async def draw(self, key: Hashable | None, shelf: Shelf, job: Callable[[], bytes]) -> bytes:
+        """`job` is one of `drawing`'s. One with a `key` is done once, for as long as it is kept."""
         if kept := self._kept.get(key):
             return kept
-        data = await asyncio.wrap_future(self._thread.submit(self._paint, picture))
+        if self._idle:
+            self._idle.cancel()
+        loop = asyncio.get_running_loop()
+        self._idle = loop.call_later(_IDLE_SECONDS, self._thread.submit, self._rest)
+        data = await loop.run_in_executor(self._thread, self._paint, shelf, job)
         return data if key is None else self._kept.put(key, data, len(data))
 
-    def _paint(self, picture: Callable[[Painter], bytes]) -> bytes:
-        self._painter = self._painter or Painter(SIZE, color=True)
-        return picture(self._painter)
+    def close(self) -> None:
+        """Any thread may call this."""
+        self._thread.submit(self._rest)
+        self._thread.shutdown(wait=False)
 
+    def _paint(self, shelf: Shelf, job: Callable[[], bytes]) -> bytes:
+        if not (self._apart and self._apart.is_alive):
+            self._rest()
+            self._apart = Apart()
+        if shelf is not self._stocked:
+            # The files themselves will not do: a broken one has its last good version here.
+            entries = (entry for kind in shelf.entries.values() for entry in kind.values())
+            self._apart.run(drawing.stock, [each for each in entries if each.origin == "yours"])
+            self._stocked = shelf
+        return self._apart.run(job)
 
-def still(portrait: Portrait, painter: Painter, at_ms: int | None = None) -> bytes:
-    """A JPEG."""
-    buffer = io.BytesIO()
-    painter.image(portrait.still(at_ms)).save(buffer, "JPEG", quality=93, subsampling=0)
-    return buffer.getvalue()
-
-
-def moving(portrait: Portrait, painter: Painter) -> bytes:
-    """A GIF. A long scene gets fewer frames a second, and a long film shows only its start."""
-    frames = portrait.loop(max(_FRAME_MS, portrait.loop_ms // _MOST_FRAMES))
-    return encode_gif(frames[: 2 * _MOST_FRAMES], painter, _COLORS).data
+    def _rest(self) -> None:
+        if self._apart:
+            self._apart.close()
+        self._apart = self._stocked = None

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.export.portraits import FRAME_MS, Studio
 from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Color, Name
 from mochiface.packs.library import Shelf, load_shelf
 from mochiface.packs.names import name_from_file
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.settings import load_settings
+from mochiface.server.studio.drawing import draft_portrait
 
 if TYPE_CHECKING:
     from mochiface.export.results import Export
@@ -60,7 +60,7 @@ def make_export(
         made = (
             _board(shelf, settings, order)
             if kind == "board"
-            else _assets(Studio(shelf, order.mode, settings), kind, order, base)
+            else _assets(shelf, settings, kind, order, base)
         )
         name, data = ("assets.bin", made.files["assets.bin"]) if base else (name, made.zipped())
         report = asdict(made.report)
@@ -68,11 +68,15 @@ def make_export(
     return Made(name, report)
 
 
-def _assets(studio: Studio, kind: str, order: Order, base: Path | None) -> "Export":
+def _assets(
+    shelf: Shelf, settings: dict[str, Any], kind: str, order: Order, base: Path | None
+) -> "Export":
     from mochiface.export import gif_pack, header, lvgl, xiaozhi, xiaozhi_archive
     from mochiface.export.cast import Options
+    from mochiface.export.portraits import Studio
     from mochiface.export.results import parse_amount
 
+    studio = Studio(shelf, order.mode, settings)
     options = Options(
         size=parse_size(order.size or ("240x240" if kind in _IN_COLOR else "128x64")),
         color=kind in _IN_COLOR if order.color is None else order.color,
@@ -110,8 +114,8 @@ def _board(shelf: Shelf, settings: dict[str, Any], order: Order) -> "Export":
 
 def _scene(shelf: Shelf, settings: dict[str, Any], order: Order) -> bytes:
     from mochiface.export.pictures import check_length, encode_animation
+    from mochiface.export.portraits import FRAME_MS
     from mochiface.paint.images import Painter
-    from mochiface.server.studio.previews import draft_portrait
 
     portrait = draft_portrait(shelf, order.mode, settings, order.content or {})
     painter = Painter(parse_size(order.size or "384x192"), color=order.color is not False)

@@ -1,5 +1,6 @@
 """The routes that make downloads: files for microcontrollers, and a scene as a GIF."""
 
+import threading
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,9 @@ from mochiface.server.studio.exporting import KINDS, Order, make_export
 
 router = APIRouter()
 
+# An export can take minutes, and must leave room for the short jobs.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 @router.post("/exports/{kind}", openapi_extra=takes({"mode": "cat", "size": "240x240"}))
 def post_export(desk: TheDesk, kind: str, body: JsonBody) -> dict[str, Any]:
@@ -33,9 +37,10 @@ def post_export(desk: TheDesk, kind: str, body: JsonBody) -> dict[str, Any]:
         base = desk.scratch.get(order.upload).only_file()
     batch = desk.scratch.new()
     try:
-        made = run_apart(
-            make_export, desk.home, dict(context.settings), kind, order, base, batch.folder
-        )
+        with _ONE_AT_A_TIME:
+            made = run_apart(
+                make_export, desk.home, dict(context.settings), kind, order, base, batch.folder
+            )
     except BaseException:
         desk.scratch.drop(batch)
         raise

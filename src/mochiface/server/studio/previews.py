@@ -1,24 +1,18 @@
 """The routes for small pictures of modes, expressions and scenes, saved or not."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from mochiface.export.portraits import Portrait, Studio
-from mochiface.packs.animations import SceneSpec, build_scene
 from mochiface.packs.documents import Spec, validated
-from mochiface.packs.library import Shelf
 from mochiface.packs.names import unknown
-from mochiface.paint.images import Painter
 from mochiface.server.requests import JsonBody, takes
+from mochiface.server.studio import drawing
 from mochiface.server.studio.desk import TheDesk
-from mochiface.server.studio.easel import moving, still
 
 router = APIRouter()
-
-_POSERS = {"state": Studio.state, "expression": Studio.expression, "scene": Studio.scene}
 
 
 class _Moment(Spec):
@@ -36,20 +30,17 @@ async def get_preview(
     animated: bool = False,
 ) -> Response:
     """A state, expression or scene at 256×128: a JPEG, or if `animated` a GIF."""
-    if kind not in _POSERS:
-        raise unknown("kind of preview", kind, _POSERS)
+    if kind not in drawing.KINDS:
+        raise unknown("kind of preview", kind, drawing.KINDS)
     revision, shelf, context = desk.revision, desk.fitting.saved, desk.stage.character.context
     if theme and theme not in shelf.library.themes:
         raise unknown("theme", theme, shelf.library.themes)
     mode = mode or context.mode.name
     chosen = {"theme": theme or context.settings["theme"]}
     chosen |= {setting: context.settings[setting] for setting in ("eye_color", "speed")}
-
-    def picture(painter: Painter) -> bytes:
-        portrait = _POSERS[kind](Studio(shelf, mode, chosen), name)
-        return moving(portrait, painter) if animated else still(portrait, painter)
-
-    data = await desk.easel.draw((revision, kind, name, mode, animated, *chosen.values()), picture)
+    key = (revision, kind, name, mode, animated, *chosen.values())
+    job = partial(drawing.saved, mode, chosen, kind, name, animated)
+    data = await desk.easel.draw(key, shelf, job)
     return Response(data, media_type="image/gif" if animated else "image/jpeg")
 
 
@@ -61,18 +52,6 @@ async def get_preview(
 async def draw_draft(desk: TheDesk, body: JsonBody) -> Response:
     """A JPEG of one moment of an unsaved scene, in the current mode."""
     moment, context = validated(_Moment, body), desk.stage.character.context
-    shelf, mode, settings = desk.stage.shelf, context.mode.name, dict(context.settings)
-
-    def picture(painter: Painter) -> bytes:
-        return still(draft_portrait(shelf, mode, settings, moment.content), painter, moment.at_ms)
-
-    return Response(await desk.easel.draw(None, picture), media_type="image/jpeg")
-
-
-def draft_portrait(
-    shelf: Shelf, mode: str, settings: dict[str, Any], content: dict[str, Any]
-) -> Portrait:
-    """An unsaved scene at its own speed, so that its times are those of its keys."""
-    scene = build_scene("draft", validated(SceneSpec, content), shelf.library.glyphs)
-    drafted = replace(shelf, library=replace(shelf.library, scenes={"draft": scene}))
-    return Studio(drafted, mode, settings | {"speed": 1}).scene("draft")
+    mode, settings = context.mode.name, dict(context.settings)
+    job = partial(drawing.moment, mode, settings, moment.content, moment.at_ms)
+    return Response(await desk.easel.draw(None, desk.fitting.saved, job), media_type="image/jpeg")

@@ -71,7 +71,7 @@ class Batch:
 
 
 class Scratch:
-    """Thread-safe. Everything is removed when the program ends."""
+    """Thread-safe."""
 
     def __init__(self) -> None:
         self._root: TemporaryDirectory[str] | None = None
@@ -80,7 +80,9 @@ class Scratch:
 
     def new(self) -> Batch:
         with self._lock:
-            self._root = self._root or TemporaryDirectory(prefix="mochiface-")
+            self._root = self._root or TemporaryDirectory(
+                prefix="mochiface-", ignore_cleanup_errors=True
+            )
             batch = Batch(Path(self._root.name, secrets.token_hex(8)))
             batch.folder.mkdir(parents=True)
             self._batches[batch.id] = batch
@@ -95,6 +97,11 @@ class Scratch:
                 raise MochifaceError("Those files are no longer here. Start again.")
             batch = self._batches[batch_id] = self._batches.pop(batch_id)
             return batch
+
+    def close(self) -> None:
+        with self._lock:
+            if self._root:
+                self._root.cleanup()
 
     def drop(self, batch: Batch) -> None:
         with self._lock:

@@ -30,15 +30,17 @@ class _Changes(Spec):
 @router.get("/settings")
 def get_settings(desk: TheDesk) -> dict[str, Any]:
     """The saved `values` by dotted name, their `version`, and the character's `live` ones."""
-    with desk.changing():
+    with desk.stage.keeper.lock:
+        # The version comes first, so that it can be older than the values but never newer.
         version = version_of(desk.home / FILE_NAME)
-    settings = desk.stage.settings
+        desk.stage.keeper.check()
+        settings = desk.stage.settings
     values = dict(settings.character)
     for name, value in settings.model_dump(mode="json", exclude={"character"}).items():
         is_section = isinstance(value, dict)
         values |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
     return {
-        "values": {name: value for name, value in values.items() if not _is_secret(name)},
+        "values": {name: value for name, value in values.items() if name != _KEY},
         "version": version,
         "has_key": bool(settings.llm.key.get_secret_value()),
         "live": dict(desk.stage.character.context.settings),
@@ -95,15 +97,11 @@ def try_bodies(desk: TheDesk) -> list[dict[str, Any]]:
     return [asdict(finding) for finding in run_apart(examine, desk.home)]
 
 
-def _is_secret(name: str) -> bool:
-    return name.endswith((".key", ".token", ".guid", ".password"))
-
-
 def _check_names(desk: Desk, changes: dict[str, Any]) -> None:
     library = desk.stage.shelf.library
     named = {"bodies": BODY_NAMES, "mode": list(library.modes), "theme": list(library.themes)}
     for setting, known in named.items():
         value = changes.get(setting) or []
         for name in value if isinstance(value, list) else [value]:
-            if name not in known:
+            if name not in known and not (setting == "bodies" and str(name).startswith("serial:")):
                 raise unknown(setting.replace("ies", "y"), str(name), known)

@@ -1,7 +1,10 @@
 """The routes that take uploads, and that move modes and themes in and out."""
 
 import asyncio
+from contextlib import ExitStack
 from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -95,24 +98,38 @@ def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
 
     wish, home = validated(_ThemeImport, body), desk.home
     batch = desk.scratch.get(wish.upload)
+    _in_the_way(home, wish)  # Before the slow part, and again after it.
     files = batch.files()
     is_zip = len(files) == 1 and files[0].suffix.lower() == ".zip"
-    with desk.changing(), batch.named_plainly():
-        own, folder = file_of(home, "theme", wish.name), home / "themes" / wish.name
-        if (own or folder.exists() or file_of(BUILT_IN, "theme", wish.name)) and not wish.replace:
-            message = f"There is already a theme called {wish.name}."
-            raise ConflictError(message, [f"theme {wish.name}"])
-        old = {path for path in (own and whole_of(own, "theme"), folder) if path and path.exists()}
-        item = trash.throw_away(home, "theme", wish.name, sorted(old)) if old else None
-        # A theme is described by the name of what it came from.
-        source = files[0] if is_zip else batch.gathered("an upload")
-        try:
-            report = run_apart(
-                import_theme, source, wish.name, home=home, replace=True, frames_per_second=wish.fps
-            )
-        except BaseException:
-            if item:
-                trash.restore(home, item.id)
-            raise
+    source = files[0] if is_zip else batch.gathered("an upload")
+    home.mkdir(parents=True, exist_ok=True)
+    # It is built aside, so that the robot can wear the old one until the new one is whole.
+    with TemporaryDirectory(prefix=".import-", dir=home) as aside, batch.named_plainly():
+        report = run_apart(
+            import_theme,
+            source,
+            wish.name,
+            home=Path(aside),
+            replace=True,
+            frames_per_second=wish.fps,
+        )
+        folder = home / "themes" / wish.name
+        with desk.changing(), ExitStack() as undo:
+            if old := _in_the_way(home, wish):
+                undo.callback(
+                    trash.restore, home, trash.throw_away(home, "theme", wish.name, old).id
+                )
+            trash.move_all([(Path(report.folder), folder)])
+            undo.pop_all()
     desk.scratch.drop(batch)
-    return asdict(report)
+    return asdict(report) | {"folder": str(folder)}
+
+
+def _in_the_way(home: Path, wish: _ThemeImport) -> list[Path]:
+    """The user's files that the theme would replace. Raises if that has not been agreed to."""
+    own = file_of(home, "theme", wish.name)
+    places = {home / "themes" / wish.name, *([whole_of(own, "theme")] if own else [])}
+    old = sorted(place for place in places if place.exists())
+    if (old or file_of(BUILT_IN, "theme", wish.name)) and not wish.replace:
+        raise ConflictError(f"There is already a theme called {wish.name}.", [f"theme {wish.name}"])
+    return old

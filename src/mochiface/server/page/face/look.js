@@ -91,10 +91,9 @@ export function lookEditor() {
   });
 
   async function keep(saving) {
-    const mode = draft.name;
+    const [kept, mode] = [draft, draft.name];
     if (!(await saving())) return;
-    const { name } = draft;
-    if (name !== mode) await act("mode", { name });
+    if (kept.name !== mode) await act("mode", { name: kept.name });
     await wear({}, mode);
   }
 

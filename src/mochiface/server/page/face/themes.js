@@ -1,7 +1,7 @@
 // The theme picker, and the drop zone that makes a theme of a pack of GIFs.
 import { act, post, upload } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { known, watchOn } from "../lib/store.js";
+import { known, refresh, watchOn } from "../lib/store.js";
 import { asName, stem } from "../lib/words.js";
 import { askName, choose } from "../parts/dialogs.js";
 import { dropzone } from "../parts/dropzone.js";
@@ -15,8 +15,9 @@ function themeTile({ name, description, origin }) {
   const isOn = known.settings.live.theme === name;
   const image = preview("state", "idle", { theme: name, mode: known.state.mode });
   const remove = async () => {
-    if (isOn) await wear(null);
     await throwAway(`files/theme/${name}`);
+    await refresh("library");
+    if (isOn) await wear(null);
   };
   return h(
     "div.removable",

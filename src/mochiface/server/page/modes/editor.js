@@ -87,9 +87,14 @@ export function modeEditor(onClose) {
     changed();
   }
   async function save() {
-    const isSaved = await draft.save();
-    redraw();
-    return isSaved;
+    // The form writes into the content that it was drawn from, which a save replaces.
+    body.inert = true;
+    try {
+      return await draft.save();
+    } finally {
+      body.inert = false;
+      redraw();
+    }
   }
   async function close() {
     if (!(await draft.mayLeave())) return;

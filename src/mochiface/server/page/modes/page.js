@@ -36,7 +36,7 @@ function modeCard({ name, description, origin, built_in }, edit) {
         "span.row",
         h("b", name),
         origin === "yours" && h("span.badge", built_in ? "edited" : "yours"),
-        h("span.badge.on", "on"),
+        h("span.badge.on"),
       ),
     ),
     h("p", description),

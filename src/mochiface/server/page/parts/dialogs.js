@@ -1,6 +1,7 @@
 // Questions that must be answered before going on. Each gives null if it is cancelled.
 import { h } from "../lib/dom.js";
 import { asName } from "../lib/words.js";
+import { field } from "./fields.js";
 
 function ask(title, body, choices, answer = (choice) => choice) {
   const buttons = Object.entries(choices).map(([value, label]) =>
@@ -25,7 +26,7 @@ function ask(title, body, choices, answer = (choice) => choice) {
   });
 }
 
-// `choices` maps each answer to its button. The last is the one that is offered first.
+// `choices` maps each answer to its button. The last is the main one.
 export const choose = (title, text, choices) => ask(title, h("p", text), choices);
 
 // `objection` says what is wrong with a name, if anything is.
@@ -39,7 +40,7 @@ export function askName(title, suggestion, objection = () => "") {
   };
   const input = h("input", { value: suggestion, oninput, autocapitalize: "off" });
   oninput();
-  const body = h("div.field", h("label", h("span", "Name"), input), note);
+  const body = h("div.field", field("Name", input), note);
   const answer = ask(title, body, { ok: "OK" }, () => asName(input.value));
   input.select();
   return answer;

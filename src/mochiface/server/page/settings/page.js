@@ -117,7 +117,10 @@ const quietHours = () =>
 
 function bodiesControl(set) {
   const all = known.vocabulary.bodies;
-  const change = () => set(all.filter((_, index) => switches[index].control.checked));
+  // One that is written with more than a name, such as serial:PORT, has no switch and stays.
+  const others = () => live().bodies.filter((body) => !all.includes(body));
+  const change = () =>
+    set([...all.filter((_, index) => switches[index].control.checked), ...others()]);
   const switches = all.map((body) => toggle(body, false, change));
   const show = (bodies) => {
     for (const [index, body] of all.entries())

@@ -3,7 +3,7 @@ import { refusal, upload } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
 import { microphoneProblem, record } from "../lib/microphone.js";
 import { markUnsaved } from "../lib/unsaved.js";
-import { clock, stem } from "../lib/words.js";
+import { clock, counted, stem } from "../lib/words.js";
 import { dropzone } from "../parts/dropzone.js";
 import { button } from "../parts/fields.js";
 import { cutting } from "./cutting.js";
@@ -78,10 +78,16 @@ export function adding(currentSet, onSaved) {
     multiple: true,
   };
   const zone = dropzone(offer, async (files, say) => {
+    const problems = [];
     for (const { file } of files) {
       say(`Listening to ${file.name}…`);
-      await review({ path: file.name, file }, stem(file.name));
+      await review({ path: file.name, file }, stem(file.name)).catch((error) =>
+        problems.push(error.message),
+      );
     }
+    const more =
+      problems.length > 1 ? ` ${counted(problems.length - 1, "other file")} failed too.` : "";
+    if (problems.length) throw refusal(problems[0] + more);
   });
   return [
     h(

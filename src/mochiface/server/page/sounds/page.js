@@ -22,7 +22,7 @@ function takeRow({ name, duration_ms, origin }) {
     playButton(`Play ${name} here`, fetchWav),
     wave,
     h("small", h("b", name.split("/")[2]), seconds(duration_ms)),
-    button("button.chip", "Robot", () => act("play", { name }), {
+    button("button.chip", "on the robot", () => act("play", { name }), {
       "aria-label": `Play ${name} on the robot`,
       title: "Play it on the robot",
     }),
@@ -87,7 +87,7 @@ export function page() {
     return load();
   };
   return [
-    heading("Sounds", "Each sound can have several takes, so that it never repeats itself."),
+    heading("Sounds", "Give a sound several takes, and the robot varies it."),
     adding(() => chosen, onSaved),
     picker,
     list,

@@ -1,0 +1,68 @@
+"""The jobs that draw previews. They run apart, where `stock` comes first."""
+
+import io
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mochiface.packs.animations import SceneSpec, build_scene
+from mochiface.packs.documents import validated
+from mochiface.packs.library import Entry, Shelf, load_shelf
+from mochiface.paint.images import Painter
+
+if TYPE_CHECKING:
+    from mochiface.export.portraits import Portrait
+
+KINDS = ("state", "expression", "scene")
+_SIZE = (256, 128)
+_FRAME_MS, _MOST_FRAMES = 80, 60
+_COLORS = 48
+
+_shelf: Shelf
+
+
+def stock(own: list[Entry]) -> None:
+    """Takes up the user's files, for the jobs that follow."""
+    global _shelf
+    _shelf = load_shelf(starters=False, drafts=own)
+
+
+def saved(mode: str, settings: dict[str, Any], kind: str, name: str, animated: bool) -> bytes:
+    """A JPEG or a GIF. A long scene gets fewer frames a second, and a long film only its start."""
+    from mochiface.export.gif import encode_gif
+    from mochiface.export.portraits import Studio
+
+    studio = Studio(_shelf, mode, settings)
+    posers = dict(zip(KINDS, (studio.state, studio.expression, studio.scene), strict=True))
+    portrait = posers[kind](name)
+    if not animated:
+        return _still(portrait, None)
+    frames = portrait.loop(max(_FRAME_MS, portrait.loop_ms // _MOST_FRAMES))
+    return encode_gif(frames[: 2 * _MOST_FRAMES], _painter(), _COLORS).data
+
+
+def moment(mode: str, settings: dict[str, Any], content: dict[str, Any], at_ms: int) -> bytes:
+    """A JPEG of an unsaved scene."""
+    return _still(draft_portrait(_shelf, mode, settings, content), at_ms)
+
+
+def draft_portrait(
+    shelf: Shelf, mode: str, settings: dict[str, Any], content: dict[str, Any]
+) -> "Portrait":
+    """An unsaved scene at its own speed, so that its times are those of its keys."""
+    from mochiface.export.portraits import Studio
+
+    scene = build_scene("draft", validated(SceneSpec, content), shelf.library.glyphs)
+    drafted = replace(shelf, library=replace(shelf.library, scenes={"draft": scene}))
+    return Studio(drafted, mode, settings | {"speed": 1}).scene("draft")
+
+
+@cache
+def _painter() -> Painter:
+    return Painter(_SIZE, color=True)
+
+
+def _still(portrait: "Portrait", at_ms: int | None) -> bytes:
+    buffer = io.BytesIO()
+    _painter().image(portrait.still(at_ms)).save(buffer, "JPEG", quality=93, subsampling=0)
+    return buffer.getvalue()
