@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import httpx
 import pytest
 
@@ -17,28 +19,64 @@ def client(robot):
         yield client
 
 
+@pytest.fixture
+def upload(client):
+    """Uploads files, given by name, and returns what other routes know them by."""
+
+    def send(files):
+        batch = client.post("/api/uploads").json()["upload"]
+        for name, data in files.items():
+            client.put(f"/api/uploads/{batch}/{name}", content=data).raise_for_status()
+        return batch
+
+    return send
+
+
 @pytest.fixture(scope="session")
 def browser(program):
-    from playwright.sync_api import sync_playwright
+    """It has a pretend microphone, and knows this machine as pi.test too."""
+    from playwright.sync_api import expect, sync_playwright
 
     chromium = program("chromium")
+    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    flags += ["--host-resolver-rules=MAP pi.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield browser
         browser.close()
 
 
 @pytest.fixture
-def page(browser, robot):
-    """The robot's page. An error in its console, or a request to anywhere else, fails the test."""
-    context = browser.new_context()
-    page, trouble = context.new_page(), []
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on(
-        "request", lambda r: robot.url in r.url or r.url[:5] == "data:" or trouble.append(r.url)
-    )
-    page.goto(robot.url)
-    yield page
-    context.close()
+def visit(browser):
+    """Opens a page. An error in its console, or a request to anywhere else, fails the test.
+
+    Chromium logs every refusal as an error, so a test that provokes one lists it in `expected`.
+    """
+    contexts, trouble = [], []
+
+    def open_page(url, expected=(), **options):
+        contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
+        page, site = contexts[-1].new_page(), urlsplit(url).netloc
+
+        def hear(message):
+            if message.type == "error" and not any(each in message.text for each in expected):
+                trouble.append(f"{message.text} {message.location}")
+
+        page.on("console", hear)
+        page.on("pageerror", lambda error: trouble.append(error.stack))
+        page.on("request", lambda r: site in r.url or trouble.append(r.url))
+        # The 1-bit face is far cheaper to show, and one test is enough for the colour one.
+        page.add_init_script("localStorage.view ??= 'panel'")
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def page(robot, visit):
+    return visit(robot.url)
