@@ -85,5 +85,6 @@ def test_overflow_is_counted_and_logged(stage, caplog):
             stage.post("cube_moved")
         return True
 
+    until(lambda: stage.character.world.time_of_day_ms(0) is not None)
     stage.loop.wait_until(flood)
     until(lambda: "72 have been dropped" in caplog.text)
