@@ -21,7 +21,7 @@ from mochiface.packs.library import load_shelf
 
 PROGRAMS = Path(__file__).with_name("on_board")
 MOST_TIMES_BARE = 2
-ROUNDS = 5
+ROUNDS = 9
 
 
 def figures(folder, heap_kb, program, *arguments):

@@ -33,7 +33,7 @@ def draw(screen: object, sprites: object, snapped: object, margin: int) -> None:
     index = 0
     for _, x, y in snapped:  # type: ignore[attr-defined]
         sprite = sprites[index]  # type: ignore[index]
-        index += 1  # noqa: SIM113
+        index += 1
         data = ptr8(sprite)
         left = margin + int(x) + (data[0] | data[1] << 8) - 1024
         top = int(y) + (data[2] | data[3] << 8) - 1024
@@ -86,9 +86,12 @@ def next_run(screen: object, shown: object, message: object, first_column: int, 
     end = start
     at = start
     while at <= start | 127 and at - end <= 8:
+        value = new[at]
+        out[7 + at - start] = value
+        if value != old[at]:
+            old[at] = value
+            end = at + 1
         at += 1
-        if new[at - 1] != old[at - 1]:
-            end = at
     # Three commands place the run, each announced by 0x80. Then 0x40 announces the data.
     column = (start & 127) + first_column
     out[0] = 0x80
@@ -98,9 +101,6 @@ def next_run(screen: object, shown: object, message: object, first_column: int, 
     out[3] = column & 15
     out[5] = 0x10 | column >> 4
     out[6] = 0x40
-    for at in range(start, end):
-        out[7 + at - start] = new[at]
-        old[at] = new[at]
     return end << 8 | 7 + end - start
 
 

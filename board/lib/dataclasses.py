@@ -6,10 +6,9 @@ def _init(self, **fields):
         setattr(self, name, fields[name])
 
 
-def dataclass(init=True, **_options):
+def dataclass(**_options):
     def decorate(cls):
-        if init:
-            cls.__init__ = _init
+        cls.__init__ = _init
         return cls
 
     return decorate

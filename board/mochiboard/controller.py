@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mochiface.core.character import Character
-from mochiface.core.model.effects import Missing, Outcome, Play, Speak, StopClip, StopSpeech, Traced
+from mochiface.core.model.effects import Missing, Play, Speak, StopClip, StopSpeech, Traced
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
 from mochiface.core.sound.reader import Reader
@@ -50,6 +50,7 @@ class Controller:
         settings = dict(self._pack.settings)
         settings.update(changes)
         self.character = Character(self._pack.library, mode, seed, settings)
+        self.character.gives_outcomes = False
         self._reader, self._timeline = Reader(), Timeline()
         self._clock.now_ms = self._stepped_ms = self._frame_ms = 0
         self._frame: Frame | None = None
@@ -168,15 +169,14 @@ class Controller:
                 character.post(heard)
             self._stepped_ms = at_ms
             look = character.face.look
-            self._carry_out(character.step(at_ms), at_ms)
+            if effects := character.step(at_ms):
+                self._carry_out(effects, at_ms)
             if character.face.look is not look:
                 self._pack.tidy(character)
         self._stepped_ms = now_ms
 
     def _carry_out(self, effects: Sequence[Effect], at_ms: int) -> None:
         for effect in effects:
-            if isinstance(effect, Outcome):
-                continue
             if isinstance(effect, Traced):
                 self._console.write(effect.record)
             elif isinstance(effect, Speak):

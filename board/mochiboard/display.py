@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from typing import TYPE_CHECKING
 
@@ -44,8 +45,10 @@ class Display:
                 self.painter.screen[:], self._brightness = frame
                 self.painter.forget()
             else:
-                self._paint(frame)
+                is_new = self._paint(frame) or frame.brightness != self._brightness
                 self._brightness = frame.brightness
+                if not (is_new or is_due):
+                    return
         elif not is_due:
             return
         try:
@@ -67,13 +70,14 @@ class Display:
                     "SCL_PIN and DISPLAY_ADDRESS in config.py. Trying again.",
                 )
 
-    def _paint(self, frame: Frame) -> None:
+    def _paint(self, frame: Frame) -> bool:
         try:
-            self.painter.paint(frame)
+            return self.painter.paint(frame)
         except MemoryError:
             # Sprites lie scattered over the heap, and can leave no gap wide enough for a new one.
             self.painter.forget()
-            self.painter.paint(frame)
+            gc.collect()
+            return self.painter.paint(frame)
 
     def close(self) -> None:
         """Leaves the panel dark, since a still picture would burn in."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import struct
 from typing import TYPE_CHECKING
@@ -46,10 +47,11 @@ class Pack:
         self.settings: dict[str, Any] = contents["settings"]
         tables: dict[str, Any] = {k: _Table(self, v) for k, v in contents["indexes"].items()}
         self.emoji = tables.pop("emoji")
+        tables["modes"].is_bulky = True
         self.library = Library(**tables)
         self._tables = list(tables.values())
         # Nothing depends on which object a letter is, and a long text has many.
-        self.library.font.keeps = self.emoji.keeps = False  # type: ignore[attr-defined]
+        tables["font"].keeps = self.emoji.keeps = False
 
     def read(self, offset: int, size: int) -> bytes:
         self._file.seek(offset)
@@ -92,7 +94,7 @@ class Pack:
 class _Table:
     """A mapping whose values are decoded when they are asked for."""
 
-    keeps = True
+    keeps, is_bulky = True, False
 
     def __init__(self, pack: Pack, index: str) -> None:
         self._pack, self._index = pack, index.encode()
@@ -113,6 +115,9 @@ class _Table:
     def get(self, name: str, default: object = None) -> Any:
         if name in self.decoded or not (offset := self._offset(name)):
             return self.decoded.get(name, default)
+        if self.is_bulky:
+            # What lasts then fills gaps low in the heap, and does not break up its free end.
+            gc.collect()
         item = self._pack.record(offset)
         if self.keeps:
             self.decoded[name] = item

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import binascii
 import struct
+from array import array
 from typing import TYPE_CHECKING
 
 from mochinative import draw
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
     from mochiface.core.model.frames import Frame
 
-_SLOTS = 31
+_SLOTS = 23
 _NAME_BYTES = 30
 
 
@@ -32,6 +33,7 @@ class Painter:
         self._shift, self._margin = (8, 0) if height == HEIGHT else (9, WIDTH // 4)
         self._atlas = open(atlas_path, "rb")  # noqa: SIM115
         self._buckets = struct.unpack("<I", self._atlas.read(4))[0]
+        self._span = array("I", (0, 0))
         self.forget()
 
     def forget(self) -> None:
@@ -44,7 +46,8 @@ class Painter:
         self._snapped: list[Any] = []
         self._drawn: list[Any] = []
 
-    def paint(self, frame: Frame) -> None:
+    def paint(self, frame: Frame) -> bool:
+        """Returns whether the screen was drawn again."""
         shapes, snapped, drawn = self._shapes, self._snapped, self._drawn
         count = len(frame.blobs) + len(frame.stamps)
         has_moved = count != len(shapes) or not count
@@ -67,6 +70,7 @@ class Painter:
             snap = snap_stamp  # type: ignore[assignment]
         if has_moved:
             draw(self.screen, drawn, snapped, self._margin)
+        return has_moved
 
     def _load(self, key: Any, slot: int) -> None:
         self._sprites[slot] = self._stored(key) or sprite_bytes(key, self._height)
@@ -84,7 +88,8 @@ class Painter:
         else:
             name = struct.pack("<hI3h18s", -1, key[0].digest, key[1], key[2], key[3], b"")
         atlas.seek(4 + 4 * ((binascii.crc32(name) & 0xFFFF) % self._buckets))
-        start, end = struct.unpack("<II", atlas.read(8))
+        atlas.readinto(self._span)
+        start, end = self._span
         atlas.seek(start)
         bucket, at = atlas.read(end - start), 0
         while at < end - start:

@@ -42,7 +42,10 @@ _NOT_INTERACTION = ("face_seen", "face_lost", "battery_low")
 
 
 class Character:
-    """`due_ms` is when `step` next has work to do, and `face.due_ms` when the frame next moves."""
+    """`due_ms` is when `step` next has work to do, and `face.due_ms` when the frame next moves.
+
+    Clear `gives_outcomes` if nobody waits to hear what became of an event.
+    """
 
     def __init__(
         self,
@@ -63,6 +66,7 @@ class Character:
             context, self.world, self.ambient, self._director, self.queue, seed, now_ms
         )
         self.chatter = self._temperament.chatter
+        self.gives_outcomes = True
         self.caption = ""
         self._speaking = False
         self._voiced: tuple[int, int] | None = None
@@ -99,8 +103,9 @@ class Character:
         if unsettled:
             self._settle(now_ms)
         self.due_ms = self._timer_ms
-        effects, self.context.effects = self.context.effects, []
-        return effects
+        if effects := self.context.effects:
+            self.context.effects = []
+        return effects or ()
 
     def frame(self, now_ms: int) -> Frame:
         """What to show. Call `step` first."""
@@ -136,6 +141,8 @@ class Character:
     def _conclude(self, event: Event, reason: str | None, now_ms: int) -> None:
         if reason:
             self.context.trace(now_ms, "ignored", event.name, reason=reason)
+        if not self.gives_outcomes:
+            return
         status = self.controller.status
         self.context.effects.append(
             Outcome(

@@ -70,9 +70,11 @@ class Layout:
         offset += (EYE_OFFSET + spacing - (EYE_OFFSET * scale_x >> 8)) * apart >> 8
         angle = (angle * apart >> 8) * TURN // (360 * ONE)
 
-        squash = clamp(squash + offsets.squash + (offsets.blink * 110 >> 8), -ONE, ONE)
-        width = (width * scale_x >> 8) * (ONE + (squash * 90 >> 8)) >> 8
-        height = (height * scale_y >> 8) * (ONE - (squash * 102 >> 8)) >> 8
+        width, height = width * scale_x >> 8, height * scale_y >> 8
+        if squash := squash + offsets.squash + (offsets.blink * 110 >> 8):
+            squash = clamp(squash, -ONE, ONE)
+            width = width * (ONE + (squash * 90 >> 8)) >> 8
+            height = height * (ONE - (squash * 102 >> 8)) >> 8
         pinch = pinch * scale_y >> 8
         left_width, right_width = width * size_left >> 8, width * size_right >> 8
         left_height, right_height = height * size_left >> 8, height * size_right >> 8
@@ -163,8 +165,9 @@ class Layout:
         bend -= bend * min(gape // 6, ONE) * 190 >> 16
         height = min(LINE, width) + gape
         reach = (height + abs(bend) >> 1) + abs(slope)
-        x = clamp(x + mouth_x, width >> 1, _RIGHT - (width >> 1))
-        y = clamp(y + mouth_y, reach, _BOTTOM - reach)
+        x, y, half = x + mouth_x, y + mouth_y, width >> 1
+        if not (half <= x <= _RIGHT - half and reach <= y <= _BOTTOM - reach):
+            x, y = clamp(x, half, _RIGHT - half), clamp(y, reach, _BOTTOM - reach)
         self.mouth: Point = (x, y)
         if width < 2 * ONE:
             return None
@@ -191,7 +194,7 @@ def _eye(
         height = LINE + ((height - LINE) * (ONE - clamp(shut, 0, ONE)) * (ONE - blink) >> 16)
         if not bend:
             bend = -2 * blink
-    pinch = clamp(pinch, 0, max((height >> 1) - ONE, 0))
+    pinch = pinch and clamp(pinch, 0, max((height >> 1) - ONE, 0))
 
     _, _, _, _, outer_top, inner_top, inner_bottom, outer_bottom, upper, _, lower, _, _, _ = style
     corners: Corners = (

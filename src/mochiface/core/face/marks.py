@@ -67,7 +67,7 @@ class Marks:
         """The stamps, and how many milliseconds they will stay as they are."""
         still_ms, has_changed = NEVER, False
         for worn in self.worn:
-            point = layout.mouth if worn.is_on_mouth else layout.face
+            point = layout.mouth if worn.is_on_mouth and talk < ONE else layout.face
             if point is worn.point:
                 continue
             mark = worn.mark
@@ -96,10 +96,7 @@ class Marks:
 
 
 def _gathered(marks: Sequence[_Worn]) -> list[Stamp]:
-    stamps: list[Stamp] = []
-    for worn in marks:
-        stamps += worn.stamps
-    return stamps
+    return [stamp for worn in marks for stamp in worn.stamps]
 
 
 def _pinned(

@@ -96,13 +96,15 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
     solid = [i for i in range(form[0]) if bottoms[i] > tops[i]]
     if not solid:
         return [], 0, 0
-    rim = []
+    cos, sin = cosine(form[11]), sine(form[11])
+    points = []
     for edge, order, outward in ((tops, solid, -HALF), (bottoms, solid[::-1], HALF)):
         for i in order:
             # The end columns reach half a pixel beyond their centres.
             nudge = outward if i == order[0] else -outward if i == order[-1] else 0
-            rim += [i * ONE + HALF + nudge - middle_x, edge[i] - middle_y]
-    points = [(x + middle_x, y + middle_y) for x, y in _placed(rim, ONE, ONE, form[11])]
+            x, y = i * ONE + HALF + nudge - middle_x, edge[i] - middle_y
+            x, y = _shrunk(x * cos - y * sin), _shrunk(x * sin + y * cos)
+            points.append((x + middle_x, y + middle_y))
     left, top, width = _box(_corners(points), 0)
     columns = [0] * width
     _fill(columns, points, left, top)

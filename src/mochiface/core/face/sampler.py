@@ -68,16 +68,16 @@ def moved(values: Sequence[int], motions: Sequence[Motion], elapsed_ms: int) -> 
     still_ms = NEVER
     for motion in motions:
         into_ms = elapsed_ms - motion.delay_ms
-        amount = motion.amount
+        amount, period_ms = motion.amount, motion.period_ms
         if motion.cycles:
-            whole_ms = motion.cycles * motion.period_ms
+            whole_ms = motion.cycles * period_ms
             if into_ms < 0:
                 still_ms = min(still_ms, -into_ms)
             if not 0 <= into_ms < whole_ms:
                 continue
             if motion.damped:
                 amount = amount * ease_in(ONE - into_ms * ONE // whole_ms) >> 8
-        phase = into_ms % motion.period_ms * TURN // motion.period_ms
+        phase = into_ms % period_ms * TURN // period_ms
         result[motion.field] += amount * _wave(motion.wave, phase) >> 8
         still_ms = 0
     return result, still_ms

@@ -23,7 +23,7 @@ class Traced:
     entry: int = 0
 
 
-@dataclass(init=False)
+@dataclass(kw_only=True)
 class Outcome:
     """What became of an event: `reason` says why it was ignored, and the rest is where we are."""
 
@@ -32,13 +32,6 @@ class Outcome:
     state: str
     session: int
     entry: int
-
-    # Written out, since one is made for every event and a board's stand-in is slow.
-    def __init__(
-        self, event: Event, reason: str | None, state: str, session: int, entry: int
-    ) -> None:
-        self.event, self.reason = event, reason
-        self.state, self.session, self.entry = state, session, entry
 
     @property
     def accepted(self) -> bool:

@@ -54,7 +54,7 @@ def compiled_modules() -> dict[str, bytes]:
 
 
 def _part_of(module: str) -> str:
-    """The parts that `mochiboard/__init__.py` loads, and those that `Board` does if it needs them."""
+    """`mochiboard/__init__.py` loads these parts, and `Board` those that are on demand."""
     if module.startswith("mochiboard."):
         name = module.partition(".")[2]
         return name if name in _ON_DEMAND else "tasks" if name in _TASKS else "devices"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.util import resolve_name
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_BUSY_BUILTINS = ("abs", "any", "isinstance", "len", "list", "max", "min")
+_BUSY_BUILTINS = ("abs", "any", "hash", "isinstance", "len", "list", "max", "min", "round")
 
 
 def link(sources: Mapping[str, str], entries: Iterable[str]) -> dict[str, list[ast.stmt]]:
