@@ -24,7 +24,7 @@ class Easel:
         self._idle: asyncio.TimerHandle | None = None
 
     async def draw(self, key: Hashable | None, shelf: Shelf, job: Callable[[], bytes]) -> bytes:
-        """`job` is one of `drawing`'s. One with a `key` is done once, for as long as it is kept."""
+        """Runs `job` apart, with `drawing` stocked. With a `key`, its result is kept for a time."""
         if kept := self._kept.get(key):
             return kept
         if self._idle:

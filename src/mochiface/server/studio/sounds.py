@@ -1,6 +1,7 @@
 """The routes that fetch, add and delete recordings."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,8 @@ from mochiface.server.studio import listening
 from mochiface.server.studio.desk import Desk, TheDesk
 
 router = APIRouter()
+
+_LONGEST_KEPT_MS = 5000
 
 
 class _Cutting(Spec):
@@ -76,9 +79,12 @@ def add_sound(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
 
 
 @router.get("/sounds/{group}/{sound}/{take}", response_class=Response)
-def get_take(desk: TheDesk, group: str, sound: str, take: str) -> Response:
+async def get_take(desk: TheDesk, group: str, sound: str, take: str) -> Response:
     """One take as a WAV file."""
-    samples = load_samples(_take(desk, f"{group}/{sound}", take))
+    revision, found = desk.revision, _take(desk, f"{group}/{sound}", take)
+    key = (revision, group, sound, take) if found.duration_ms <= _LONGEST_KEPT_MS else None
+    # A page asks for a whole set at once, and synthesising that here would cost megabytes for good.
+    samples = await desk.easel.draw(key, desk.fitting.saved, partial(load_samples, found))
     return Response(wav_bytes(samples), media_type="audio/wav")
 
 
