@@ -21,6 +21,7 @@ FIELDS = {
     "recovered": {"name": st.sampled_from("ab")},
     "mode": {"name": MODES},
     "weather": {"temperature_c": st.just(4)},
+    "next_line": {"about": st.sampled_from(["chatter", "shaken"]), "text": st.just("Fresh.")},
     "play": {"name": st.just("cat/purr")},
     "settings": {"mute": st.booleans()},
 }
@@ -63,8 +64,10 @@ def test_nothing_leaves_it_stuck(shelf, mode, script):
     assert robot.state == ("error" if faults else "idle")
     for fault in faults:
         robot.send("recovered", name=fault)
+    # Attention puts off the reactions that come of being ignored, which could be due just now.
     robot.send("cancel")
-    robot.wait(500)
+    robot.send("positive_feedback")
+    robot.wait(1500)
     assert (robot.state, robot.showing, robot.frame().caption) == ("idle", "neutral", "")
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mochiface.core.face.layout import Layout, Offsets
@@ -108,6 +108,7 @@ def within(fields):
 
 
 @settings(max_examples=300)
+@example({"width": 64, "size_left": 2, "spread": -10, "turn": 1}, {}, 0)
 @given(within(POSE_FIELDS), within(STYLE_FIELDS), st.integers(0, 256))
 def test_whatever_is_composed_stays_on_screen_with_its_pinch_clamped(pose, style, blink):
     offsets = Offsets()

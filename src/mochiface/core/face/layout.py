@@ -91,17 +91,21 @@ class Layout:
         blink = offsets.blink
         left = right = _eye(pose, style, 1, left_width, left_height, pinch, blink, angle)
         left_x, left_y = right_x, right_y = _reach(left)
-        is_even = not (turn or angle) and size_left == size_right and _is_even(pose, style)
-        if not is_even:
+        if turn or size_left != size_right or not _move_alike(pose):
             right = _eye(pose, style, -1, right_width, right_height, pinch, blink, angle)
             right_x, right_y = _reach(right)
+        elif angle or pose[17] or style[4] != style[5] or style[6] != style[7]:
+            right = _mirrored(left)
 
         wanted_x = CENTRE_X + x + 12 * turn + offsets.shift_x
         wanted_y = EYES_Y + y + offsets.shift_y
         # Eyes too wide for the screen come closer together; otherwise the pair moves as one.
         excess = max(offset - (_RIGHT - left_x - right_x >> 1), 0)
         offset -= excess
-        centre_x = clamp(wanted_x, offset + left_x, _RIGHT - offset - right_x)
+        before, after = offset + left_x, offset + right_x
+        if left_x != right_x:  # A wide eye can reach past the far side of a narrow one.
+            before, after = max(before, right_x - offset), max(after, left_x - offset)
+        centre_x = clamp(wanted_x, before, _RIGHT - after)
         top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
         if top + bottom > _BOTTOM:
             excess += top + bottom - _BOTTOM
@@ -230,10 +234,15 @@ def _eye(
     )
 
 
-def _is_even(pose: Pose, style: Style) -> bool:
-    """Whether the eyes shut, bend and droop alike, and each is its own mirror image."""
-    alike = pose[11] == pose[12] and pose[13] == pose[14] and pose[15] == pose[16]
-    return alike and not pose[17] and style[4] == style[5] and style[6] == style[7]
+def _move_alike(pose: Pose) -> bool:
+    """Whether both eyes shut, bend and droop by the same amounts."""
+    return pose[11] == pose[12] and pose[13] == pose[14] and pose[15] == pose[16]
+
+
+def _mirrored(form: Form) -> Form:
+    width, height, pinch, bend, _, lid, lid_slope, lid_curve, cheek, curve, corners, angle = form
+    corners = (corners[1], corners[0], corners[3], corners[2])
+    return width, height, pinch, bend, 0, lid, -lid_slope, lid_curve, cheek, curve, corners, -angle
 
 
 def _reach(form: Form) -> Point:
