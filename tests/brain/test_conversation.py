@@ -14,7 +14,7 @@ def test_each_sentence_shows_its_feeling_and_words_while_it_is_heard(start, llm)
 
     def watch(*arguments):
         rig.robot.send("blink")
-        seen.append((rig.stage.character.caption, rig.names("expression")[-1]))
+        seen.append((rig.stage.character.face.caption, rig.names("expression")[-1]))
         play(*arguments)
 
     rig.speaker.play = watch
@@ -180,7 +180,7 @@ def test_a_say_is_spoken_as_words_and_shown_as_it_was_written(start, wyoming):
     rig.robot.play("cat/purr")
     rig.robot.say("**Hi** 😀 there. Bye.")
     until(lambda: wyoming.said == ["Hi there.", "Bye."])
-    assert rig.stage.character.caption == "**Hi** 😀 there. Bye."
+    assert rig.stage.character.face.caption == "**Hi** 😀 there. Bye."
     rig.speaker.hold = False
     rig.robot.say("...", wait=True)
     assert (rig.robot.state, rig.speaker.overlaps, len(wyoming.said)) == ("idle", 0, 2)

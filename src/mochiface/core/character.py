@@ -8,22 +8,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .asked import FEEDBACK, show_asked
 from .face.face import Face
 from .mind.ambient import Ambient
 from .mind.controller import Controller, cancels
-from .mind.director import ASKED, FEELING, REACTION, Director
-from .mind.dressing import SCENE, find_scene, scene_speed
+from .mind.director import FEELING, REACTION, Director
 from .mind.inbox import Inbox
 from .mind.world import World
 from .model import sounds
 from .model.chance import Chance
 from .model.context import Context
-from .model.effects import Outcome, Speak, StopSpeech
-from .model.events import ERROR, HAPPY, IN_CONVERSATION, LOOKS, SAD, SENSES, TALKING
+from .model.effects import Outcome
+from .model.events import ERROR, IN_CONVERSATION, LOOKS, SENSES, TALKING
 from .model.library import DEFAULT_MODE
-from .model.numbers import NEVER, fixed, to_ms
+from .model.numbers import NEVER, fixed
 from .sound.queue import SoundQueue
 from .temperament import Temperament
+from .words import Words
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -35,9 +36,6 @@ if TYPE_CHECKING:
     from .model.frames import Frame
     from .model.library import Library
 
-LOOK_SECONDS = 2  # How long `express` and `look_at` last unless they say.
-_CARD_MS = 5000
-_FEEDBACK = {"positive_feedback": HAPPY, "negative_feedback": SAD}
 _NOT_INTERACTION = ("face_seen", "face_lost", "battery_low")
 
 
@@ -67,18 +65,16 @@ class Character:
         )
         self.chatter = self._temperament.chatter
         self.gives_outcomes = True
-        self.caption = ""
-        self._speaking = False
-        self._voiced: tuple[int, int] | None = None
         self._timer_ms = self.due_ms = now_ms
         look = self._director.update(self.controller.status, False, now_ms)
         assert look
         self.face = Face(look, context.mode, library.font, seed, now_ms)
+        self._words = Words(context, self._director, self.queue, self.face)
 
     @property
     def has_more_to_say(self) -> bool:
         """Whether speech or a sound is under way or waiting."""
-        return bool(self._speaking or self.controller.waiting or self.queue.playing)
+        return bool(self._words.is_speaking or self.controller.waiting or self.queue.playing)
 
     def post(self, event: Event) -> None:
         self.inbox.post(event)
@@ -162,11 +158,11 @@ class Character:
         if self.controller.status.entry != before.entry:
             self._enter(event, before, now_ms)
         elif event.group == LOOKS:
-            return self._look(event, now_ms)
+            return show_asked(event, self.context, self._director, self.ambient, self.face, now_ms)
         elif event.group == SENSES:
             self._sense(event, now_ms)
         elif event.name == "sentence":
-            self._show_words(event, now_ms)
+            self._words.show(event, now_ms)
         else:
             return self._adjust(event, now_ms)
         return None
@@ -179,14 +175,11 @@ class Character:
 
     def _enter(self, event: Event, before: Status, now_ms: int) -> None:
         context, status = self.context, self.controller.status
-        if self._speaking:
-            self._speaking = False
-            context.effects.append(StopSpeech())
-        self.queue.drop(sounds.SPEECH)
+        self._words.stop()
         self._director.clear(FEELING, REACTION)
         if status.session != before.session or status.state == ERROR:
             self._interrupt(now_ms)
-        elif event.name in _FEEDBACK:
+        elif event.name in FEEDBACK:
             self.ambient.stir(now_ms)
         if status.state == ERROR:
             self._director.preempt()
@@ -198,69 +191,7 @@ class Character:
         # Few sets have every cue, so one that is absent is not worth a warning.
         if cue and (clip := self.queue.takes.find(cue)):
             self.queue.add([clip], sounds.FAULT_CUE if status.faults else sounds.SPEECH, now_ms)
-
-        self.caption = event.fields.get("reason", "")
-        self._show_words(event, now_ms)
-        if status.state == TALKING and "text" in event.fields:
-            self._speak(event.fields["text"], event.fields.get("feeling"), now_ms)
-
-    def _show_words(self, event: Event, now_ms: int) -> None:
-        if self.controller.status.state != TALKING:
-            return
-        self.caption = event.fields.get("text", self.caption)
-        if event.fields.get("feeling") in self.context.library.expressions:
-            self._director.overlay(FEELING, event.fields["feeling"], now_ms, NEVER)
-        else:
-            self._director.clear(FEELING)
-
-    def _speak(self, text: str, feeling: str | None, now_ms: int) -> None:
-        status, wordless = self.controller.status, bool(self.context.mode.speech)
-        duration_ms = sounds.reading_ms(text)
-        takes = self.queue.takes.babble(text, feeling) if wordless else ()
-        if takes and not self.queue.add(takes, sounds.SPEECH, now_ms):
-            duration_ms = sum(take.duration_ms for take in takes)
-        self._speaking = True
-        self.context.effects.append(
-            Speak(
-                text=text,
-                feeling=feeling,
-                session=status.session,
-                entry=status.entry,
-                duration_ms=duration_ms,
-                wordless=wordless,
-            )
-        )
-
-    def _look(self, event: Event, now_ms: int) -> str | None:
-        context, name, fields = self.context, event.name, event.fields
-        if name == "sleep":
-            self._director.clear(ASKED)
-            self.ambient.sleep()
-            return None
-        lasting_ms = to_ms(fields.get("seconds", LOOK_SECONDS))
-        if name == "look_at":
-            x, y = fixed(fields.get("x", 0)), fixed(fields.get("y", 0))
-            self.face.look_at(x, y, now_ms, now_ms + lasting_ms)
-        elif name == "blink":
-            self.face.blink(now_ms)
-        elif name in _FEEDBACK:
-            expression = context.theme.states[_FEEDBACK[name]].expression
-            self._director.overlay(
-                ASKED, expression, now_ms, context.ms(_FEEDBACK[name] + "_seconds")
-            )
-        elif name == "express":
-            if fields["name"] not in context.library.expressions:
-                return "no such expression"
-            self._director.overlay(ASKED, fields["name"], now_ms, lasting_ms)
-        else:
-            scene = find_scene(context, fields["name"])
-            if scene is None:
-                return "no such scene"
-            if "seconds" not in fields:
-                lasting_ms = scene.cycle_ms * 1000 // scene_speed(context) or _CARD_MS
-            self._director.overlay(ASKED, fields["name"], now_ms, lasting_ms, SCENE)
-        self.ambient.stir(now_ms)
-        return None
+        self._words.start(event, status, now_ms)
 
     def _sense(self, event: Event, now_ms: int) -> None:
         arrives = event.name == "face_seen" and self.world.in_view_since_ms is None
@@ -312,14 +243,7 @@ class Character:
         line = None if status.state in IN_CONVERSATION else queue.line
         if look := self._director.update(status, line is not None, now_ms):
             self.face.show(look, self.context.mode, now_ms)
-
-        voiced = None
-        if talking or line:
-            voiced = (status.entry, queue.playing.clip if line and queue.playing else 0)
-        if voiced != self._voiced:
-            self._voiced = voiced
-            self.face.set_talking(voiced is not None, now_ms)
-        self.face.say(status.state, line.text if line else self.caption)
+        self._words.update(status, line, now_ms)
         self._timer_ms = min(
             self.controller.deadline_ms, ambient_ms, own_ms, queue.due_ms, self._director.due_ms
         )
