@@ -21,7 +21,6 @@ class Dashboard:
     def __init__(self, app: FastAPI) -> None:
         # Some Windows machines call .js plain text, and a browser will not run such a module.
         mimetypes.add_type("text/javascript", ".js")
-        mimetypes.add_type("font/woff2", ".woff2")
         self._page = StaticFiles(directory=Path(__file__).parent / "page", html=True)
         self._app, self._own_schema = app, app.openapi
         self._studio: FastAPI | None = None
