@@ -4,6 +4,7 @@ import { fill, h, icon } from "../lib/dom.js";
 import { askNewName, Draft } from "../lib/draft.js";
 import { known, watch, watchOn } from "../lib/store.js";
 import { button, heading, iconButton } from "../parts/fields.js";
+import { overviewWith } from "../parts/overview.js";
 import { movingPreview, previewStamp } from "../parts/preview.js";
 import { throwAway, trash } from "../parts/trash.js";
 import { modeEditor } from "./editor.js";
@@ -53,20 +54,12 @@ function modeCard({ name, description, origin, built_in }, edit) {
 
 export function page() {
   const cards = h("ul.modes");
-  const editor = modeEditor(() => {
-    overview.hidden = false;
-    document.getElementById("pages").focus();
-  });
-  const edit = (draft) => {
-    overview.hidden = true;
-    editor.open(draft);
-  };
+  const { overview, editor, edit } = overviewWith(modeEditor);
   const create = async () => {
     const name = await askNewName("mode", "A new mode", "owl");
     if (name) edit(new Draft("mode", { name, content: { name } }));
   };
-  const overview = h(
-    "div.stack",
+  overview.append(
     heading(
       "Modes",
       "A whole personality in one click.",

@@ -5,6 +5,7 @@ import { askNewName, Draft } from "../lib/draft.js";
 import { known, watchOn } from "../lib/store.js";
 import { spaced } from "../lib/words.js";
 import { button, heading, iconButton } from "../parts/fields.js";
+import { overviewWith } from "../parts/overview.js";
 import { movingPreview, previewStamp } from "../parts/preview.js";
 import { throwAway, trash } from "../parts/trash.js";
 import { sceneEditor } from "./editor.js";
@@ -54,20 +55,12 @@ function sceneCard({ name, description, origin, built_in }, edit) {
 
 export function page() {
   const cards = h("ul.modes");
-  const editor = sceneEditor(() => {
-    overview.hidden = false;
-    document.getElementById("pages").focus();
-  });
-  const edit = (draft) => {
-    overview.hidden = true;
-    editor.open(draft);
-  };
+  const { overview, editor, edit } = overviewWith(sceneEditor);
   const create = async () => {
     const name = await askNewName("scene", "A new scene", "glance");
     if (name) edit(new Draft("scene", { name, content: { name, keys: closed(GLANCE) } }));
   };
-  const overview = h(
-    "div.stack",
+  overview.append(
     heading(
       "Scenes",
       "What the robot gets up to when it is left alone.",
