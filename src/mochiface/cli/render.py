@@ -41,7 +41,7 @@ def render(
     from mochiface.packs.documents import parse_object
     from mochiface.packs.events import make_event
     from mochiface.packs.home import home_folder
-    from mochiface.paint.images import Painter
+    from mochiface.paint.images import Painter, encode_png
     from mochiface.paint.sizes import parse_size
     from mochiface.runtime.engine import open_home
     from mochiface.runtime.notices import Notices
@@ -60,7 +60,7 @@ def render(
     if everything:
         frames = {name: studio.expression(name).still(at_ms) for name in shelf.library.expressions}
         frames |= {f"scene: {n}": studio.scene(n).still(at_ms) for n in shelf.library.scenes}
-        write_atomically(output, pictures.encode_png(pictures.contact_sheet(frames, painter)))
+        write_atomically(output, encode_png(pictures.contact_sheet(frames, painter)))
         return
     if pose is not None:
         try:
@@ -72,7 +72,7 @@ def render(
     else:
         portrait = studio.state(state) if state is not None else studio.expression(expression or "")
     if kind == "PNG":
-        data = pictures.encode_png(painter.image(portrait.still(at_ms)))
+        data = encode_png(painter.image(portrait.still(at_ms)))
     else:
         pictures.check_length(portrait.loop_ms // FRAME_MS, painter.size)
         data = pictures.encode_animation(portrait.loop(smooth=color), painter, kind)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from mochiface.cli import options
+from mochiface.runtime.memory import share_one_heap, without_collection
 from mochiface.server.address import DEFAULT_PORT
 
 
@@ -36,14 +37,15 @@ def run(
     seed: Annotated[int | None, typer.Option(min=0, help="Make its chances repeatable.")] = None,
 ) -> None:
     """Run the robot, its brain and its page until Ctrl-C."""
-    from mochiface.cli.consent import has_terminal, settle_models
-    from mochiface.packs.home import home_folder
-    from mochiface.robot import Robot
-    from mochiface.runtime.catalog import BROWSER
-    from mochiface.runtime.memory import share_one_heap
-    from mochiface.runtime.settings import load_settings
-
     share_one_heap()
+    with without_collection():
+        import mochiface.server.hosting  # noqa: F401
+        from mochiface.cli.consent import has_terminal, settle_models
+        from mochiface.packs.home import home_folder
+        from mochiface.robot import Robot
+        from mochiface.runtime.catalog import BROWSER
+        from mochiface.runtime.settings import load_settings
+
     # Being stopped by systemd or a closed terminal must blank the screens, as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

@@ -15,12 +15,6 @@ _SHEET_PAPER, _SHEET_INK = "#1c1e28", "#d6d9e6"
 _GAP = 10
 
 
-def encode_png(image: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG")
-    return buffer.getvalue()
-
-
 def check_length(frames: int, size: tuple[int, int]) -> None:
     """Refuses an animation that would not fit in memory, before any of it is drawn."""
     most = MAX_ANIMATION_PIXELS // (size[0] * size[1])

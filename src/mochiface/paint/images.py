@@ -3,6 +3,8 @@
 NumPy is slow to import, so only the painters that need it do so, when they are made.
 """
 
+import io
+
 from PIL import Image
 
 from mochiface.core.face.mono import MonoPainter
@@ -15,6 +17,12 @@ MIN_SIDE_PX = 16
 MAX_SIDE_PX = 4096
 
 _TRANSPOSE = Image.Transpose.TRANSPOSE
+
+
+def encode_png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
+    return buffer.getvalue()
 
 
 class BitPainter:

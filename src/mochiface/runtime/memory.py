@@ -1,8 +1,22 @@
-"""Keeps a process that is ours alone from holding on to memory that it has freed."""
+"""Tunes memory in a process that is ours alone. A program's own `Robot` does none of this."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _M_ARENA_MAX = -8
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For start-up, whose objects nearly all live for good: searching them for garbage is waste."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def share_one_heap() -> None:

@@ -4,9 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from mochiface.export.pictures import encode_png
 from mochiface.packs.listing import describe_mode, list_sounds
-from mochiface.paint.images import Painter
+from mochiface.paint.images import Painter, encode_png
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.stage import Stage
 from mochiface.server.requests import JsonBody, TheStage, report, send, takes

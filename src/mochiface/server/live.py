@@ -13,7 +13,7 @@ from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
 from mochiface.packs.documents import parse_object
-from mochiface.paint.images import Painter
+from mochiface.paint.images import Painter, encode_png
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.stage import Stage
 from mochiface.server.api import snapshot
@@ -166,11 +166,10 @@ class Seat:
 
 def _encode(painter: Painter, frame: Frame) -> bytes:
     image, buffer = painter.image(frame), io.BytesIO()
-    if image.mode == "RGB":
-        # PNG takes several times as long, which a Pi cannot spare thirty times a second.
-        image.save(buffer, "JPEG", quality=93, subsampling=0)
-    else:
-        image.save(buffer, "PNG")
+    if image.mode != "RGB":
+        return encode_png(image)
+    # PNG takes several times as long, which a Pi cannot spare thirty times a second.
+    image.save(buffer, "JPEG", quality=93, subsampling=0)
     return buffer.getvalue()
 
 
