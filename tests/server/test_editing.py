@@ -136,6 +136,18 @@ def test_a_look_is_worn_at_once_and_saved_nowhere(client, robot, home):
     until(lambda: not is_red())
 
 
+def test_a_look_stays_on_all_through_the_saving_of_another_file(client, robot):
+    def color():
+        return robot._stage.character.context.mode.eye_color
+
+    client.put("/api/looks/mochi", json={"eye_color": "#ff0000"}).raise_for_status()
+    red, seen = color(), []
+    robot._stage.keeper.on_files.insert(0, lambda: seen.append(color()))
+    save(client, "owl", {"name": "owl"})
+    assert red
+    assert seen == [red]
+
+
 def test_a_preview_follows_its_file(client):
     def middle_of_eye(animated):
         answer = client.get(f"/api/previews/state/idle?mode=owl&animated={animated}")

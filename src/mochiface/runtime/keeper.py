@@ -8,7 +8,7 @@ from typing import Any
 
 from mochiface.bodies.body import Post
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.library import SPECS, load_shelf
+from mochiface.packs.library import SPECS, Shelf, load_shelf
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.notices import Notices
 from mochiface.runtime.settings import FILE_NAME, Settings, load_settings, save_settings
@@ -39,8 +39,9 @@ def survey(home: Path) -> Survey:
 
 
 class Keeper:
-    """`settings` is the last good version of that file.
+    """`settings` is the last good version of that file, and `shelf` of the others.
 
+    `dress` may lay something unsaved over each shelf before the robot takes it up.
     `on_settings` hear the old and the new after an edit, and `on_files` hear of a new library.
     While `lock` is held, no edit is taken up and no choice is saved.
     """
@@ -48,7 +49,8 @@ class Keeper:
     def __init__(
         self, home: Path, settings: Settings, seen: Survey, loop: Loop, post: Post, notices: Notices
     ) -> None:
-        self.settings = settings
+        self.settings, self.shelf = settings, loop.engine.shelf
+        self.dress: Callable[[Shelf], Shelf] = lambda shelf: shelf
         self.on_settings: list[Callable[[Settings, Settings], None]] = []
         self.on_files: list[Callable[[], None]] = []
         self._home, self._seen = home, seen
@@ -70,10 +72,10 @@ class Keeper:
                 except MochifaceError as error:
                     self._notices.warn("settings", str(error))
             if changed or settings.starter_sounds != self._starters:
-                self._starters, last = settings.starter_sounds, self._loop.engine.shelf
-                shelf = load_shelf(self._home, starters=self._starters, last=last)
-                self._notices.warn("files", *shelf.problems)
-                self._loop.reload(shelf)
+                self._starters = settings.starter_sounds
+                self.shelf = load_shelf(self._home, starters=self._starters, last=self.shelf)
+                self._notices.warn("files", *self.shelf.problems)
+                self._loop.reload(self.dress(self.shelf))
                 for listener in self.on_files:
                     listener()
             self._adopt(settings)

@@ -48,7 +48,6 @@ class Desk:
 
     def _files_changed(self) -> None:
         self.revision = secrets.token_hex(4)
-        self.fitting.renew()
         self.announce("library")
 
     def _hear(self, effect: "Effect") -> None:

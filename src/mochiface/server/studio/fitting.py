@@ -23,13 +23,12 @@ class Fitting:
     def __init__(self, stage: Stage) -> None:
         self.looks: dict[str, dict[str, Any]] = {}
         self._stage = stage
-        self._saved = self._worn = stage.shelf
+        stage.keeper.dress = self._dressed
 
     @property
     def saved(self) -> Shelf:
         """The shelf as the files have it."""
-        shelf = self._stage.shelf
-        return self._saved if shelf is self._worn else shelf
+        return self._stage.keeper.shelf
 
     def wear(self, mode: str, look: dict[str, Any] | None) -> None:
         """With no look, the mode goes back to its saved one."""
@@ -39,11 +38,9 @@ class Fitting:
                 raise unknown("mode", mode, self.saved.library.modes)
             others = {name: each for name, each in self.looks.items() if name != mode}
             self.looks = others | {mode: look} if look else others
-            self.renew()
+            self._stage.loop.reload(self._dressed(self.saved))
 
-    def renew(self) -> None:
-        """Lays the looks over the newest files. Hold the keeper's lock."""
-        saved = self.saved
+    def _dressed(self, saved: Shelf) -> Shelf:
         library, modes = saved.library, dict(saved.library.modes)
         self.looks = {name: look for name, look in self.looks.items() if name in modes}
         for name, look in self.looks.items():
@@ -58,7 +55,4 @@ class Fitting:
                 glyphs=library.glyphs,
                 sounds=library.sounds,
             )
-        worn = replace(saved, library=replace(library, modes=modes)) if self.looks else saved
-        self._saved, self._worn = saved, worn
-        if worn is not self._stage.shelf:
-            self._stage.loop.reload(worn)
+        return replace(saved, library=replace(library, modes=modes)) if self.looks else saved
