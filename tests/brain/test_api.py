@@ -7,6 +7,7 @@ import select
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -15,6 +16,7 @@ from websockets.sync.client import connect
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.runtime.settings import load_settings, save_settings
+from mochiface.server.address import announced
 from tests.brain.servers import CUT, free_port
 from tests.driving import until
 from tests.pulse import pulse_server
@@ -153,8 +155,9 @@ def test_the_page_asks_for_consent_and_shows_a_reply_as_text(voice_extra, progra
         thread.submit(use_page).result()
 
 
-@pytest.mark.parametrize("answer", ["y", "n"])
-def test_the_terminal_asks_once_while_the_face_runs(voice_extra, silent_home, hub, command, answer):
+@contextmanager
+def run_in_terminal():
+    """Gives a way to see whether a text has been shown, and a way to type a line."""
     ours, theirs = pty.openpty()
     shown = bytearray()
 
@@ -165,17 +168,34 @@ def test_the_terminal_asks_once_while_the_face_runs(voice_extra, silent_home, hu
 
     with subprocess.Popen(RUN, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         try:
-            until(lambda: shows("Download 1.1 GB") and shows("[y/N]"))
-            assert command("send", "blink").code == 0
-            assert hub.requests == []
-            os.write(ours, f"{answer}\n".encode())
-            until(lambda: shows("has no open model" if answer == "y" else "Carrying on without"))
-            assert bool(hub.requests) == (answer == "y")
+            yield shows, lambda line: os.write(ours, f"{line}\n".encode())
         finally:
             process.terminate()
     os.close(ours)
     os.close(theirs)
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_the_terminal_asks_once_while_the_face_runs(voice_extra, silent_home, hub, command, answer):
+    with run_in_terminal() as (shows, enter):
+        until(lambda: shows("Download 1.1 GB") and shows("[y/N]"))
+        assert command("send", "blink").code == 0
+        assert hub.requests == []
+        enter(answer)
+        until(lambda: shows("has no open model" if answer == "y" else "Carrying on without"))
+        assert bool(hub.requests) == (answer == "y")
+
+
+def test_the_terminals_question_follows_the_page(voice_extra, silent_home, hub):
+    hub.files["small.gguf"], hub.sizes["small.gguf"] = b"cut short", 420_000_000
+    save_settings(silent_home, {"voice.model": "none", "hearing.model": "none"})
+    with run_in_terminal() as (shows, _):
+        until(lambda: shows("Download 726 MB"))
+        save_settings(silent_home, {"llm.model": "someone/model/small.gguf"})
+        until(lambda: shows("Download 420 MB"))
+        httpx.post(f"{announced(silent_home)}/api/brain/consent", trust_env=False)
+        until(lambda: shows("Fetching someone/model/small.gguf"))
 
 
 @pytest.mark.parametrize(("flag", "fetches"), [("--yes", True), ("--no-brain", False)])

@@ -12,6 +12,7 @@ from mochiface.brain.models import store
 from mochiface.brain.models.catalog import MB, find_model
 from mochiface.brain.models.download import Interrupted
 from tests.brain.rig import own_file
+from tests.brain.servers import free_port
 from tests.driving import until
 
 # The first run downloads the models.
@@ -44,6 +45,31 @@ def test_nothing_is_requested_before_the_yes_which_names_the_size(start, hub, ho
     assert "needs a download of 726 MB" in rig.ask("Hello?").problem
     assert rig.ask("What time is it?").problem is None
     assert (hub.requests, (home / "models").exists()) == ([], False)
+
+
+def test_a_model_that_the_user_names_is_asked_about_with_the_hubs_size(start, hub, home):
+    hub.files["small.gguf"], hub.sizes["small.gguf"] = WEIGHTS, 420 * MB
+    rig = start({"llm.url": None, "llm.model": "someone/model/small.gguf"})
+    consent = until(lambda: rig.brain.status()["consent"])
+    assert consent["question"].startswith("Download 420 MB")
+    assert ([each[0] for each in hub.requests], (home / "models").exists()) == (["HEAD"], False)
+    hub.sizes.clear()
+    rig.brain.agree()
+    until(lambda: list(home.rglob("small.gguf")))
+
+
+@pytest.mark.parametrize(("name", "why"), [("huge", "too small"), ("gone", "has no open model")])
+def test_no_yes_is_asked_for_a_model_that_could_not_be_had(start, hub, name, why):
+    hub.files["huge.gguf"], hub.sizes["huge.gguf"] = WEIGHTS, 10**14
+    rig = start({"llm.url": None, "llm.model": f"someone/model/{name}.gguf"})
+    until(lambda: why in rig.warnings)
+    assert rig.brain.status()["consent"] is None
+
+
+def test_with_no_hub_the_question_says_that_the_size_is_not_known(start, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
+    rig = start({"llm.url": None, "llm.model": "someone/model/small.gguf"})
+    assert "size not known" in until(lambda: rig.brain.status()["consent"])["question"]
 
 
 def test_after_the_yes_it_downloads_recovers_speaks_and_then_needs_no_network(start, voice_on_hub):

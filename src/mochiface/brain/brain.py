@@ -221,8 +221,8 @@ class Brain:
 
 
 def _consent(waiting: list[Faculty]) -> dict[str, Any] | None:
-    """The one question to put to the user, or None if there is nothing to ask."""
-    if not waiting:
+    """The one question to put to the user, or None if there is nothing to ask just now."""
+    if not waiting or any(each.awaits_size for each in waiting):
         return None
     total = sum(each.total_bytes or 0 for each in waiting)
     names = ", ".join(

@@ -77,6 +77,7 @@ class Faculties:
             for slot, faculty in self._held.items():
                 if faculty.state == CONSENT:
                     faculty.state = WAITING
+                    self._begun.discard(faculty)
                 elif faculty.state == FAILED:
                     self._renew(slot)
             self._advance()
@@ -170,9 +171,11 @@ class Faculties:
             return
         self._begun.intersection_update(self._held.values())
         for faculty in self._held.values():
-            if faculty.state in (WAITING, LOADING) and faculty not in self._begun:
+            to_size = faculty.state == CONSENT and faculty.awaits_size
+            if (to_size or faculty.state in (WAITING, LOADING)) and faculty not in self._begun:
                 self._begun.add(faculty)
+                job = faculty.find_size if to_size else faculty.load
                 arguments = (self._taken_bytes(faculty), self._on_change)
                 threading.Thread(
-                    target=faculty.load, args=arguments, name="mochiface models", daemon=True
+                    target=job, args=arguments, name="mochiface models", daemon=True
                 ).start()

@@ -30,7 +30,10 @@ _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 2.0, 120.0
 
 @dataclass(eq=False)
 class Faculty:
-    """`worker` runs its `model` once it is ready. One on a server has neither."""
+    """`worker` runs its `model` once it is ready. One on a server has neither.
+
+    While it `awaits_size`, the user is not yet to be asked about it.
+    """
 
     kind: str
     name: str
@@ -41,6 +44,7 @@ class Faculty:
     done_bytes: int = 0
     total_bytes: int | None = None
     memory_bytes: int = 0
+    awaits_size: bool = False
 
     def __post_init__(self) -> None:
         self.stop = Stop()
@@ -79,6 +83,21 @@ class Faculty:
             done = f" {self.done_bytes * 100 // share}% has been downloaded." if share else ""
             return f"My {title} is not ready yet.{done}"
         return self.problem
+
+    def find_size(self, taken_bytes: int, changed: Callable[[], None]) -> None:
+        """Asks the hub, so that the question names a size, and is not put if a yes is no use."""
+        from mochiface.brain.models.download import size_of
+
+        assert self.model
+        try:
+            size_bytes = size_of(self.model)
+            self.memory_bytes = store.check_memory(self.model, taken_bytes, size_bytes)
+            self.total_bytes = self.total_bytes or size_bytes
+        except Exception as error:
+            if self.state == CONSENT:
+                self.state, self.problem, self.memory_bytes = FAILED, reason_for(error), 0
+        self.awaits_size = False
+        changed()
 
     def load(self, taken_bytes: int, changed: Callable[[], None]) -> None:
         """Gets the model and starts it. It keeps trying while only the network is at fault."""
@@ -154,6 +173,7 @@ def local_faculty(kind: str, name: str, home: Path, taken_bytes: int) -> Faculty
         if not store.ready_file(model):
             faculty.state = CONSENT if store.needs_consent(model) else WAITING
             faculty.total_bytes = model.download_bytes
+            faculty.awaits_size = faculty.state == CONSENT and not model.download_bytes
     except (MochifaceError, OSError) as error:
         return Faculty(kind, name, FAILED, problem=str(error))
     return faculty

@@ -1,6 +1,7 @@
 """The terminal's side of the first run: one question about the models, then a progress bar."""
 
 import os
+import select
 import sys
 import time
 from typing import TYPE_CHECKING, Any
@@ -28,20 +29,39 @@ def settle_models(brain: "Brain", interactive: bool) -> None:
     status = brain.status()
     if absent := [each["kind"] for each in status["faculties"] if each["state"] == "unavailable"]:
         _tell(f"Without the voice extra, it needs a server for: {', '.join(absent)}.")
-    if consent := status["consent"]:
+    while question := _question(brain):
         if not interactive:
-            _tell(f"{consent['question']} Say yes in the page, or run with --yes.")
-        elif _says_yes(consent["question"]):
+            _tell(f"{question} Say yes in the page, or run with --yes.")
+            break
+        answer = _ask(brain, question)
+        if answer in ("y", "yes"):
             brain.agree()
-        else:
+        elif answer is not None:
             _tell("Carrying on without them. The page can fetch them later.")
+            break
     if _fetching(brain):
         _show_progress(brain, interactive)
 
 
-def _says_yes(question: str) -> bool:
+def _question(brain: "Brain") -> str | None:
+    """Waits for the size of a model that the user has named."""
+    while not (status := brain.status())["consent"]:
+        if all(each["state"] != "consent" for each in status["faculties"]):
+            return None
+        time.sleep(_POLL_SECONDS)
+    return str(status["consent"]["question"])
+
+
+def _ask(brain: "Brain", question: str) -> str | None:
+    """The answer in lower case, or None if the page answered first or named another model."""
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    # Windows can wait like this only for sockets.
+    while sys.platform != "win32" and not select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
+        if _question(brain) != question:
+            _tell("")
+            return None
+    answer = sys.stdin.readline().strip().lower()
+    return answer if _question(brain) == question else None
 
 
 def _fetching(brain: "Brain") -> list[dict[str, Any]]:

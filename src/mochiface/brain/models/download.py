@@ -8,7 +8,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from mochiface.brain.models.catalog import Model
 from mochiface.core.model.errors import MochifaceError
 
 _PATIENCE = httpx.Timeout(60, connect=15)
+_SHORT_PATIENCE = httpx.Timeout(5)
 
 
 class Interrupted(MochifaceError):  # noqa: N818
@@ -36,10 +37,10 @@ class RemoteFile:
 
 
 @contextmanager
-def hub_client() -> Iterator[httpx.Client]:
+def hub_client(patience: httpx.Timeout = _PATIENCE) -> Iterator[httpx.Client]:
     headers = {"Accept-Encoding": "identity", "User-Agent": "mochiface"}
     try:
-        with httpx.Client(headers=headers, timeout=_PATIENCE, follow_redirects=True) as client:
+        with httpx.Client(headers=headers, timeout=patience, follow_redirects=True) as client:
             yield client
     except httpx.HTTPStatusError as error:
         raise Interrupted(f"huggingface.co answered {error.response.status_code}.") from None
@@ -69,6 +70,14 @@ def survey(client: httpx.Client, model: Model) -> list[RemoteFile]:
         f"huggingface.co has no open model {model.name} with {Path(model.layouts[0][0]).name}. "
         "Check the name, or download it yourself and give its path."
     )
+
+
+def size_of(model: Model) -> int | None:
+    """The bytes to download, from the files' headers alone. None if the hub does not say."""
+    with suppress(Interrupted), hub_client(_SHORT_PATIENCE) as client:
+        files = survey(client, model)
+        return sum(file.size for file in files) if files[0].size else None
+    return None
 
 
 def fetch(
