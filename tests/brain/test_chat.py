@@ -129,3 +129,9 @@ def test_a_bad_setting_is_named_without_its_value(home, write, text):
     with pytest.raises(MochifaceError, match=r"(llm|voice)\.(url|key)") as error:
         load_settings(home)
     assert KEY not in str(error.value)
+
+
+def test_an_address_with_a_doubled_dot_cannot_be_reached(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with pytest.raises(MochifaceError, match=r"cannot reach .* at 127\.0\.\.1:8080"):
+        stream("http://127.0..1:8080")

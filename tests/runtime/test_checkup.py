@@ -10,6 +10,8 @@ from mochiface.runtime.checkup import checks, examine
 from tests.bodies.boards import fit_spi
 from tests.bodies.controllers import Tft
 
+NO_BRAIN = "".join(f'{kind}.model = "none"\n' for kind in ("llm", "voice", "hearing"))
+
 
 class Machine:
     """A healthy Raspberry Pi with an OLED, in a folder."""
@@ -36,7 +38,8 @@ class Machine:
             raise OSError(self.error, os.strerror(self.error))
 
     def trouble(self, *bodies, settings=""):
-        (self.home / "settings.toml").write_text(settings)
+        # The brain has tests of its own, and its findings depend on what is installed.
+        (self.home / "settings.toml").write_text(NO_BRAIN + settings)
         return [each for each in examine(self.home, bodies, self.root) if each.verdict != "ok"]
 
 

@@ -3,7 +3,7 @@
 import json
 import socket
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -52,7 +52,9 @@ class Chat:
             trust_env=not self._is_local,
         )
 
-    def stream(self, messages: Sequence[Message], stop: Stop, **options: object) -> Iterator[str]:
+    def stream(
+        self, messages: Sequence[Message], stop: Stop, **options: object
+    ) -> Generator[str, None, None]:
         """The reply in pieces. Setting `stop` hangs up at once, which ends the generation."""
         import httpx
 
@@ -61,6 +63,13 @@ class Chat:
                 connection = details["return_value"].get_extra_info("socket")
                 stop.on(lambda: hang_up(connection))
 
+        unreachable = (
+            httpx.ConnectError,
+            httpx.ConnectTimeout,
+            httpx.InvalidURL,
+            httpx.ProxyError,
+            UnicodeError,  # The resolver's, for a name such as 192.168..20.
+        )
         body = {"messages": messages, "stream": True, **options}
         body |= {"model": self._model} if self._model else {}
         try:
@@ -70,7 +79,7 @@ class Chat:
                 if not response.is_success:
                     raise self._refusal(response)
                 yield from self._pieces(response)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL, httpx.ProxyError):
+        except unreachable:
             raise MochifaceError(
                 f"I cannot reach my language model. Check that it runs at {self._host}."
             ) from None

@@ -8,6 +8,7 @@ import atexit
 import queue
 import threading
 from collections.abc import Generator
+from contextlib import suppress
 from typing import Any
 
 from mochiface.audio.devices import backends, quiet_alsa
@@ -78,7 +79,7 @@ def _capture(
                 nchannels=1,
                 sample_rate=SAMPLE_RATE,
                 buffersize_msec=FRAME_MS,
-                device_id=_input_id(device) if device else None,
+                device_id=_input(device)["id"] if device else None,
                 backends=backends(),
                 app_name="mochiface",
             ) as capture,
@@ -92,12 +93,23 @@ def _capture(
     blocks.put(None)
 
 
-def _input_id(device: str) -> Any:
+def input_name(device: str) -> str:
+    """What `microphone_frames` would open. Raises MochifaceError if there is no such device."""
+    with quiet_alsa():
+        name = str(_input(device)["name"])
+    return name if device else "the default input"
+
+
+def _input(device: str) -> Any:
     import miniaudio
 
-    inputs = miniaudio.Devices(backends()).get_captures()
+    inputs = []
+    with suppress(miniaudio.MiniaudioError):
+        inputs = miniaudio.Devices(backends()).get_captures()
+    if not inputs:
+        raise MochifaceError("No microphone was found. Connect one.")
     matches = [each for each in inputs if device.casefold() in each["name"].casefold()]
     if not matches:
         advice = unknown("input", device, (each["name"] for each in inputs))
         raise MochifaceError(f"No microphone matches hearing.device in the settings. {advice}")
-    return min(matches, key=lambda each: len(each["name"]))["id"]
+    return min(matches, key=lambda each: len(each["name"]))

@@ -13,7 +13,7 @@ def doctor(
         typer.Option(help="A body to check, in place of those in the settings. Can be repeated."),
     ] = None,
 ) -> None:
-    """Check this machine's buses, panel, permissions, audio and clock, and say how to fix each."""
+    """Check the buses, panel, permissions, audio, clock and brain, and say how to fix each."""
     from mochiface.core.model.errors import MochifaceError
     from mochiface.packs.home import home_folder
     from mochiface.runtime.checkup import examine

@@ -48,6 +48,7 @@ class Firmware(client.ExternalInterfaceServicer):
     def __init__(self):
         self.broken, self.calls, self.sounds = [], [], []
         self.status, self.touched, self.battery = 0, False, 2
+        self.version = "2.0.1.6076"
         self.settings = {"eye_color": 4, "master_volume": 3}
         self.stalled = self.has_cube = self.is_mute = self.may_wake = False
         self.grants, self.has_control, self.longest_hold_seconds = True, False, 30
@@ -187,7 +188,7 @@ class Firmware(client.ExternalInterfaceServicer):
         self.has_cube |= method == "ConnectCube"
         fields = {
             "ProtocolVersion": {"result": 1, "host_version": 5},
-            "VersionState": {"os_version": "2.0.1.6076"},
+            "VersionState": {"os_version": self.version},
             "ConnectCube": {"success": True},
             "BatteryState": {"battery_level": self.battery},
             "SayText": {"state": 4},

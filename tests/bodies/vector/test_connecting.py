@@ -137,6 +137,26 @@ def test_doctor_says_how_far_his_eyes_can_change(vector, home, command, is_devel
     assert [name for name, _ in vector.calls] == ["VersionState"]
 
 
+@pytest.mark.parametrize(
+    ("version", "more", "words"),
+    [
+        ("1.6.0.3331", {}, "cannot change it. It needs firmware 1.8 or later, and he has 1.6.0"),
+        ("1.8.1.6051ep", {}, "can change it"),
+        ("1.10.0", {}, "can change it"),
+        ("1.0.0", {"custom_eye_color": {"enabled": False}}, "can change it"),
+    ],
+)
+def test_doctor_knows_which_firmware_has_no_colour(vector, home, version, more, words):
+    save_settings(home, {"vector.console": f"127.0.0.1:{vector.console_port}"})
+    vector.version, vector.settings = version, vector.settings | more
+    assert any(f"Colour: modes {words}" in each.text for each in examine(home, ["vector"]))
+
+
+def test_a_mistyped_console_is_only_a_warning(vector, home):
+    save_settings(home, {"vector.console": "127.0..1:8889"})
+    assert any("serves no console" in each.text for each in examine(home, ["vector"]))
+
+
 def test_doctor_tells_of_eyes_that_were_not_put_back(vector, body, modes, home):
     save_settings(home, {"vector.console": f"127.0.0.1:{vector.console_port}"})
     body.wear(modes["hal"])

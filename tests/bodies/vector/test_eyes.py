@@ -139,6 +139,14 @@ def test_production_firmware_gets_the_colour_and_one_warning(vector, connect, mo
     assert caplog.text.count("Only development firmware") == 1
 
 
+def test_firmware_before_custom_colours_is_left_alone(vector, connect, modes, kept, caplog):
+    vector.version = "1.7.0.3412"
+    (body := connect()).wear(modes["hal"])
+    body.close()
+    assert (vector.colors, kept.exists()) == ([], False)
+    assert "needs firmware 1.8 or later" in caplog.text
+
+
 def test_a_console_that_lacks_a_variable_gets_no_half_style(vector, body, modes, caplog):
     del vector.variables["Right_EyeAngle"]
     before = dict(vector.variables)

@@ -5,6 +5,7 @@ for firmware 1.8 and later, and would change other settings. So this goes as JSO
 """
 
 import colorsys
+import re
 from typing import Annotated
 
 import httpx
@@ -15,6 +16,7 @@ from mochiface.bodies.vector.link import Link
 from mochiface.core.model.errors import MochifaceError
 
 _SECONDS = 3
+_FIRST_FIRMWARE = (1, 8)
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -44,13 +46,22 @@ def color_of(rgb: int) -> Color:
 
 
 def read_color(link: Link) -> Color | None:
-    """None if he does not say."""
+    """None if he does not say. Raises if his firmware has no such setting."""
     try:
         reply = link.run(link.call("PullJdocs", _SECONDS, jdoc_types=["ROBOT_SETTINGS"]))
         text = "".join(named.doc.json_doc for named in reply.named_jdocs)
-        return _Settings.model_validate_json(text).custom_eye_color
+        settings = _Settings.model_validate_json(text)
     except (MochifaceError, ValidationError):
         return None
+    # Community firmware has numbers of its own, so one that reports the setting is believed.
+    if "custom_eye_color" not in settings.model_fields_set and _is_old(link.version):
+        raise MochifaceError(f"It needs firmware 1.8 or later, and he has {link.version}.")
+    return settings.custom_eye_color
+
+
+def _is_old(version: str) -> bool:
+    numbers = re.match(r"v?(\d+)\.(\d+)", version)
+    return bool(numbers and (int(numbers[1]), int(numbers[2])) < _FIRST_FIRMWARE)
 
 
 def write_color(link: Link, color: Color) -> None:

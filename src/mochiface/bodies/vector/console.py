@@ -83,7 +83,7 @@ class Console:
         query = "&".join(f"{key}={value}" for key, value in pairs)
         try:
             text = client.get(f"http://{self.address}/consolevar{verb}?{query}").text
-        except (httpx.HTTPError, httpx.InvalidURL):
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
             raise MochifaceError(
                 f"{self._name} serves no console at {self.address}. Only development firmware does."
             ) from None

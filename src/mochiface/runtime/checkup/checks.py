@@ -13,8 +13,8 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.library import load_shelf
 from mochiface.runtime import clock
 from mochiface.runtime.catalog import BROWSER, make_body
-from mochiface.runtime.checkup import buses
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, warning
+from mochiface.runtime.checkup import brain, buses
+from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, text_and_fix, warning
 from mochiface.runtime.checkup.vector import check_vector
 from mochiface.runtime.settings import Settings, load_settings
 
@@ -60,9 +60,7 @@ def check_bodies(exam: Exam) -> Iterator[Finding]:
             if name != BROWSER:
                 make_body(name, exam.settings)
         except MochifaceError as error:
-            # These messages say what is wrong, and then what to do.
-            text, _, fix = str(error).partition(". ")
-            yield fault(name, text + "." if fix else text, fix)
+            yield fault(name, *text_and_fix(error))
         else:
             yield fine(name, "Its libraries are installed and its settings are valid.")
 
@@ -108,4 +106,6 @@ CHECKS: list[Callable[[Exam], Iterator[Finding]]] = [
     check_vector,
     check_audio,
     check_clock,
+    brain.check_faculties,
+    brain.check_ears,
 ]

@@ -37,3 +37,9 @@ def warning(subject: str, text: str, fix: str) -> Finding:
 
 def fault(subject: str, text: str, fix: str) -> Finding:
     return Finding("fault", subject, text, fix)
+
+
+def text_and_fix(message: object) -> tuple[str, str]:
+    """Our messages say what is wrong, and then what to do."""
+    text, _, fix = str(message).partition(". ")
+    return text + "." if fix else text, fix

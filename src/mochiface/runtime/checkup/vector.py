@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.runtime.catalog import make_body
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, warning
+from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, text_and_fix, warning
 
 if TYPE_CHECKING:
     from mochiface.bodies.vector.link import Link
@@ -27,8 +27,7 @@ def check_vector(exam: Exam) -> Iterator[Finding]:
     try:
         link = Link(read_identity(exam.settings.vector))
     except MochifaceError as error:
-        text, _, fix = str(error).partition(". ")
-        yield fault(_VECTOR, text + "." if fix else text, fix)
+        yield fault(_VECTOR, *text_and_fix(error))
         return
     with closing(link):
         name, address = link.identity.name, link.identity.address
@@ -37,18 +36,26 @@ def check_vector(exam: Exam) -> Iterator[Finding]:
     yield from findings
 
 
-def _check_eyes(exam: Exam, link: "Link") -> Iterator[Finding]:
+def _check_color(link: "Link") -> Finding:
     from mochiface.bodies.vector.color import read_color
+
+    try:
+        if read_color(link):
+            return fine(_EYES, "Colour: modes can change it, and his own is put back.")
+    except MochifaceError as error:
+        fix = "Update his firmware, or set stream_face = true in [vector] to show the modes' faces."
+        return warning(_EYES, f"Colour: modes cannot change it. {error}", fix)
+    text = "Colour: he does not say what his own is, so modes leave it alone."
+    return warning(_EYES, text, "Restart him, and try again.")
+
+
+def _check_eyes(exam: Exam, link: "Link") -> Iterator[Finding]:
     from mochiface.bodies.vector.console import DISPLAY, SPACING, Console
     from mochiface.bodies.vector.keepsake import Keepsake
     from mochiface.bodies.vector.screen import SIZES
 
     settings = exam.settings.vector
-    if read_color(link):
-        yield fine(_EYES, "Colour: modes can change it, and his own is put back.")
-    else:
-        text = "Colour: he does not say what his own is, so modes leave it alone."
-        yield warning(_EYES, text, "Restart him, and try again.")
+    yield _check_color(link)
     try:
         Console(link.identity, settings.console).read([DISPLAY, SPACING])
     except MochifaceError as error:
