@@ -6,7 +6,7 @@ import json
 import select
 import socket
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -56,7 +56,7 @@ def language_model():
         state.paths.append(self.path)
         state.requests.append(body)
         status, pieces = (reply[0], [reply[1], CUT]) if isinstance(reply, tuple) else (200, reply)
-        with suppress(OSError):
+        try:
             self.send_response(status)
             self.end_headers()
             for piece in pieces:
@@ -70,6 +70,8 @@ def language_model():
                         state.hung_up += 1
                         return
             self.wfile.write(chunk(finish="stop") + b"data: [DONE]\n\n")
+        except OSError:
+            state.hung_up += 1
 
     return serving(state, do_POST=post)
 
