@@ -119,6 +119,15 @@ def test_the_users_colour_is_worn_where_the_mode_has_none(vector, start):
     until(lambda: not vector.color["enabled"])
 
 
+def test_a_look_that_is_tried_on_in_the_page_reaches_him(vector, start):
+    rig = start("cat")
+    with httpx.Client(base_url=f"{rig.robot.url}/api", trust_env=False) as client:
+        client.put("/looks/cat", json={"eye_color": "#00ff00"})
+        until(lambda: vector.color.get("hue") == 0.3333)
+        client.put("/looks/cat", json={})
+        until(lambda: not vector.color["enabled"])
+
+
 def test_the_command_puts_his_eyes_back_after_being_killed_and_on_being_stopped(vector, home):
     def run(mode):
         arguments = f"-m mochiface run --body vector --mode {mode} --port 0 --no-open --no-brain"

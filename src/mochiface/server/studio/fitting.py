@@ -39,6 +39,9 @@ class Fitting:
             others = {name: each for name, each in self.looks.items() if name != mode}
             self.looks = others | {mode: look} if look else others
             self._stage.loop.reload(self._dressed(self.saved))
+            # A screen gets the look in its frames, but a Vector's own eyes follow the mode.
+            for attachment in self._stage.attachments:
+                attachment.wear(self._stage.character.context.mode)
 
     def _dressed(self, saved: Shelf) -> Shelf:
         library, modes = saved.library, dict(saved.library.modes)
