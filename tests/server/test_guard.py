@@ -1,10 +1,11 @@
 import socket
 import sys
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from mochiface import MochifaceError, Robot
@@ -86,6 +87,20 @@ def test_any_other_host_needs_the_token(shared, home):
 
     ensure_token(home, renew=True)
     assert client.get("/api/state", headers=bearer).status_code == 401
+
+
+def test_renewing_the_token_ends_a_socket_that_is_open(shared, home):
+    robot, _ = shared
+    bearer = {"Authorization": f"Bearer {ensure_token(home)}"}
+    with open_socket(urlsplit(robot.url).port, "pi.local", additional_headers=bearer) as live:
+        live.recv(20)
+        ensure_token(home, renew=True)
+        robot.say("A secret.")
+        with suppress(ConnectionClosed):
+            live.send('{"event": "fault", "name": "intruder"}')
+            while True:
+                assert "A secret" not in str(live.recv(20))
+    assert robot.state != "error"
 
 
 def test_the_link_leaves_a_cookie_that_other_sites_cannot_use(shared, home):

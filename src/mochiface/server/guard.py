@@ -7,6 +7,7 @@ and only our own pages are served.
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
@@ -14,6 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketDisconnect
 
 from mochiface.packs.documents import MAX_JSON_BYTES
 from mochiface.server.address import read_token
@@ -51,7 +53,10 @@ class Guard:
         )
         answer = self._turn_away(request, limit)
         if scope["type"] == "websocket":
-            await (send({"type": "websocket.close"}) if answer else self._app(scope, receive, send))
+            if answer:
+                await send({"type": "websocket.close"})
+            else:
+                await self._talk(request, receive, send)
             return
 
         async def send_with_headers(message: Message) -> None:
@@ -63,18 +68,34 @@ class Guard:
 
         await (answer or self._app)(scope, _limited(receive, limit), send_with_headers)
 
-    def _turn_away(self, request: HTTPConnection, limit: int) -> Response | None:
-        headers, scope = request.headers, request.scope
-        host = headers.get("host", "").lower()
-        scheme, _, bearer = headers.get("authorization", "").partition(" ")
-        linked = request.query_params.get("token")
-        by_link = self._is_token(linked)
-        admitted = (
+    async def _talk(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
+        """A socket outlives its request, and must not outlive its token."""
+
+        def checked(message: Message) -> Message:
+            if not self._admits(request):
+                raise WebSocketDisconnect
+            return message
+
+        async def checked_receive() -> Message:
+            return checked(await receive())
+
+        with suppress(WebSocketDisconnect):
+            await self._app(request.scope, checked_receive, lambda message: send(checked(message)))
+
+    def _admits(self, request: HTTPConnection) -> bool:
+        host = request.headers.get("host", "").lower()
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        return (
             (host if host.endswith("]") else host.rsplit(":", 1)[0]) in self._open_hosts
-            or by_link
+            or self._is_token(request.query_params.get("token"))
             or self._is_token(bearer.strip() if scheme.lower() == "bearer" else None)
             or self._is_token(request.cookies.get(COOKIE))
         )
+
+    def _turn_away(self, request: HTTPConnection, limit: int) -> Response | None:
+        headers, scope = request.headers, request.scope
+        host, linked = headers.get("host", "").lower(), request.query_params.get("token")
+        admitted = self._admits(request)
         if not admitted and self._open_hosts:
             return _refusal(403, "This robot answers only as localhost, or to its token.")
         if not admitted:
@@ -87,7 +108,7 @@ class Guard:
         foreign = site not in ("none", "same-origin") and not is_front_page
         if foreign or origin not in (f"http://{host}", f"https://{host}"):
             return _refusal(403, "Another site may not use this robot.")
-        if linked and by_link and is_front_page:
+        if linked and is_front_page and self._is_token(linked):
             # The token moves into a cookie, and out of the address bar.
             redirect = RedirectResponse("/", 303)
             secure = scope["scheme"] == "https"
