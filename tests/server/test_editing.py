@@ -172,6 +172,12 @@ def test_settings_keep_their_comments_and_refuse_a_stale_or_bad_save(client, hom
     assert (home / "settings.toml").read_text() == '# Mine\nname = "Pip"\n'
 
 
+def test_half_an_emoji_in_a_setting_is_refused_in_words(client):
+    version = client.get("/api/settings").json()["version"]
+    body = f'{{"changes": {{"name": "Pip\\ud83d"}}, "version": "{version}"}}'
+    assert client.patch("/api/settings", content=body).status_code == 422
+
+
 def test_a_key_is_never_given_back_and_never_follows_a_new_address(client, home):
     def stored():
         return tomllib.loads((home / "settings.toml").read_text())["llm"]

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError, version_of
+from mochiface.packs.fields import Text
 from mochiface.packs.names import unknown
 from mochiface.runtime.catalog import BODY_NAMES
 from mochiface.runtime.settings import FILE_NAME, load_settings, save_settings
@@ -19,7 +20,7 @@ from mochiface.server.studio.desk import Desk, TheDesk
 router = APIRouter()
 
 _KEY, _URL = "llm.key", "llm.url"
-_Plain = str | bool | int | float
+_Plain = Text | bool | int | float
 
 
 class _Changes(Spec):
