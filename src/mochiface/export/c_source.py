@@ -8,7 +8,7 @@ from string import Template
 from mochiface.core.model.errors import MochifaceError
 from mochiface.export.cast import Cast
 from mochiface.export.portraits import Studio
-from mochiface.export.results import MB, SIGNATURE, amount
+from mochiface.export.results import MB, SIGNATURE, Item, Report, amount
 
 USUAL_STEM = "mochiface_faces"
 MAX_BYTES = 32 * MB
@@ -98,7 +98,10 @@ def filled(template: str, fields: dict[str, object]) -> bytes:
     return Template(source).substitute(fields).encode()
 
 
-def flash_warnings(size_bytes: int, advice: str) -> list[str]:
-    if size_bytes <= _USUAL_PROGRAM_BYTES:
-        return []
-    return [f"{amount(size_bytes)} is more than many boards have room for in a program. {advice}"]
+def report(studio: Studio, cast: Cast, items: list[Item], note: str, advice: str) -> Report:
+    """`advice` says how to shrink an export that is too large for many boards."""
+    size_bytes = sum(item.size_bytes for item in items)
+    warning = f"{amount(size_bytes)} is more than many boards have room for in a program. {advice}"
+    warnings = [warning] if size_bytes > _USUAL_PROGRAM_BYTES else []
+    mode, size = studio.mode.name, cast.options.size
+    return Report(mode, size, items, cast.states, size_bytes, notes=[note], warnings=warnings)

@@ -6,7 +6,7 @@ from mochiface.core.model.frames import Frame
 from mochiface.export import c_source
 from mochiface.export.cast import Cast, Options
 from mochiface.export.portraits import Studio
-from mochiface.export.results import Export, Item, Report
+from mochiface.export.results import Export, Item
 
 _LONGEST_HOLD_MS = 0xFFFF
 _STEP_BYTES, _ANIMATION_BYTES = 4, 12
@@ -49,17 +49,9 @@ def export_header(studio: Studio, options: Options, stem: str = c_source.USUAL_S
     files = {f"{stem}.h": c_source.filled("bitmaps.h", fields)}
     for library in ("adafruit_gfx", "u8g2"):
         files[f"examples/{stem}_{library}.ino"] = c_source.filled(f"{library}.ino", fields)
-    total_bytes = sum(item.size_bytes for item in items)
-    report = Report(
-        studio.mode.name,
-        options.size,
-        items,
-        cast.states,
-        total_bytes,
-        notes=[f"{first_step} frames share {len(store.numbers)} bitmaps."],
-        warnings=c_source.flash_warnings(total_bytes, "Choose fewer with --only, or lower --fps."),
-    )
-    return Export(files, report)
+    note = f"{first_step} frames share {len(store.numbers)} bitmaps."
+    advice = "Choose fewer with --only, or lower --fps."
+    return Export(files, c_source.report(studio, cast, items, note, advice))
 
 
 def _steps(

@@ -9,7 +9,7 @@ from mochiface.export import c_source
 from mochiface.export.cast import Cast, Options
 from mochiface.export.gif_pack import LVGL_WIDEST_PX, make_gifs
 from mochiface.export.portraits import Studio
-from mochiface.export.results import Export, Item, Report
+from mochiface.export.results import Export, Item
 
 MOST_SLOTS = 127  # lv_animimg counts its pictures in an int8_t.
 
@@ -71,18 +71,9 @@ def export_lvgl(
         ),
     }
     files = {f"{stem}.{kind}": c_source.filled(f"lvgl.{kind}", fields) for kind in "hc"}
-    total_bytes = sum(item.size_bytes for item in items)
+    note = f"{len(store.numbers)} descriptors in {color_format}, for {fields['widget']}."
     advice = "Choose fewer with --only" + ("." if as_gifs else ", or use --gif: it is far smaller.")
-    report = Report(
-        studio.mode.name,
-        options.size,
-        items,
-        cast.states,
-        total_bytes,
-        notes=[f"{len(store.numbers)} descriptors in {color_format}, for {fields['widget']}."],
-        warnings=c_source.flash_warnings(total_bytes, advice),
-    )
-    return Export(files, report)
+    return Export(files, c_source.report(studio, cast, items, note, advice))
 
 
 def _as_pictures(cast: Cast, store: c_source.Store) -> tuple[list[list[int]], list[Item]]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count
+from pathlib import Path
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
@@ -26,6 +27,16 @@ class Base:
     entries: list[Entry]
     index: dict[str, Any]
     partition_bytes: int | None
+
+
+def open_base(path: Path) -> Base:
+    """As `read_base`, and a refusal names the file."""
+    with path.open("rb") as file:
+        data = file.read(archive.MAX_BYTES + 1)
+    try:
+        return read_base(data)
+    except MochifaceError as error:
+        raise MochifaceError(f"{path.name}: {error}") from None
 
 
 def read_base(data: bytes) -> Base:
