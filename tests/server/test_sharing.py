@@ -207,6 +207,16 @@ def test_each_export_is_a_zip_of_its_files(home, tmp_path, kind, file):
     assert made.report["mode"] == "hal"
 
 
+def test_a_board_download_can_be_updated_by_the_command(home, tmp_path, command):
+    order, folder = exporting.Order(mode="hal", sounds=False), tmp_path / "unpacked"
+    made = exporting.make_export(home, {}, "board", order, None, tmp_path)
+    assert "config.py" in made.report["notes"][-1]
+    shutil.unpack_archive(tmp_path / made.file, folder)
+    (folder / "config.py").write_text("TOUCH_PIN = 4")
+    result = command("export", "board", "-o", folder, "--mode", "cat", "--no-sounds")
+    assert (result.code, (folder / "config.py").read_text()) == (0, "TOUCH_PIN = 4")
+
+
 def test_the_board_export_says_which_extra_it_lacks(home, tmp_path, monkeypatch):
     bytecode.compiled_modules.cache_clear()
     monkeypatch.setitem(sys.modules, "mpy_cross", None)

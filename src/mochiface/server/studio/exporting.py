@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Color, Name
 from mochiface.packs.library import Shelf, load_shelf
@@ -71,7 +70,7 @@ def make_export(
 def _assets(
     shelf: Shelf, settings: dict[str, Any], kind: str, order: Order, base: Path | None
 ) -> "Export":
-    from mochiface.export import gif_pack, header, lvgl, xiaozhi, xiaozhi_archive
+    from mochiface.export import gif_pack, header, lvgl, xiaozhi
     from mochiface.export.cast import Options
     from mochiface.export.portraits import Studio
     from mochiface.export.results import parse_amount
@@ -90,12 +89,7 @@ def _assets(
     )
     fit_bytes = parse_amount(order.fit) if order.fit else None
     if base:
-        with base.open("rb") as file:
-            try:
-                owners = xiaozhi.read_base(file.read(xiaozhi_archive.MAX_BYTES + 1))
-            except MochifaceError as error:
-                raise MochifaceError(f"{base.name}: {error}") from None
-        return xiaozhi.export_xiaozhi(studio, options, owners, fit_bytes)
+        return xiaozhi.export_xiaozhi(studio, options, xiaozhi.open_base(base), fit_bytes)
     if kind == "header":
         return header.export_header(studio, options)
     if kind == "lvgl":
@@ -105,11 +99,17 @@ def _assets(
 
 def _board(shelf: Shelf, settings: dict[str, Any], order: Order) -> "Export":
     from mochiface.export.board import build_bundle
+    from mochiface.export.board.manifest import MANIFEST, digests_of, manifest_bytes
     from mochiface.export.results import Export, Report
 
     bundle = build_bundle(shelf, order.mode, settings, sounds=order.sounds)
-    report = Report(order.mode, (128, 64), [], {}, bundle.size_bytes, notes=list(bundle.notes))
-    return Export(dict(bundle.files), report)
+    notes = [
+        *bundle.notes,
+        "Its config.py is a fresh one. To keep your pins and Wi-Fi, do not copy it over your own.",
+    ]
+    # With the manifest, a later `export board` knows the unpacked files for its own.
+    files = {**bundle.files, MANIFEST: manifest_bytes(digests_of(bundle.files))}
+    return Export(files, Report(order.mode, (128, 64), [], {}, bundle.size_bytes, notes=notes))
 
 
 def _scene(shelf: Shelf, settings: dict[str, Any], order: Order) -> bytes:
