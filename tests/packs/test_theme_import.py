@@ -7,7 +7,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs import trash
 from mochiface.packs.home import BUILT_IN
+from mochiface.packs.library import load_shelf
 from mochiface.packs.theme_import import import_theme
 from mochiface.paint.films import Reel, read_film
 
@@ -146,7 +148,28 @@ def test_a_theme_is_replaced_only_when_asked_and_then_whole(pack, home):
         import_theme(source, "mine")
     assert contents(home) == before
     import_theme(source, "mine", replace=True)
-    assert {path.name for path in contents(home)} == {"themes", "mine", "theme.json", "neutral.gif"}
+    assert {p.name for p in contents(home / "themes")} == {"mine", "theme.json", "neutral.gif"}
+
+
+def test_a_pack_that_is_imported_over_itself_can_be_had_back(pack, home):
+    source = home / "themes/mine"
+    shutil.copytree(pack("idle.gif", "logo.png", "sad/1.png", "sad/2.png"), source)
+    before = contents(source)
+    import_theme(source, "mine", replace=True)
+    (item,) = trash.list_trash(home)
+    trash.restore(home, item.id, replace=True)
+    assert contents(source) == before
+
+
+@pytest.mark.parametrize("file", ["themes/mine.json", "themes/Mine/theme.json"])
+def test_a_name_is_taken_however_its_file_is_spelled(pack, home, write, file):
+    write(file, {"glow": 0})
+    with pytest.raises(MochifaceError, match="--replace"):
+        import_theme(pack("idle.gif"), "mine")
+    import_theme(pack("idle.gif"), "mine", replace=True)
+    shelf = load_shelf(home)
+    assert shelf.library.themes["mine"].films
+    assert not shelf.problems
 
 
 def test_a_refused_pack_leaves_nothing_behind(pack, home):

@@ -23,7 +23,7 @@ def import_(
     ],
     name: Annotated[str, typer.Argument(help="What to call the theme.")],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Replace a theme of that name.")
+        bool, typer.Option("--replace", help="Move a theme of that name to the trash.")
     ] = False,
     fps: Annotated[float, typer.Option(help="Frames a second, for numbered frames.")] = 12,
 ) -> None:

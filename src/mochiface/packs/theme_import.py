@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +13,9 @@ from mochiface.paint.cels import MAX_FRAMES
 from mochiface.paint.films import Reel, read_film
 from mochiface.paint.flipbooks import write_flipbook
 
+from . import trash
 from .archives import opened_pack
+from .editing import file_of, whole_of
 from .home import BUILT_IN, home_folder
 from .names import checked_name
 from .theme_casting import NEUTRAL, Casting, cast, fallbacks
@@ -65,12 +67,14 @@ def import_theme(
     """Writes `themes/NAME` in the home folder, whole or not at all.
 
     `frames_per_second` times numbered frames. Raises MochifaceError for a pack that cannot be
-    used, and for a name that is taken unless `replace` is given.
+    used, and for a name that is taken unless `replace` is given, which moves the old to the trash.
     """
-    target = (home or home_folder()) / "themes" / checked_name(name, "theme")
+    home = home or home_folder()
+    target = home / "themes" / checked_name(name, "theme")
     if not 1 <= frames_per_second <= 60:
         raise MochifaceError(f"The frame rate must be from 1 to 60, not {frames_per_second:g}.")
-    if not replace and (os.path.lexists(target) or (BUILT_IN / "themes" / name).exists()):
+    old = theme_places(home, name)
+    if not replace and (old or file_of(BUILT_IN, "theme", name)):
         raise MochifaceError(
             f"There is already a theme called {name!r}. Choose another name, or use --replace."
         )
@@ -84,13 +88,20 @@ def import_theme(
             images = _write_images(pack, casting, draft, round(1000 / frames_per_second))
             roles = _roles(casting, images)
             _write_manifest(draft, name, source, roles)
-            _install(draft, target, replace)
+            _install(draft, home, target, old)
     except OSError as error:
         raise MochifaceError(
             f"Cannot install the theme in {target}: {error.strerror or error}."
         ) from error
     unused = {clip.label: _why_unused(clip, casting) for clip in clips if clip not in images}
     return ImportReport(name=name, folder=str(target), roles=roles, unused=unused)
+
+
+def theme_places(home: Path, name: str) -> list[Path]:
+    """The user's files and folders that a new theme of this name would take the place of."""
+    own = file_of(home, "theme", name)
+    places = {home / "themes" / name, *([whole_of(own, "theme")] if own else [])}
+    return sorted(place for place in places if os.path.lexists(place))
 
 
 def _write_images(
@@ -167,23 +178,23 @@ def _why_unused(clip: Clip, casting: Casting) -> str:
     return "its name is not that of an expression"
 
 
-def _install(draft: Path, target: Path, replace: bool) -> None:
+def _install(draft: Path, home: Path, target: Path, old: list[Path]) -> None:
     """Moves the draft into place. On a failure the old theme stays, and no new folder does."""
-    missing = [folder for folder in target.parents if not folder.exists()]
+    missing = [folder for folder in (home / "trash", *target.parents) if not folder.exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         # Only a rename within one file system is a single step.
-        with TemporaryDirectory(prefix=".import-", dir=target.parent) as beside:
-            new, old = Path(beside, "new"), Path(beside, "old")
+        with (
+            TemporaryDirectory(prefix=".import-", dir=target.parent) as beside,
+            ExitStack() as undo,
+        ):
+            new = Path(beside, "new")
             shutil.move(draft, new)
-            try:
-                if replace and os.path.lexists(target):
-                    target.rename(old)
-                new.rename(target)
-            except BaseException:
-                if os.path.lexists(old):
-                    old.rename(target)
-                raise
+            if old:
+                item = trash.throw_away(home, "theme", target.name, old)
+                undo.callback(trash.restore, home, item.id)
+            new.rename(target)
+            undo.pop_all()
     except BaseException:
         for folder in missing:
             with suppress(OSError):
