@@ -71,6 +71,43 @@ def test_deleting_the_current_mode_falls_back_to_the_default(stage, write):
     until(lambda: stage.character.context.mode.name == "mochi")
 
 
+def taken_up(stage):
+    """The mode, the theme and the warnings, once the home folder has been looked at."""
+    stage.keeper.check()
+    send(stage, "blink")
+    context = stage.character.context
+    return context.mode.name, context.theme.name, stage.notices.current()
+
+
+def test_a_mode_that_goes_is_missed_and_comes_back_unless_another_is_chosen(stage, write):
+    path = write("modes/owl/mode.json", {"name": "owl"})
+    taken_up(stage)
+    send(stage, "mode", name="owl")
+    path.unlink()
+    assert taken_up(stage) == ("mochi", "default", ["The mode 'owl' has gone. Using mochi."])
+    write(path, {"name": "owl"})
+    assert taken_up(stage) == ("owl", "default", [])
+
+    path.unlink()
+    taken_up(stage)
+    send(stage, "mode", name="cat")
+    write(path, {"name": "owl"})
+    assert taken_up(stage) == ("cat", "default", [])
+
+
+@pytest.mark.parametrize("before_the_start", [True, False])
+def test_a_chosen_mode_and_theme_are_worn_once_they_are_mended(request, write, before_the_start):
+    if not before_the_start:
+        request.getfixturevalue("stage")
+    write("modes/owl/mode.json", "{")
+    write("settings.toml", 'mode = "owl"\ntheme = "amber"\n')
+    stage = request.getfixturevalue("stage")
+    assert taken_up(stage)[:2] == ("mochi", "default")
+    write("modes/owl/mode.json", {"name": "owl"})
+    write("themes/amber/theme.json", {})
+    assert taken_up(stage) == ("owl", "amber", [])
+
+
 def test_a_saved_mode_that_has_gone_gives_the_default_and_says_so(home, write):
     write("settings.toml", 'mode = "owl"\n')
     stage = Stage(home, None, 0)

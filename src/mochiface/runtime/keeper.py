@@ -4,14 +4,19 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mochiface.bodies.body import Post
+from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.packs.library import SPECS, Shelf, load_shelf
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.notices import Notices
 from mochiface.runtime.settings import FILE_NAME, Settings, load_settings, save_settings
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
 
 _FOLDERS = ("sounds", *(f"{kind}s" for kind in SPECS))
 _POLL_SECONDS = 1.0
@@ -43,7 +48,8 @@ class Keeper:
 
     `dress` may lay something unsaved over each shelf before the robot takes it up.
     `on_settings` hear the old and the new after an edit, and `on_files` hear of a new library.
-    While `lock` is held, no edit is taken up and no choice is saved.
+    While `lock` is held, no edit is taken up and no choice is saved. A mode or theme that is chosen
+    and is not there is worn as soon as it is, unless another has been chosen by then.
     """
 
     def __init__(
@@ -57,6 +63,15 @@ class Keeper:
         self._loop, self._post, self._notices = loop, post, notices
         self.lock = threading.RLock()
         self._starters = settings.starter_sounds
+        self._awaited: dict[str, str] = {}
+        loop.listen(self._hear)
+
+    def expect(self, kind: str, name: str | None) -> bool:
+        """Keeps watch for a chosen "mode" or "theme" if it is not there, and says if it does."""
+        if name and name not in self.shelf.entries[kind]:
+            self._awaited[kind] = name
+            return True
+        return False
 
     def check(self) -> float:
         """Takes up whatever has been edited. A broken edit leaves the last good version on."""
@@ -73,11 +88,7 @@ class Keeper:
                     self._notices.warn("settings", str(error))
             if changed or settings.starter_sounds != self._starters:
                 self._starters = settings.starter_sounds
-                self.shelf = load_shelf(self._home, starters=self._starters, last=self.shelf)
-                self._notices.warn("files", *self.shelf.problems)
-                self._loop.reload(self.dress(self.shelf))
-                for listener in self.on_files:
-                    listener()
+                self._reload()
             self._adopt(settings)
         return _POLL_SECONDS
 
@@ -95,19 +106,51 @@ class Keeper:
             else:
                 self._notices.clear("saving")
 
+    def _reload(self) -> None:
+        self.shelf = load_shelf(self._home, starters=self._starters, last=self.shelf)
+        self._notices.warn("files", *self.shelf.problems)
+        worn = self._loop.engine.character.context.mode.name
+        self._loop.reload(self.dress(self.shelf))
+        if self.expect("mode", worn):
+            self._notices.warn("mode", f"The mode {worn!r} has gone. Using {DEFAULT_MODE}.")
+        for listener in self.on_files:
+            listener()
+        for kind, name in self._awaited.copy().items():
+            if name in self.shelf.entries[kind]:
+                self._choose(kind, name)
+
     def _adopt(self, new: Settings) -> None:
         old, self.settings = self.settings, new
         if new == old:
             return
-        events = [("settings", {k: v}) for k, v in new.character.items() if v != old.character[k]]
-        if new.mode not in (old.mode, self._loop.engine.character.context.mode.name):
-            events.append(("mode", {"name": new.mode}))
-        problems = []
-        for event, fields in events:
-            try:
-                self._post(event, **fields)
-            except MochifaceError as error:
-                problems.append(f"{self._home / FILE_NAME}: {error}")
-        self._notices.warn("settings", *problems)
+        for setting, value in new.character.items():
+            if value != old.character[setting]:
+                self._choose(setting, value)
+        if new.mode != old.mode:
+            self._stop_expecting("mode")
+            if new.mode != self._loop.engine.character.context.mode.name:
+                self._choose("mode", new.mode)
         for listener in self.on_settings:
             listener(old, new)
+
+    def _choose(self, setting: str, value: Any) -> None:
+        try:
+            if setting == "mode":
+                self._post("mode", name=value)
+            else:
+                self._post("settings", **{setting: value})
+        except MochifaceError as error:
+            # The file has been checked for all but the names of a mode and a theme.
+            self.expect(setting, value)
+            self._notices.warn(setting, f"{self._home / FILE_NAME}: {error}")
+
+    def _hear(self, effect: "Effect") -> None:
+        if isinstance(effect, Outcome) and effect.accepted:
+            if effect.event.name == "mode":
+                self._stop_expecting("mode")
+            elif "theme" in effect.event.fields:
+                self._stop_expecting("theme")
+
+    def _stop_expecting(self, kind: str) -> None:
+        self._awaited.pop(kind, None)
+        self._notices.clear(kind)

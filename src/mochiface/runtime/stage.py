@@ -46,11 +46,13 @@ class Stage:
         self.home = home
         self.notices = Notices()
         seen = survey(home)
-        settings, shelf, mode = open_home(home, mode, self.notices)
+        settings, shelf, first_mode = open_home(home, mode, self.notices)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        self.loop = Loop(Engine(shelf, settings, mode, seed))
+        self.loop = Loop(Engine(shelf, settings, first_mode, seed))
         self.character = self.loop.engine.character
         self.keeper = Keeper(home, settings, seen, self.loop, self.post, self.notices)
+        self.keeper.expect("mode", mode or settings.mode)
+        self.keeper.expect("theme", settings.character["theme"])
         self.attachments: list[Attachment] = []
         self._followers: list[Follower] = []
         self.reachable = False
@@ -201,7 +203,6 @@ class Stage:
             for attachment in self.attachments:
                 attachment.gesture(record["name"])
         elif record["kind"] == "mode":
-            self.notices.clear("mode")
             self._dress_bodies()
         elif record["kind"] == "ignored":
             self._log_overflow(record["at_ms"])
