@@ -82,3 +82,10 @@ def test_a_failed_write_leaves_the_old_file_whole(home, write, monkeypatch):
 def test_a_new_file_is_private(home):
     save_settings(home, {"mode": "cat"})
     assert (home / "settings.toml").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_new_key_does_not_come_between_a_comment_and_its_section(home, write):
+    section = '# On the desk\n[speaker]\ndevice = "USB"\n'
+    path = write("settings.toml", f"# My robot\n\n{section}")
+    save_settings(home, {"mode": "cat", "mute": None})
+    assert path.read_text() == f'# My robot\n\nmode = "cat"\n{section}'

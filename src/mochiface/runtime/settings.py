@@ -1,5 +1,6 @@
 """settings.toml: read whole, and written atomically with the user's comments kept."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,6 +19,7 @@ from mochiface.packs.fields import Name, OneOrMore, Text
 from mochiface.packs.names import unknown
 
 FILE_NAME = "settings.toml"
+_OPENING_REMARK = re.compile(r"((#.*\n)+\n)?")
 
 
 class WeatherSettings(Spec):
@@ -63,7 +65,7 @@ def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
     path = home / FILE_NAME
     text = _read(path)
     _parse(text, path)
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(_with_room(text, changes))
     for key, value in changes.items():
         table: Any = document
         *sections, name = key.split(".")
@@ -82,6 +84,16 @@ def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
     except OSError as error:
         raise MochifaceError(f"{path}: Cannot be saved: {error.strerror}.") from None
     return settings
+
+
+def _with_room(text: str, changes: Mapping[str, Any]) -> str:
+    """Puts a line for each new top-level key at the top.
+
+    tomlkit would put it just above the first section, between that and its comment.
+    """
+    present = tomllib.loads(text)
+    lines = "".join(f"{key} = 0\n" for key in changes if key.isidentifier() and key not in present)
+    return _OPENING_REMARK.sub(lambda remark: remark[0] + lines, text, count=1)
 
 
 def _read(path: Path) -> str:
