@@ -75,7 +75,7 @@ def test_the_time_is_unknown_unless_it_is_given_and_the_seed_decides_the_rest(re
         ('{"at_ms": 1e300, "event": "blink"}', "at_ms must be"),
         ('{"at_ms": true, "event": "blink"}', "at_ms must be"),
         ('{"at_ms": 1, "event": "express"}', "needs the field name"),
-        ('{"at_ms": 1, "event": "blink"', "Not valid JSON"),
+        ('{"at_ms": 1, "event": "blink"', "Not valid JSON. It ends too soon"),
         ('[{"at_ms": 1, "event": "blink"},', "not a JSON list"),
         ('{"at_ms": "1", "event": "blink"}', "not the text '1'"),
         ("x" * 1_000_001, "limit of 1 MB"),
@@ -102,3 +102,9 @@ def test_a_gif_is_as_long_as_the_run_and_leaves_the_trace_the_same(replay, tmp_p
         lengths = [(film.seek(i), film.info["duration"])[1] for i in range(film.n_frames)]
     assert (len(lengths) > 30, sum(lengths)) == (True, 7040)
     assert "too many" in replay("", "--gif", tmp_path / "b.gif", "--until-ms", 10**9).err
+
+
+def test_a_film_is_never_written_over_the_script(replay, home):
+    result = replay(LINES[0], "--gif", home / "script.jsonl")
+    assert (result.code, result.err) == (1, "Name a .gif file with --gif.\n")
+    assert (home / "script.jsonl").read_text() == LINES[0]

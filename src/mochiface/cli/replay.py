@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mochiface.cli import options
+from mochiface.core.model.errors import MochifaceError
 
 if TYPE_CHECKING:
     from mochiface.core.model.frames import Frame
@@ -40,6 +41,8 @@ def replay(
     from mochiface.runtime.notices import Notices
     from mochiface.runtime.scripts import AT_MS, read_script
 
+    if gif and gif.suffix.lower() != ".gif":
+        raise MochifaceError("Name a .gif file with --gif.")
     settings, shelf, usual_mode = open_home(home_folder(), mode, Notices())
     lines = read_script(script, shelf)
     mode = make_event(shelf, "mode", {"name": mode or lines.mode or usual_mode}).fields["name"]

@@ -70,6 +70,8 @@ def parse_object(source: str | bytes) -> dict[str, Any]:
 def _explain_syntax(error: json.JSONDecodeError) -> str:
     if not error.doc.strip():
         return "This is empty. Expected a JSON object, in { and }."
+    if not error.doc[error.pos :].strip():
+        return "Not valid JSON. It ends too soon: a closing } or ] is missing."
     before, after = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos :].lstrip(", \r\n\t")
     if after[:1] in ("]", "}") and "," in (before, error.doc[error.pos]):
         cause = "Remove the comma after the last item"
