@@ -79,3 +79,9 @@ def test_a_mistake_is_explained_and_writes_nothing(command, tmp_path, arguments,
     result = command("render", *arguments, "-o", tmp_path / "face.png")
     assert (result.code, (tmp_path / "face.png").exists()) == (1, False)
     assert message in result.err
+
+
+def test_a_file_that_cannot_be_written_is_named(command, tmp_path):
+    (tmp_path / "face.png").mkdir()
+    result = command("render", "happy", "-o", tmp_path / "face.png")
+    assert (result.code, result.err.partition(": ")[0]) == (1, str(tmp_path / "face.png"))

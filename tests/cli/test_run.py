@@ -32,6 +32,14 @@ def test_commands_find_the_running_robot(running, command, home):
     until(lambda: load_settings(home).mode == "cat")
 
 
+def test_the_running_robot_tells_its_mode_even_while_the_settings_are_broken(
+    running, command, write
+):
+    write("settings.toml", "mode = ")
+    result = command("mode")
+    assert (result.out, result.err) == ("mochi\n", "")
+
+
 def test_it_stops_cleanly_on_sigterm(running, command, home):
     running.terminate()
     assert running.wait() == 0

@@ -95,3 +95,8 @@ def test_play_says_why_it_cannot(home, settings, name, message):
 def test_the_commands_import_nothing_heavy_until_they_run():
     script = "import sys, mochiface.cli.sound; print({'numpy', 'av', 'miniaudio'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_play_says_when_the_speaker_is_turned_off(silent_home, command):
+    result = command("sound", "play", "cat/purr")
+    assert (result.code, result.err.partition(".")[0]) == (1, "The speaker is turned off")

@@ -49,14 +49,17 @@ def mode(name: Annotated[str | None, typer.Argument(help="The mode to switch to.
     from mochiface.runtime.notices import Notices
     from mochiface.runtime.settings import save_settings
 
-    current = open_home(home_folder(), name, Notices())[2]
-    with suppress(NotRunningError):
-        current = call("PUT" if name else "GET", "/api/mode", {"name": name} if name else None)[
-            "name"
-        ]
+    if name is None:
+        # The running robot knows best, whatever has become of the files.
+        with suppress(NotRunningError):
+            print(call("GET", "/api/mode")["name"])
+            return
+    chosen = open_home(home_folder(), name, Notices())[2]
     if name:
+        with suppress(NotRunningError):
+            call("PUT", "/api/mode", {"name": name})
         save_settings(home_folder(), {"mode": name})
-    print(current)
+    print(chosen)
 
 
 def token(

@@ -97,6 +97,10 @@ def play(
     if settings.mute or not settings.volume:
         fix = "mute = false" if settings.mute else "a volume above 0"
         raise MochifaceError(f"The robot is muted. Set {fix} in {home / 'settings.toml'}.")
+    if settings.speaker.device == "none":
+        raise MochifaceError(
+            f'The speaker is turned off. Remove device = "none" from {home / "settings.toml"}.'
+        )
     take = takes[chosen]
     with closing(SystemSpeaker(settings.speaker.device)) as speaker:
         speaker.play(load_samples(take), settings.volume, lambda heard_ms: True)
