@@ -1,3 +1,4 @@
+import asyncio
 import json
 import signal
 import subprocess
@@ -99,6 +100,19 @@ def test_a_callback_may_call_the_robot():
         robot.ask("Hi")
         assert answered.wait(20)
     assert robot.state == "idle"
+
+
+def test_a_cancelled_callback_ends_its_question_and_stops_no_later_one(caplog):
+    def answer():
+        raise asyncio.CancelledError
+
+    sad = threading.Event()
+    with Robot(body=[]) as robot:
+        robot.on("ask", answer)
+        robot.on("sad", sad.set)
+        robot.ask("Hi")
+        assert sad.wait(20)
+    assert "CancelledError" in caplog.text
 
 
 def test_closing_releases_whoever_is_waiting():
@@ -206,3 +220,9 @@ def test_a_recording_never_overwrites_a_file(tmp_path):
     with pytest.raises(MochifaceError, match="exists"):
         Robot(body=[], record=tmp_path / "run.jsonl")
     assert (tmp_path / "run.jsonl").read_text() == "precious"
+
+
+@pytest.mark.parametrize("seed", [-1, 0.5, 2**64, "one"])
+def test_a_seed_that_a_recording_could_not_hold_is_refused(seed):
+    with pytest.raises(MochifaceError, match="seed must be a whole number"):
+        Robot(body=[], seed=seed)

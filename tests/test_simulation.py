@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 
 from mochiface import MochifaceError
@@ -218,3 +219,18 @@ def test_an_image_has_the_size_and_kind_asked_for():
     assert (robot.image().size, robot.image().mode) == ((128, 64), "1")
     picture = robot.image((240, 240), color=True)
     assert (picture.size, picture.mode) == ((240, 240), "RGB")
+
+
+def test_numpys_numbers_are_numbers():
+    robot = Simulation()
+    assert robot.look_at(np.float32(0.5), np.int64(1)).event.fields == {"x": 0.5, "y": 1}
+    with pytest.raises(MochifaceError, match="from -1 to 1"):
+        robot.look_at(np.float32("nan"), 0)
+
+
+def test_a_say_cannot_wait_for_the_block_that_it_is_in():
+    robot = Simulation()
+    with pytest.raises(MochifaceError, match=r"reply\.say"), robot.thinking():
+        robot.say("Hello.", wait=True)
+    robot.say("Hello.", wait=True)
+    assert names(robot, "state") == ["thinking", "sad", "talking", "idle"]

@@ -74,10 +74,12 @@ class Callbacks:
         token = answering.set(stamps if answers else None)
         try:
             call()
-        except Exception as error:
-            log.exception("The callback for %s failed.", name)
+        except BaseException as error:
             if stamps:
                 self._post(Event("failed", {"reason": reason_for(error), **stamps}))
+            if not isinstance(error, Exception):
+                raise
+            log.exception("The callback for %s failed.", name)
         finally:
             answering.reset(token)
 

@@ -1,5 +1,6 @@
 """The verbs that `Robot` and `Simulation` share. Each is an event underneath."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mochiface.callbacks import Callbacks, answering, reason_for
 from mochiface.core.model.effects import Outcome
+from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
 from mochiface.core.model.frames import Frame
 from mochiface.packs.events import make_event
@@ -51,6 +53,7 @@ class Controls(ABC):
     def __init__(self, engine: Engine, post: Callable[[Event], object]) -> None:
         self._engine = engine
         self._callbacks = Callbacks(post)
+        self._this_thread = threading.local()
 
     @abstractmethod
     def _deliver(self, event: Event) -> Outcome: ...
@@ -95,6 +98,12 @@ class Controls(ABC):
 
     def say(self, text: str, feeling: str | None = None, wait: bool = False) -> Outcome:
         """Speaks now, or when the conversation under way has ended."""
+        turn = getattr(self._this_thread, "turn", None)
+        if wait and turn and not turn.cancelled:
+            raise MochifaceError(
+                "This say would wait for the end of the `with` block that it is in. Move it after "
+                "the block, or give a thinking block its reply with reply.say()."
+            )
         outcome = self.send("say", text=text, feeling=feeling)
         if wait:
             self._finish_saying(outcome.event)
@@ -143,7 +152,7 @@ class Controls(ABC):
         opening = self.send("activity", state=state, seconds=seconds, **answering.get() or {})
         if opening.accepted:
             answering.set(None)
-        turn = Turn(self, opening)
+        turn = self._this_thread.turn = Turn(self, opening)
         try:
             yield turn
         except BaseException as error:

@@ -140,6 +140,8 @@ class Robot(Controls):
             except SystemExit:
                 log.warning("A callback asked to exit, so the robot is closing.")
                 self.close()
+            except BaseException:  # such as asyncio's CancelledError
+                log.exception("A callback failed.")
             self._stage.notices.clear("callbacks")
 
 

@@ -1,5 +1,6 @@
 """Checks events at the edge, against the names that exist, before the core sees them."""
 
+from numbers import Real
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
@@ -33,6 +34,9 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
         if isinstance(value, str) and not value.isascii():
             # Half of a surrogate pair can come in as JSON, and could never go out as UTF-8.
             fields = fields | {field: value.encode(errors="replace").decode()}
+        elif not isinstance(value, int | float | str) and isinstance(value, Real):
+            # A face tracker or a level meter gives NumPy's numbers.
+            fields = fields | {field: float(value)}
     return checked_event(name, fields)
 
 

@@ -12,6 +12,7 @@ from mochiface.core.sound.reader import Reader
 from mochiface.packs.library import Shelf, load_shelf
 from mochiface.packs.names import unknown
 from mochiface.runtime.notices import Notices
+from mochiface.runtime.scripts import SEED
 from mochiface.runtime.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -41,9 +42,10 @@ class Engine:
     """`due_ms` is when `step` next has work. `on_post` sees each event with its step's time."""
 
     def __init__(self, shelf: Shelf, settings: Settings, mode: str, seed: int) -> None:
+        SEED.check("seed", seed)
         self.shelf = shelf
-        self.seed = seed
-        self.character = Character(shelf.library, mode, seed, settings.character)
+        self.seed = int(seed)
+        self.character = Character(shelf.library, mode, self.seed, settings.character)
         self.due_ms = 0
         self.on_post: Callable[[Event, int], None] | None = None
         self._reader = Reader()
