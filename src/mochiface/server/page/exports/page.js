@@ -119,21 +119,23 @@ export function page() {
     fill(outcome);
     zone.hidden = kind !== "xiaozhi";
   }
+  // On a phone, the outcome's place is below the foot of the screen.
+  function tell(news) {
+    fill(outcome, news);
+    outcome.scrollIntoView({ block: "nearest" });
+  }
   async function make() {
     const [making, order] = [kind, { ...orders[kind], mode: mode.control.value }];
     if (making === "xiaozhi" && !base) throw refusal("Add your board's assets.bin first.");
-    fill(
-      outcome,
-      h("p.note", "Drawing every frame. On a small computer this can take a few minutes."),
-    );
+    tell(h("p.note", "Drawing every frame. On a small computer this can take a few minutes."));
     try {
       if (making === "xiaozhi") order.upload = await upload(base);
       const made = await post(`exports/${making}`, order);
-      fill(outcome, report(made));
+      tell(report(made));
       download(made.download, made.file);
     } catch (error) {
       if (!error.isRefusal) throw error;
-      fill(outcome, h("p.note.fault", error.message));
+      tell(h("p.note.fault", error.message));
     }
   }
   const kinds = Object.entries(KINDS).map(([name, { title, text }]) =>
