@@ -1,12 +1,14 @@
 // The robot itself, in view on every page: its face, state, caption, sound and troubles.
+import { forThePage } from "../lib/advice.js";
 import { act } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { connect } from "../lib/socket.js";
 import { known, listen, publish, watch } from "../lib/store.js";
-import { button, choice, selectField } from "../parts/fields.js";
+import { choice, selectField } from "../parts/fields.js";
 import { complain } from "../parts/toasts.js";
 import { face } from "./face.js";
 import { soundControls } from "./sound.js";
+import { troubles } from "./troubles.js";
 
 function status() {
   const [name, state] = [h("b"), h("output.state", { id: "state" }, "connecting")];
@@ -16,34 +18,15 @@ function status() {
     const now = known.connected && known.state;
     const word = now ? now.state : known.state ? "reconnecting" : "connecting";
     if (state.value !== word) state.value = state.dataset.state = word;
-    if (caption.textContent !== (now?.caption ?? "")) caption.textContent = now?.caption ?? "";
+    // A sad robot's caption is the reason that it failed. Any other is somebody's own words.
+    const words = word === "sad" ? forThePage(now.caption ?? "") : (now?.caption ?? "");
+    if (caption.textContent !== words) caption.textContent = words;
     name.textContent = known.settings?.live.name ?? "";
     light.hidden = !(now && known.brain?.microphone_open);
     document.body.classList.toggle("offline", !now);
   };
   for (const topic of ["connected", "state", "settings", "brain"]) watch(topic, show);
   return h("div.status", h("p.row", name, state, light), caption);
-}
-
-function troubles() {
-  const list = h("ul.findings", { id: "problems", "aria-live": "polite" });
-  let shown;
-  watch("state", ({ faults, warnings }) => {
-    if (shown === JSON.stringify([faults, warnings])) return;
-    shown = JSON.stringify([faults, warnings]);
-    const open = h("span.grow", h("b", "Open faults: "), faults.join(", "));
-    fill(
-      list,
-      faults.length > 0 &&
-        h(
-          "li.note.fault.row",
-          open,
-          button("button", "Reset", () => act("reset")),
-        ),
-      warnings.map((warning) => h("li.note.warning", warning)),
-    );
-  });
-  return list;
 }
 
 function modePicker() {

@@ -1,4 +1,5 @@
 // What an export holds, and which boards have room for it.
+import { forThePage } from "../lib/advice.js";
 import { h } from "../lib/dom.js";
 import { amount, counted } from "../lib/words.js";
 
@@ -26,7 +27,7 @@ export function report({ file, download, report }) {
       h("small", `${holds}${amount(size_bytes)} of flash`),
     ),
     partitions.length > 0 && h("ul", partitions.map(room)),
-    warnings.map((text) => h("p.note.warning", text)),
-    notes.map((text) => h("small", text)),
+    warnings.map((text) => h("p.note.warning", forThePage(text))),
+    notes.map((text) => h("small", forThePage(text))),
   );
 }

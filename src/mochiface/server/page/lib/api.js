@@ -1,4 +1,6 @@
 // The robot's HTTP API. A refusal is thrown with the robot's own explanation.
+import { forThePage } from "./advice.js";
+
 export const refusal = (message, more) =>
   Object.assign(new Error(message), { isRefusal: true }, more);
 
@@ -13,8 +15,8 @@ export async function call(method, path, body) {
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = await (isJson ? response.json() : response.blob());
   if (response.ok) return answer;
-  const known = typeof answer.detail === "string";
-  throw refusal(known ? answer.detail : `The robot failed with status ${response.status}.`, {
+  const detail = typeof answer.detail === "string" && forThePage(answer.detail);
+  throw refusal(detail || `The robot failed with status ${response.status}.`, {
     isConflict: response.status === 409,
     clashes: answer.clashes ?? [],
   });

@@ -1,21 +1,37 @@
 // The question about downloading models, their progress, and the robot's own microphone.
+import { forThePage } from "../lib/advice.js";
 import { call, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { watch } from "../lib/store.js";
-import { spaced } from "../lib/words.js";
+import { spaced, titled } from "../lib/words.js";
 import { button, card, toggle } from "../parts/fields.js";
 
-const SETTLED = ["ready", "off", "consent"];
+const SETTLED = ["ready", "off", "consent", "unavailable"];
+const TITLES = { llm: "language model", voice: "voice", hearing: "hearing" };
+const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
-function progressOf({ name, state, problem, done_bytes, total_bytes }) {
-  const bar = h("progress", { "aria-label": name });
+// An install without the voice extra is a choice, so it gets one calm note and no warning.
+function absences(faculties) {
+  const absent = faculties.filter(({ state }) => state === "unavailable");
+  if (!absent.length) return null;
+  return h(
+    "li",
+    `It has no ${either.format(absent.map(({ kind }) => TITLES[kind]))} yet. `,
+    "Install the voice extra, or give it a server in ",
+    h("a", { href: "#settings" }, "Settings"),
+    ".",
+  );
+}
+
+function progressOf({ kind, name, state, problem, done_bytes, total_bytes }) {
+  const bar = h("progress", { "aria-label": TITLES[kind] });
   if (state === "downloading" && total_bytes)
     Object.assign(bar, { max: total_bytes, value: done_bytes });
-  const isStuck = state === "failed" || state === "unavailable";
+  const isStuck = state === "failed";
   return h(
     isStuck ? "li.note.warning" : "li",
-    h("b", name),
-    `: ${problem || state}`,
+    h("b", { title: name }, titled(TITLES[kind])),
+    `: ${forThePage(problem || state)}`,
     !isStuck && bar,
   );
 }
@@ -36,15 +52,18 @@ export function modelNews() {
   const element = Object.assign(card("Its brain", consent, models, retry), { hidden: true });
   watch("brain", (brain) => {
     const unsettled = brain.faculties.filter(({ state }) => !SETTLED.includes(state));
-    element.hidden = !brain.consent && !unsettled.length;
     consent.hidden = !brain.consent;
     question.textContent = brain.consent?.question ?? "";
-    fill(models, unsettled.map(progressOf));
+    fill(models, absences(brain.faculties), unsettled.map(progressOf));
+    element.hidden = !brain.consent && !models.children.length;
     // Trying again says yes to whatever is being asked, so it waits until nothing is.
     retry.hidden = Boolean(brain.consent) || !unsettled.some(({ state }) => state === "failed");
   });
   return element;
 }
+
+export const isDeaf = ({ faculties }) =>
+  faculties.some(({ kind, state }) => kind === "hearing" && ["unavailable", "off"].includes(state));
 
 export function ears() {
   const [light, hint] = [h("output.light", { id: "microphone" }), h("small")];
@@ -55,7 +74,7 @@ export function ears() {
     hidden: true,
   });
   watch("brain", (brain) => {
-    element.hidden = false;
+    element.hidden = isDeaf(brain) && !brain.listening;
     listening.show(brain.listening);
     light.value = brain.microphone_open ? "Microphone open" : "Microphone closed";
     light.classList.toggle("off", !brain.microphone_open);

@@ -5,10 +5,17 @@ import { microphoneProblem, record } from "../lib/microphone.js";
 import { send } from "../lib/socket.js";
 import { known, watch } from "../lib/store.js";
 import { toast } from "../parts/toasts.js";
+import { isDeaf } from "./brain.js";
 
 const SHORTEST_MS = 300;
 const LONGEST_MS = 28_000;
 const NO_BRAIN = "The microphone is off because this robot runs without its brain.";
+const NO_HEARING = "The microphone is off because this robot has no hearing.";
+
+function brainProblem() {
+  if (!known.brain) return NO_BRAIN;
+  return isDeaf(known.brain) ? NO_HEARING : "";
+}
 
 export function holdToTalk(exchange) {
   const [label, why] = [h("span", "Hold to talk"), h("small", { id: "talk-why" })];
@@ -70,7 +77,7 @@ export function holdToTalk(exchange) {
   button.oncontextmenu = () => false;
 
   const explain = () => {
-    why.textContent = microphoneProblem() || (known.brain ? "" : NO_BRAIN);
+    why.textContent = microphoneProblem() || brainProblem();
     button.disabled = Boolean(why.textContent);
   };
   explain();

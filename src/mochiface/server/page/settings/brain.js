@@ -1,4 +1,4 @@
-// The settings of the language model and the voice. The page can store a key, but never read one.
+// The settings of the language model, voice and hearing. The page can store a key, but never read one.
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import * as speaker from "../lib/speaker.js";
@@ -7,6 +7,10 @@ import { textField } from "../parts/fields.js";
 import { note, section } from "./form.js";
 
 const PLAIN = { autocapitalize: "off", autocomplete: "off", spellcheck: false };
+const STANDINGS = {
+  consent: "waiting for your yes on the Live page",
+  unavailable: "which needs the voice extra",
+};
 const text = (label, more) => (set) => textField(label, "", set, { ...PLAIN, ...more });
 
 function keyControl(set) {
@@ -45,7 +49,7 @@ function standing(kind) {
   const line = h("small", "This robot runs without its brain, so nothing uses these yet.");
   watch("brain", ({ faculties }) => {
     const { name, state } = faculties.find((faculty) => faculty.kind === kind) ?? {};
-    const word = state === "consent" ? "waiting for your yes on the Live page" : state;
+    const word = STANDINGS[state] ?? state;
     line.textContent = name ? `Now: ${name}, ${word}.` : "";
   });
   return line;
@@ -92,3 +96,15 @@ export const voice = () =>
       return note("ok", "That is its voice, played on this device.");
     },
   );
+
+export const hearing = () =>
+  section("Hearing", (bind) => [
+    bind(
+      "hearing.url",
+      text("Wyoming server", {
+        placeholder: "tcp://localhost:10300",
+        hint: "Try it with Hold to talk, on the Live page.",
+      }),
+    ),
+    standing("hearing"),
+  ]);

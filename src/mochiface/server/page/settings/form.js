@@ -83,7 +83,7 @@ export function section(title, build, test) {
     h("h2", title),
     build(bind),
     outcome,
-    h("div.row.end", trial, save),
+    h("div.row.end", test && trial, save),
   );
   listen("settings", () =>
     show(

@@ -3,7 +3,7 @@ import { act, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { known } from "../lib/store.js";
 import { choice, heading, textField, toggle } from "../parts/fields.js";
-import { languageModel, voice } from "./brain.js";
+import { hearing, languageModel, voice } from "./brain.js";
 import { note, section } from "./form.js";
 
 const live = () => known.settings.values;
@@ -147,6 +147,6 @@ export const page = () => [
   h(
     "div.columns",
     h("div.stack", name(), place(), units(), quietHours()),
-    h("div.stack", languageModel(), voice(), bodies()),
+    h("div.stack", languageModel(), voice(), hearing(), bodies()),
   ),
 ];

@@ -1,0 +1,41 @@
+// Open faults, with their reset, and the robot's warnings.
+import { forThePage } from "../lib/advice.js";
+import { act } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { known, watch } from "../lib/store.js";
+import { button, iconButton } from "../parts/fields.js";
+
+const faultNote = (faults) =>
+  h(
+    "li.note.fault.row",
+    h("span.grow", h("b", "Open faults: "), faults.join(", ")),
+    button("button", "Reset", () => act("reset")),
+  );
+
+export function troubles() {
+  const list = h("ul.findings", { id: "problems", "aria-live": "polite" });
+  // A warning can stand for as long as the robot runs. Dismissed, it stays away until it recurs.
+  let dismissed = [];
+  let shown;
+  function warningNote(warning) {
+    const dismiss = () => {
+      dismissed.push(warning);
+      show();
+    };
+    return h(
+      "li.note.warning.dismissible",
+      h("span", forThePage(warning)),
+      iconButton("close", "Dismiss this warning", dismiss),
+    );
+  }
+  function show() {
+    const { faults, warnings } = known.state;
+    dismissed = dismissed.filter((warning) => warnings.includes(warning));
+    const fresh = warnings.filter((warning) => !dismissed.includes(warning));
+    if (shown === JSON.stringify([faults, fresh])) return;
+    shown = JSON.stringify([faults, fresh]);
+    fill(list, faults.length > 0 && faultNote(faults), fresh.map(warningNote));
+  }
+  watch("state", show);
+  return list;
+}
