@@ -129,6 +129,44 @@ def test_a_line_moves_the_mouth_and_leaves_the_state_and_idle_timer_alone(shelf)
     assert robot.frame().caption == ""
 
 
+def test_an_event_gets_a_line_at_most_once_in_eight_seconds(shelf):
+    robot = Driver(shelf, "hal")
+    for _ in range(5):
+        robot.send("touched")
+        robot.wait(4000)
+    assert [at_ms for at_ms, _ in robot.timed("line")] == [0, 8000, 16_000]
+
+
+@pytest.mark.parametrize("rest", ["docked", "sleep"])
+def test_a_resting_robot_makes_no_remark(shelf, rest):
+    robot = Driver(shelf, "hal")
+    robot.send(rest)
+    robot.wait(10_000)
+    robot.send("battery_low")
+    assert "battery_low" not in robot.names("line")
+
+
+@pytest.mark.parametrize("mode", ["wall-e", "hal"])
+def test_nothing_gets_a_reaction_during_a_fault(shelf, mode):
+    robot = Driver(shelf, mode)
+    robot.send("fault", name="x")
+    robot.wait(5000)
+    doings(robot)
+    for event in SENSE_EVENTS:
+        robot.send(event)
+    assert doings(robot) == []
+
+
+@pytest.mark.parametrize("event", ["touched", "stroked", "picked_up", "put_down", "shaken"])
+def test_any_handling_counts_as_attention(shelf, event):
+    cat = Driver(shelf, "cat")
+    cat.send("face_seen")
+    cat.wait(60_000)
+    cat.send(event)
+    cat.wait(90_000)
+    assert cat.timed("gesture") == [(150_000, "tilt_head")]
+
+
 def test_chatter_is_irregular_and_does_not_repeat_itself_soon(shelf):
     robot = Driver(shelf, "vector", sleep_seconds=86400)
     robot.wait(6 * HOUR_MS)

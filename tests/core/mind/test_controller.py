@@ -96,3 +96,13 @@ def test_a_failure_says_why(robot):
     robot.send("ask")
     robot.send("failed", reason="The server is down.")
     assert (robot.state, robot.frame().caption) == ("sad", "The server is down.")
+
+
+def test_no_say_of_a_full_queue_outlasts_a_short_fault(shelf):
+    robot = Driver(shelf)
+    robot.send("ask")
+    for _ in range(8):
+        robot.send("say", text="Too late.")
+    robot.send("fault", name="x")
+    robot.send("recovered", name="x")
+    assert robot.names("state") == ["thinking", "error", "idle"]
