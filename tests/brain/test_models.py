@@ -11,6 +11,7 @@ from mochiface.brain.feeds import Stop
 from mochiface.brain.models import store
 from mochiface.brain.models.catalog import MB, find_model
 from mochiface.brain.models.download import Interrupted
+from mochiface.brain.models.worker import Worker
 from tests.brain.rig import own_file
 from tests.brain.servers import free_port
 from tests.driving import until
@@ -169,6 +170,16 @@ def test_the_embedded_model_answers_nobody_without_its_key(smallest):
             assert client.get(origin + path).status_code in (401, 404)
         assert client.post(url + "/chat/completions", json={}).status_code == 401
         assert client.get(url + "/models", headers={"Authorization": f"Bearer {key}"}).is_success
+
+
+def test_the_voice_starts_no_telemetry(smallest, tmp_path, monkeypatch):
+    """Its first act is to write an identifier for the machine and the session."""
+    (folder := tmp_path / "user").mkdir()
+    for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    Worker("", "piper.Piper", own_file("voice", "*.onnx"), 1, stop=Stop(), nice=0).close()
+    assert list(folder.iterdir()) == []
 
 
 def test_a_users_own_file_runs_comes_back_after_a_crash_and_ends_with_the_robot(start, smallest):

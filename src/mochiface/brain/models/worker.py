@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
+    # ONNX Runtime, which Piper runs on, would otherwise report its use to Microsoft.
+    "ORT_DISABLE_TELEMETRY": "1",
     # Threads that spin while they wait would take the core that the next stage needs.
     "OPENBLAS_NUM_THREADS": "1",
     "KMP_BLOCKTIME": "0",
