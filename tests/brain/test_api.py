@@ -17,6 +17,7 @@ from websockets.sync.client import connect
 from mochiface.audio.wav import wav_bytes
 from mochiface.runtime.settings import load_settings, save_settings
 from mochiface.server.address import announced
+from tests.brain.rig import gate
 from tests.brain.servers import CUT, free_port
 from tests.driving import until
 from tests.pulse import pulse_server
@@ -210,6 +211,23 @@ def test_run_can_be_given_its_answer_in_advance(
             assert httpx.get(url + "/api/brain", trust_env=False).json()["on"] == fetches
         finally:
             process.terminate()
+
+
+def test_stopping_in_the_middle_of_a_request_prints_nothing(silent_home, llm):
+    llm.usual = [gate()]
+    others = {"llm.lines": False, "voice.model": "none", "hearing.model": "none"}
+    save_settings(silent_home, {"llm.url": llm.url} | others)
+    question = {"stream": True, "messages": [{"role": "user", "content": "Why?"}]}
+    with subprocess.Popen(RUN, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        try:
+            url = until(lambda: announced(silent_home)) + "/v1/chat/completions"
+            with httpx.stream("POST", url, json=question, trust_env=False, timeout=60):
+                until(lambda: llm.requests)
+                process.terminate()
+                errors = process.communicate()[1].decode()
+        finally:
+            process.kill()
+    assert (process.returncode, errors.splitlines()[1:]) == (0, [])
 
 
 def test_with_no_extra_servers_do_it_all_and_nothing_heavy_is_imported(silent_home, llm):

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import logging
 import os
 import socket
 import sys
@@ -59,9 +60,7 @@ class Server:
             ssl_keyfile=key,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(
-            target=self._server.run, args=([self._socket],), name="mochiface server", daemon=True
-        )
+        self._thread = threading.Thread(target=self._serve, name="mochiface server", daemon=True)
 
     def start(self, open_page: bool) -> None:
         self._thread.start()
@@ -81,6 +80,18 @@ class Server:
         if self._thread.is_alive():
             self._thread.join(timeout=3)
         self._socket.close()
+
+    def _serve(self) -> None:
+        def is_news(record: logging.LogRecord) -> bool:
+            # Closing cuts off the requests under way, and uvicorn would log each as a crash.
+            return not (self._server.should_exit and record.thread == self._thread.ident)
+
+        log = logging.getLogger("uvicorn.error")
+        log.addFilter(is_news)
+        try:
+            self._server.run([self._socket])
+        finally:
+            log.removeFilter(is_news)
 
 
 def _bind(host: str, port: int | None) -> socket.socket:
