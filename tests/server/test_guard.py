@@ -103,6 +103,13 @@ def test_renewing_the_token_ends_a_socket_that_is_open(shared, home):
     assert robot.state != "error"
 
 
+def test_a_token_file_that_cannot_be_read_admits_nobody_and_is_explained(shared, home, command):
+    (home / "token").write_bytes("mine".encode("utf-16"))
+    assert shared[1].get("/api/state", headers={"Authorization": "Bearer mine"}).status_code == 401
+    assert "token --renew" in command("token").err
+    assert command("token", "--renew").code == 0
+
+
 def test_the_link_leaves_a_cookie_that_other_sites_cannot_use(shared, home):
     _, client = shared
     response = client.get(f"/?token={ensure_token(home)}")

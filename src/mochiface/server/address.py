@@ -4,6 +4,7 @@ import json
 import secrets
 from pathlib import Path
 
+from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import write_atomically
 
 DEFAULT_PORT = 6624
@@ -14,6 +15,9 @@ def read_token(home: Path) -> str | None:
         return (home / "token").read_text(encoding="utf-8-sig").strip() or None
     except FileNotFoundError:
         return None
+    except UnicodeDecodeError:
+        advice = "Save it as UTF-8, or run: mochiface token --renew"
+        raise MochifaceError(f"{home / 'token'} is not UTF-8 text. {advice}") from None
 
 
 def ensure_token(home: Path, renew: bool = False) -> str:

@@ -17,6 +17,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketDisconnect
 
+from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import MAX_JSON_BYTES
 from mochiface.server.address import read_token
 
@@ -120,7 +121,10 @@ class Guard:
 
     def _is_token(self, offered: str | None) -> bool:
         # The file is read each time, so that renewing the token shuts the old one out at once.
-        token = offered and read_token(self._home)
+        try:
+            token = offered and read_token(self._home)
+        except (MochifaceError, OSError):
+            return False
         return bool(offered and token and secrets.compare_digest(offered.encode(), token.encode()))
 
 
