@@ -8,7 +8,6 @@ from fastapi import APIRouter
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError, version_of
-from mochiface.packs.fields import Text
 from mochiface.packs.names import unknown
 from mochiface.runtime.catalog import BODY_NAMES
 from mochiface.runtime.settings import FILE_NAME, load_settings, save_settings
@@ -20,7 +19,7 @@ from mochiface.server.studio.desk import Desk, TheDesk
 router = APIRouter()
 
 _KEY, _URL = "llm.key", "llm.url"
-_Plain = Text | bool | int | float
+_Plain = str | bool | int | float
 
 
 class _Changes(Spec):
@@ -65,7 +64,10 @@ def patch_settings(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
             changes.setdefault(_KEY, None)
         if changes.get(_KEY) and path.exists():
             path.chmod(0o600)
-        save_settings(desk.home, changes)
+        try:
+            save_settings(desk.home, changes)
+        except UnicodeError:
+            raise MochifaceError("This holds half of a character, which cannot be saved.") from None
     return get_settings(desk)
 
 
