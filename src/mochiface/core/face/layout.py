@@ -124,10 +124,11 @@ class Layout:
         if pose[20] > ONE // 8:
             self._add_brow(pose, 1, self.left, left_width, left_height, y)
             self._add_brow(pose, -1, self.right, right_width, right_height, y)
-        # The mouth trails the eyes a little, which rounds the face.
+        # The mouth trails the eyes a little, which rounds the face, and clears eyes that lean in.
+        drop = 10 * (scale_y - ONE) + (style[3] // 3 if style[3] > 0 else 0)
         self._chin = (
             centre_x - (x >> 2) + 4 * turn - tilt,
-            centre_y - (y >> 2) + MOUTH_Y - EYES_Y + 10 * (scale_y - ONE),
+            centre_y - (y >> 2) + MOUTH_Y - EYES_Y + drop,
         )
 
     def _add_brow(
