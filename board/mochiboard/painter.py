@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from mochiface.core.model.frames import Frame
 
-_SLOTS = 23
+_SLOTS = 31
 _NAME_BYTES = 30
 
 
@@ -61,7 +61,8 @@ class Painter:
                     now = snap(shape, self._shift)  # type: ignore[arg-type]
                     if now != snapped[index]:
                         key = now[0]
-                        slot = (hash(key) + 6 * key[1]) % _SLOTS
+                        # MicroPython's hash of a tuple is a sum, which a squash leaves the same.
+                        slot = (hash(key) + 8 * key[1]) % _SLOTS
                         if key != self._keys[slot]:
                             self._load(key, slot)
                         snapped[index], drawn[index], has_moved = now, self._sprites[slot], True

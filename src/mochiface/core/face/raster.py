@@ -99,12 +99,15 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
     cos, sin = cosine(form[11]), sine(form[11])
     points = []
     for edge, order, outward in ((tops, solid, -HALF), (bottoms, solid[::-1], HALF)):
+        first, last = order[0], order[-1]
         for i in order:
             # The end columns reach half a pixel beyond their centres.
-            nudge = outward if i == order[0] else -outward if i == order[-1] else 0
+            nudge = outward if i == first else -outward if i == last else 0
             x, y = i * ONE + HALF + nudge - middle_x, edge[i] - middle_y
-            x, y = _shrunk(x * cos - y * sin), _shrunk(x * sin + y * cos)
-            points.append((x + middle_x, y + middle_y))
+            x, y = x * cos - y * sin, x * sin + y * cos
+            # As `_shrunk` does, without two calls for every point.
+            x, y = x + ONE - 1 if x < 0 else x, y + ONE - 1 if y < 0 else y
+            points.append(((x >> 8) + middle_x, (y >> 8) + middle_y))
     left, top, width = _box(_corners(points), 0)
     columns = [0] * width
     _fill(columns, points, left, top)
@@ -170,8 +173,16 @@ def _shrunk(value: int) -> int:
 
 def _corners(points: Points) -> Points:
     """Two points that reach as far left, right and up as all of these."""
-    top = min(y for _, y in points)
-    return [(min(points)[0], top), (max(points)[0], top)]
+    left, top = points[0]
+    right = left
+    for x, y in points:
+        if x < left:
+            left = x
+        elif x > right:
+            right = x
+        if y < top:
+            top = y
+    return [(left, top), (right, top)]
 
 
 def _box(corners: Points, pen: int) -> tuple[int, int, int]:
@@ -182,13 +193,14 @@ def _box(corners: Points, pen: int) -> tuple[int, int, int]:
 
 def _fill(columns: list[int], points: Points, left: int, top: int) -> None:
     """Even-odd fill: each edge flips every pixel above it in the columns that it crosses."""
-    last = points[-1]
-    for point in points:
-        (x0, y0), (x1, y1) = (last, point) if last[0] < point[0] else (point, last)
-        last = point
-        for column in range(x0 + HALF - 1 >> 8, x1 + HALF - 1 >> 8):
+    x0, y0 = points[-1]
+    start = x0 + HALF - 1 >> 8
+    for x1, y1 in points:
+        end = x1 + HALF - 1 >> 8
+        for column in range(start if start < end else end, end if start < end else start):
             y = y0 + (y1 - y0) * (column * ONE + HALF - x0) // (x1 - x0)
             columns[column - left] ^= (1 << (y + HALF >> 8) - top) - 1
+        x0, y0, start = x1, y1, end
 
 
 def _stroke(columns: list[int], points: Points, pen: int, left: int, top: int) -> None:

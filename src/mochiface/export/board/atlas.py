@@ -17,17 +17,20 @@ from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.events import Event
 from mochiface.core.model.frames import HEIGHT, Frame
 from mochiface.core.model.library import Library
+from mochiface.core.model.numbers import clamp
 from mochiface.export.board.packing import glyph_digest
 
 if TYPE_CHECKING:
     from mochiface.core.face.sprites import SpriteKey
 
-MAX_BYTES = 384 * 1024
-_STEP_MS = 17
+_LEAST_BYTES, _MOST_BYTES = 384 * 1024, 768 * 1024
 _LEAST_MS, _MOST_MS = 2000, 20_000
+# Neither step divides a board's 33 ms, since its frames may fall at any moment of a motion.
+_STEP_MS, _FINE_STEP_MS = 17, 7
 
 
-def pack_atlas(library: Library, mode: str, settings: dict[str, Any]) -> bytes:
+def pack_atlas(library: Library, mode: str, settings: dict[str, Any], spare_bytes: int) -> bytes:
+    """The commonest sprites, and more of them where `spare_bytes` of flash allows."""
     wanted: Counter[SpriteKey] = Counter()
     before: set[SpriteKey] = set()
     for frame in _rehearsal(library, mode, settings):
@@ -37,7 +40,7 @@ def pack_atlas(library: Library, mode: str, settings: dict[str, Any]) -> bytes:
         before = set(keys)
 
     entries: dict[bytes, bytes] = {}
-    room = MAX_BYTES - 12
+    room = clamp(spare_bytes, _LEAST_BYTES, _MOST_BYTES) - 12
     for key, _ in wanted.most_common():
         name, sprite = _name(key), sprite_bytes(key, HEIGHT)
         entries[name] = name + struct.pack("<H", len(sprite)) + sprite
@@ -58,16 +61,16 @@ def _name(key: "SpriteKey") -> bytes:
 
 
 def _rehearsal(library: Library, mode: str, settings: dict[str, Any]) -> Iterator[Frame]:
-    """Each state, each scene, and each expression both silent and talking."""
+    """Each state and scene, and each expression silent, talking and as a reply's feeling."""
     character = Character(library, mode, 0, settings)
     now_ms = 0
 
-    def play(length_ms: int, event: str, **fields: object) -> Iterator[Frame]:
+    def play(length_ms: int, event: str, step_ms: int = _STEP_MS, **fields: str) -> Iterator[Frame]:
         nonlocal now_ms
         character.post(Event(event, {**fields, "seconds": 60}))
         last = None
-        for _ in range(min(max(length_ms, _LEAST_MS), _MOST_MS) // _STEP_MS):
-            now_ms += _STEP_MS
+        for _ in range(length_ms // step_ms):
+            now_ms += step_ms
             character.step(now_ms)
             if (frame := character.frame(now_ms)) is not last:
                 yield (last := frame)
@@ -75,9 +78,14 @@ def _rehearsal(library: Library, mode: str, settings: dict[str, Any]) -> Iterato
     for state in ("listening", "thinking", "talking", "idle") * 3:
         yield from play(6000, "activity", state=state)
     for name, scene in library.scenes.items():
-        yield from play(2 * scene.length_ms, "scene", name=name)
+        yield from play(clamp(2 * scene.length_ms, _LEAST_MS, _MOST_MS), "scene", name=name)
     for name, expression in library.expressions.items():
-        yield from play(0, "cancel")
-        yield from play(expression.length_ms, "express", name=name)
-        yield from play(0, "activity", state="talking")
-        yield from play(0, "sentence", feeling=name)
+        yield from play(_LEAST_MS, "cancel")
+        yield from play(clamp(expression.length_ms, _LEAST_MS, _MOST_MS), "express", name=name)
+        yield from play(_LEAST_MS, "activity", state="talking")
+        yield from play(_LEAST_MS, "sentence", feeling=name)
+        for event in ("wake_word", "speech_end"):
+            yield from play(500, event, _FINE_STEP_MS)
+        yield from play(700, "reply_ready", _FINE_STEP_MS, feeling=name)
+        for event in ("blink", "blink", "audio_finished"):
+            yield from play(350, event, _FINE_STEP_MS)

@@ -58,7 +58,8 @@ def build_bundle(
     usual = default_settings()
     changed = {name: value for name, value in settings.items() if value != usual[name]}
     files[f"{DATA}/pack.bin"] = pack_library(library, shelf.emoji, mode, changed, paths)
-    files[f"{DATA}/sprites.bin"] = pack_atlas(library, mode, changed)
+    spare_bytes = _USUAL_ROOM_BYTES - sum(map(len, files.values()))
+    files[f"{DATA}/sprites.bin"] = pack_atlas(library, mode, changed, spare_bytes)
 
     bundle = Bundle(files, notes)
     if bundle.size_bytes > _USUAL_ROOM_BYTES:
