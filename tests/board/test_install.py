@@ -87,6 +87,26 @@ def test_a_second_install_sends_only_what_differs(board, small, tmp_path):
     assert contents(board.flash) == contents(folder)
 
 
+def test_a_nearly_full_board_makes_room_by_removing_what_is_backed_up(
+    board, small, tmp_path, monkeypatch
+):
+    old, new, backup = b"1" * 9000, b"2" * 9000, tmp_path / "backup"
+    install(small(a=old), board.port, backup, lambda paths: True, print)
+    monkeypatch.setattr(Remote, "room", lambda self: (4096, 1))
+    held = []
+    folder = small(a=new)
+    install(
+        folder,
+        board.port,
+        backup,
+        lambda paths: True,
+        lambda _: held.append(contents(board.flash).get("mochidata/a.bin")),
+    )
+    assert held == [old, None, new, new]
+    assert contents(backup)["mochidata/a.bin"] == old
+    assert contents(board.flash) == contents(folder)
+
+
 @pytest.mark.parametrize(
     ("method", "answer", "words"),
     [("room", (4096, 3), "more room"), ("version", ((1, 19), 6), "1.24 or later")],

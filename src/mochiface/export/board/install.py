@@ -39,7 +39,7 @@ def install(
             )
         stale = [path for path in listed if path not in files and digests.get(path) == listed[path]]
         losing = sorted(path for path in (*wanted, *stale) if path in sizes)
-        _check_room(board, [len(data) for data in wanted.values()], [sizes[p] for p in losing])
+        is_tight = _is_tight(board, list(map(len, wanted.values())), [sizes[p] for p in losing])
 
         if losing:
             for path in losing:
@@ -47,7 +47,7 @@ def install(
             tell(f"What would be replaced is backed up in {backup}.")
             if not agree(losing):
                 raise MochifaceError("The board is as it was.")
-        for path in stale:
+        for path in losing if is_tight else stale:
             board.remove(path)
         for count, (path, data) in enumerate(wanted.items(), 1):
             tell(f"Copying {count} of {len(wanted)}: {path}")
@@ -64,16 +64,16 @@ def _check_version(board: Remote, bytecode: int) -> None:
         )
 
 
-def _check_room(board: Remote, coming: Sequence[int], going: Sequence[int]) -> None:
+def _is_tight(board: Remote, coming: Sequence[int], going: Sequence[int]) -> bool:
+    """Whether the old files must go first. Otherwise each stays until its successor is whole."""
     block_bytes, free = board.room()
 
     def blocks(sizes: Sequence[int]) -> int:
         return sum(-(-size // block_bytes) for size in sizes)
 
-    # An old file stays until its successor is whole.
-    spare = blocks([max(going, default=0)])
-    if coming and (short := blocks(coming) + spare - blocks(going) - free) > 0:
+    if (short := blocks(coming) - blocks(going) - free) > 0:
         raise MochifaceError(
             f"The board needs {short * block_bytes // 1024} kB more room, and is as it was. "
             "Export with --no-sounds, or remove some of its files."
         )
+    return blocks(coming) > free

@@ -16,11 +16,14 @@ _DRAFT = "mochiface.part"
 
 
 class Remote:
-    """Paths are relative to the folder that the board starts in."""
+    """Paths are relative to the folder that the board starts in.
+
+    Files travel as base64. mpremote would spell their bytes out, which takes over twice as long.
+    """
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
-        transport.exec("import os, sys\nfrom binascii import a2b_base64")
+        transport.exec("import os, sys\nfrom binascii import a2b_base64, b2a_base64")
 
     def version(self) -> tuple[tuple[int, ...], int]:
         """MicroPython's release, and the version of the bytecode that it runs."""
@@ -44,7 +47,14 @@ class Remote:
         return str(self._transport.fs_hashfile(path, "sha256").hex())
 
     def read(self, path: str) -> bytes:
-        return bytes(self._transport.fs_readfile(path, chunk_size=_PIECE_BYTES))
+        self._transport.exec(f"f = open({path!r}, 'rb')")
+        data = bytearray()
+        while piece := base64.b64decode(
+            self._transport.eval(f"b2a_base64(f.read({_PIECE_BYTES}))")
+        ):
+            data += piece
+        self._transport.exec("f.close()")
+        return bytes(data)
 
     def remove(self, path: str) -> None:
         self._transport.fs_rmfile(path)
@@ -56,7 +66,6 @@ class Remote:
             if not transport.fs_isdir(str(folder)):
                 transport.fs_mkdir(str(folder))
         transport.exec(f"f = open({_DRAFT!r}, 'wb')")
-        # mpremote's own writer spells bytes out, which takes twice as long for sound.
         for at in range(0, len(data), _PIECE_BYTES):
             piece = base64.b64encode(data[at : at + _PIECE_BYTES])
             transport.exec(f"f.write(a2b_base64({piece!r}))")
