@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, groupby
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import numpy as np
@@ -29,28 +30,36 @@ def decode_blocks(path: Path, progress: Progress | None = None) -> Generator[Flo
 
     Damaged stretches are passed over. Raises MochifaceError if there is no sound to be had.
     """
-    heard = False
     try:
         size = _size(path)
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore") as container,
-        ):
+        with path.open("rb") as file:
+            yield from decode_stream(file, size, str(path), progress)
+    except OSError as error:
+        raise MochifaceError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode_stream(
+    file: BinaryIO, size: int, name: str, progress: Progress | None = None
+) -> Generator[Floats, None, None]:
+    """As `decode_blocks`, for what is open or in memory. Messages call it `name`."""
+    heard = False
+    try:
+        with av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore") as container:
             if not container.streams.audio:
-                raise MochifaceError(f"{path} has no audio track. Choose a file with sound.")
+                raise MochifaceError(f"{name} has no audio track. Choose a file with sound.")
             for block in _mono(_frames(container)):
                 heard = True
                 if progress:
                     progress(min(1.0, file.tell() / size))
                 yield block
     except av.FFmpegError as error:
-        raise _not_audio(path) from error
-    except OSError as error:
-        if error.filename is None and not heard:  # a seek to where a false header points
-            raise _not_audio(path) from error
-        raise MochifaceError(f"Cannot read {path}: {error.strerror}.") from error
+        raise _not_audio(name) from error
+    except (OSError, ValueError) as error:
+        if heard or isinstance(error, MochifaceError):
+            raise
+        raise _not_audio(name) from error  # a seek to where a false header points
     if not heard:
-        raise MochifaceError(f"{path} holds no audio: it is empty or damaged.")
+        raise MochifaceError(f"{name} holds no audio: it is empty or damaged.")
     if progress:
         progress(1.0)
 
@@ -77,9 +86,9 @@ def _size(path: Path) -> int:
     return size
 
 
-def _not_audio(path: Path) -> MochifaceError:
+def _not_audio(name: str) -> MochifaceError:
     return MochifaceError(
-        f"{path} is not an audio or video file, or it is damaged. "
+        f"{name} is not an audio or video file, or it is damaged. "
         "WAV, MP3, FLAC, Ogg, M4A, MP4 and WebM all work."
     )
 

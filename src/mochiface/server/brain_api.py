@@ -1,11 +1,10 @@
 """The routes for talking to the robot, and for setting up its brain."""
 
 import asyncio
-import tempfile
+import io
 import time
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -119,20 +118,13 @@ def try_voice(brain: TheBrain, body: JsonBody) -> Response:
 
 
 def _decode(data: bytes) -> bytes:
-    from mochiface.audio.decode import decode_blocks
+    from mochiface.audio.decode import decode_stream
     from mochiface.audio.levels import to_pcm
 
     pcm = b""
-    # The decoder takes files. The folder is private, and has gone by the time this returns.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "recording"
-        path.write_bytes(data)
-        try:
-            with closing(decode_blocks(path)) as blocks:
-                for block in blocks:
-                    pcm += to_pcm(block)
-                    if len(pcm) > 2 * SAMPLE_RATE * _MOST_SECONDS:
-                        raise MochifaceError(f"A question may last up to {_MOST_SECONDS} seconds.")
-        except MochifaceError as error:
-            raise MochifaceError(str(error).replace(str(path), "The recording")) from None
+    with closing(decode_stream(io.BytesIO(data), len(data), "The recording")) as blocks:
+        for block in blocks:
+            pcm += to_pcm(block)
+            if len(pcm) > 2 * SAMPLE_RATE * _MOST_SECONDS:
+                raise MochifaceError(f"A question may last up to {_MOST_SECONDS} seconds.")
     return pcm
