@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -17,3 +19,15 @@ def test_a_job_runs_elsewhere_and_its_mistake_or_death_is_explained():
         with pytest.raises(MochifaceError, match="stopped before it was done"):
             apart.run(os._exit, 1)
         assert not apart.is_alive
+
+
+def test_a_job_ends_when_its_robot_is_killed():
+    program = (
+        "from mochiface.server.apart import run_apart;"
+        "run_apart(exec, 'print(1, flush=True); import threading; threading.Event().wait(60)')"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as robot:
+        assert robot.stderr.readline() == b"1\n"
+        robot.kill()
+        # The job holds this pipe open for as long as it lives.
+        assert robot.communicate(timeout=30) == (None, b"")

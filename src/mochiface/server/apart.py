@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import ParamSpec, TypeVar
@@ -69,7 +70,15 @@ def run_apart(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return apart.run(job, *args, **kwargs)
 
 
+def _leave_with(parent: int) -> None:
+    """A robot that is killed outright cannot close this process, which may be deep in a job."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 def _work() -> None:
+    threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
     # Whatever a library prints must not land among the answers.
     with os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)
