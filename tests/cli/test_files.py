@@ -1,4 +1,5 @@
 import json
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -80,3 +81,8 @@ def test_check_reports_every_problem_in_the_home_folder(command, write):
     ]
     assert "Unknown sound set 'cats'" in result.out
     assert "known as owl" in result.out
+
+
+def test_version(command):
+    done = command("--version")
+    assert (done.code, done.out) == (0, f"mochiface {metadata.version('mochiface')}\n")

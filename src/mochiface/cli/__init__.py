@@ -4,11 +4,14 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from mochiface.cli import doctor, export, files, remote, render, replay, run, sound, theme
 from mochiface.core.model.errors import MochifaceError
+
+_OWN_OPTIONS = ("-h", "--help", "--version")
 
 app = typer.Typer(
     help="A living face for small desk robots. With no command, it runs.",
@@ -33,10 +36,21 @@ app.command()(files.check)
 app.command()(doctor.doctor)
 
 
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print("mochiface", metadata.version("mochiface"))
+        raise typer.Exit
+
+
 def main(arguments: list[str] | None = None) -> None:
     """A mistake gets one message on standard error and a non-zero exit, never a traceback."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments = ["run", *arguments]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name must not crash an ASCII terminal.
