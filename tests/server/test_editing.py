@@ -226,3 +226,8 @@ def test_previews_go_on_after_their_process_has_rested(client, monkeypatch):
         client.get(f"/api/previews/expression/{name}?mode=owl").raise_for_status()
         until(lambda: not started[-1].is_alive)
     assert len(started) == 2
+
+
+def test_the_test_of_bodies_leaves_the_brain_alone(client):
+    subjects = {finding["subject"] for finding in client.post("/api/settings/test/bodies").json()}
+    assert subjects == {"settings", "home", "files", "audio", "clock"}

@@ -19,7 +19,9 @@ from mochiface.runtime.checkup.vector import check_vector
 from mochiface.runtime.settings import Settings, load_settings
 
 
-def examine(home: Path, bodies: Sequence[str] = (), root: Path = Path("/")) -> list[Finding]:
+def examine(
+    home: Path, bodies: Sequence[str] = (), root: Path = Path("/"), *, with_brain: bool = True
+) -> list[Finding]:
     """Checks `bodies`, or else those in the settings. `root` is where /dev and /sys are."""
     try:
         settings, findings = load_settings(home), [fine("settings", "The settings are valid.")]
@@ -28,7 +30,8 @@ def examine(home: Path, bodies: Sequence[str] = (), root: Path = Path("/")) -> l
         settings, findings = Settings(), [fault("settings", str(error), advice)]
     names = tuple(dict.fromkeys(bodies or settings.bodies))
     exam = Exam(home=home, settings=settings, bodies=names, root=root)
-    return findings + [finding for check in CHECKS for finding in check(exam)]
+    checks = [*CHECKS, brain.check_faculties, brain.check_ears] if with_brain else CHECKS
+    return findings + [finding for check in checks for finding in check(exam)]
 
 
 def check_home(exam: Exam) -> Iterator[Finding]:
@@ -106,6 +109,4 @@ CHECKS: list[Callable[[Exam], Iterator[Finding]]] = [
     check_vector,
     check_audio,
     check_clock,
-    brain.check_faculties,
-    brain.check_ears,
 ]

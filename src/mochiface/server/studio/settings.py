@@ -94,10 +94,10 @@ def try_clock(desk: TheDesk) -> dict[str, Any]:
 
 @router.post("/settings/test/bodies")
 def try_bodies(desk: TheDesk) -> list[dict[str, Any]]:
-    """What `mochiface doctor` finds with the saved bodies."""
+    """What `mochiface doctor` finds with the saved bodies. The brain has tests of its own."""
     from mochiface.runtime.checkup import examine
 
-    return [asdict(finding) for finding in run_apart(examine, desk.home)]
+    return [asdict(finding) for finding in run_apart(examine, desk.home, with_brain=False)]
 
 
 def _check_names(desk: Desk, changes: dict[str, Any]) -> None:
