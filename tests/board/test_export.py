@@ -87,7 +87,7 @@ def test_a_mistake_gets_one_message_and_writes_nothing(command, tmp_path, argume
 
 def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "mpy_cross", None)
-    with pytest.raises(MochifaceError, match=r'pip install "\.\[board\]"'):
+    with pytest.raises(MochifaceError, match=r'-m pip install "mochiface\[board\]"'):
         bytecode.compiled_modules.__wrapped__()
 
 

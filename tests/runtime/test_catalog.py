@@ -30,7 +30,7 @@ def test_a_misspelt_name_gets_a_suggestion():
 def test_a_missing_library_is_named_with_its_install_command(name, module, monkeypatch):
     fit_spi(monkeypatch, Tft())
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(MochifaceError, match=rf'needs {module}\. .*pip install "\.\[pi\]"'):
+    with pytest.raises(MochifaceError, match=rf'needs {module}\. .*pip install "mochiface\[pi\]"'):
         Robot(body=name)
 
 

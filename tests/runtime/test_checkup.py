@@ -117,7 +117,7 @@ def test_two_users_of_one_pin_are_named(machine):
 
 def test_a_missing_library_and_an_unknown_body_are_faults(machine, monkeypatch):
     monkeypatch.setitem(sys.modules, "gpiozero", None)
-    assert_only(machine.trouble("gpio"), "fault", "gpio", 'pip install ".[pi]"')
+    assert_only(machine.trouble("gpio"), "fault", "gpio", 'pip install "mochiface[pi]"')
     assert_only(machine.trouble("ssd136"), "fault", "ssd136", "'ssd1306'")
 
 

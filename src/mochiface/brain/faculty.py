@@ -162,7 +162,7 @@ def local_faculty(kind: str, name: str, home: Path, taken_bytes: int) -> Faculty
     """Where a model for this machine stands. It reads only the disk."""
     if not all(find_spec(library) for library in (_LIBRARIES[kind], "psutil", "filelock")):
         problem = (
-            f"I have no {TITLES[kind]}. Install the voice extra, as `make run` does, "
+            f"I have no {TITLES[kind]}. Install the voice extra, "
             f"or set url under [{kind}] in settings.toml."
         )
         return Faculty(kind, name, UNAVAILABLE, problem=problem)

@@ -32,8 +32,8 @@ def _web(url: str) -> str:
     return _address(url, ("http", "https"), "http://localhost:11434/v1")
 
 
-def _wyoming(url: str) -> str:
-    return _address(url, ("tcp",), "tcp://192.168.1.20:10200")
+def _wyoming(usual_port: int) -> AfterValidator:
+    return AfterValidator(lambda url: _address(url, ("tcp",), f"tcp://192.168.1.20:{usual_port}"))
 
 
 def _key(key: SecretStr) -> SecretStr:
@@ -56,7 +56,7 @@ class LlmSettings(Spec):
 class VoiceSettings(Spec):
     """`model` beats the mode's voice. With a `url`, a Wyoming server speaks."""
 
-    url: Annotated[Text, AfterValidator(_wyoming)] = ""
+    url: Annotated[Text, _wyoming(10200)] = ""
     model: Text = ""
 
 
@@ -64,7 +64,7 @@ class HearingSettings(Spec):
     """`device` is part of a microphone's name. With a `url`, a Wyoming server recognises."""
 
     listen: bool = False
-    url: Annotated[Text, AfterValidator(_wyoming)] = ""
+    url: Annotated[Text, _wyoming(10300)] = ""
     model: Text = ""
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
     wake_word: Text = "hey_jarvis"

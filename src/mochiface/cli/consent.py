@@ -6,6 +6,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any
 
+from mochiface.packs.extras import install_command
+
 if TYPE_CHECKING:
     from mochiface.brain.brain import Brain
 
@@ -28,7 +30,10 @@ def settle_models(brain: "Brain", interactive: bool) -> None:
     """Returns once nothing is being fetched. The face runs meanwhile, and the page asks too."""
     status = brain.status()
     if absent := [each["kind"] for each in status["faculties"] if each["state"] == "unavailable"]:
-        _tell(f"Without the voice extra, it needs a server for: {', '.join(absent)}.")
+        from mochiface.brain.faculty import TITLES
+
+        missing = " or ".join(TITLES[kind] for kind in absent)
+        _tell(f"It has no {missing}. Give it servers, or run: {install_command('voice')}")
     while question := _question(brain):
         if not interactive:
             _tell(f"{question} Say yes in the page, or run with --yes.")

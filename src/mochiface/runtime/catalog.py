@@ -6,6 +6,7 @@ from importlib import import_module
 from mochiface.bodies.body import Body
 from mochiface.bodies.panels.models import LCDS, OLEDS
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.extras import install_command
 from mochiface.packs.home import home_folder
 from mochiface.packs.names import unknown
 from mochiface.runtime.settings import Settings
@@ -85,8 +86,7 @@ def _require(body: str, libraries: dict[str, str], extra: str = "pi") -> None:
         # The extra leaves these out on a PC, which has no SPI pins.
         where = " on the Raspberry Pi" if set(missing) & set(_SPI_LIBRARIES.values()) else ""
         raise MochifaceError(
-            f"The {body} body needs {' and '.join(missing)}. In the mochiface folder{where}, "
-            f'run: pip install ".[{extra}]" (or: make run EXTRAS={extra})'
+            f"The {body} body needs {' and '.join(missing)}. Run{where}: {install_command(extra)}"
         )
 
 

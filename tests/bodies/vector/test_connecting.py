@@ -165,7 +165,7 @@ def test_doctor_tells_of_eyes_that_were_not_put_back(vector, body, modes, home):
 
 def test_a_missing_extra_is_named_with_its_install_command(monkeypatch, home):
     monkeypatch.setitem(sys.modules, "anki_vector", None)
-    with pytest.raises(MochifaceError, match=r'pip install "\.\[vector\]".*EXTRAS=vector'):
+    with pytest.raises(MochifaceError, match=r'pip install "mochiface\[vector\]"'):
         Robot(body="vector")
     assert [each.verdict for each in examine(home, ["vector"])].count("fault") == 1
 

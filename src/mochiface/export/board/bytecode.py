@@ -12,6 +12,7 @@ import mochiface.core
 from mochiface.core.model.errors import MochifaceError
 from mochiface.export.board.linking import joined, link
 from mochiface.export.board.trimming import trimmed
+from mochiface.packs.extras import install_command
 
 # A wheel carries the repository's board/ folder here.
 _PACKAGED = Path(__file__).with_name("firmware")
@@ -27,9 +28,7 @@ def board_tool(module: str) -> ModuleType:
         return import_module(module)
     except ImportError:
         package = module.partition(".")[0].replace("_", "-")
-        raise MochifaceError(
-            f'This needs {package}. In the mochiface folder, run: pip install ".[board]"'
-        ) from None
+        raise MochifaceError(f"This needs {package}. Run: {install_command('board')}") from None
 
 
 @cache

@@ -1,7 +1,6 @@
 // The robot words its advice for a terminal. Here it points to the page's own controls instead.
 const REWORDINGS = [
   [/set url under \[(llm|voice|hearing)\] in settings\.toml/, "give me a server in Settings"],
-  [", as `make run` does,", ","],
   ["agree to it in the page, or run mochiface with --yes,", "agree to it on the Live page,"],
   ["listen in the dashboard", "turn on “Sound here”"],
   [/made with --fps ([\d.]+)/, "made at $1 frames a second"],
