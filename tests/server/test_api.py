@@ -3,6 +3,8 @@ import json
 
 import pytest
 from PIL import Image
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.exceptions import InvalidState
 from websockets.sync.client import connect
 
 from tests.driving import until
@@ -132,3 +134,33 @@ def test_a_page_can_be_the_speaker_until_it_goes(robot):
         robot.send("cancel")
         next_message(socket, "hush")
     until(lambda: robot._stage.speaker() is None)
+
+
+def test_a_mode_can_be_chosen_the_moment_that_it_is_written(client, write):
+    write("modes/owl/mode.json", '{"name": "owl"}')
+    assert client.put("/api/mode", json={"name": "owl"}).json()["name"] == "owl"
+
+
+def test_a_mode_that_is_not_taken_up_says_why(client, write):
+    write("modes/owl/mode.json", '{"name": "owl", "preset": "clam"}')
+    broken = client.put("/api/mode", json={"name": "owl"})
+    assert broken.status_code == 422
+    assert "cannot be used" in broken.text
+    assert "Did you mean 'calm'" in broken.text
+    early = client.put("/api/mode", json={"name": "cat", "session": 99})
+    assert early.status_code == 422
+    assert "session 99 has not started" in early.text
+
+
+def test_closing_is_quiet_while_a_page_is_leaving(robot, monkeypatch):
+    def already_closing(protocol):
+        protocol.transport.close()
+        raise InvalidState("connection is closing")
+
+    crashes = []
+    monkeypatch.setattr("threading.excepthook", crashes.append)
+    monkeypatch.setattr(WebSocketsSansIOProtocol, "shutdown", already_closing)
+    with live(robot) as socket:
+        next_message(socket, "frame")
+        robot.close()
+    assert not crashes

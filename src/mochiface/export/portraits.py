@@ -108,8 +108,7 @@ class Studio:
         settings: dict[str, Any] | None = None,
         time: str | None = None,
     ) -> None:
-        if mode not in shelf.library.modes:
-            raise unknown("mode", mode, shelf.library.modes)
+        shelf.require_mode(mode)
         self._shelf = shelf
         self._context = Context(shelf.library, mode, settings or {})
         self.library, self.mode = shelf.library, self._context.mode

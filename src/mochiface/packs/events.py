@@ -57,8 +57,8 @@ def _resolve_names(shelf: Shelf, event: Event) -> None:
         fields["name"] = expression_name(shelf, fields["name"])
     elif event.name == "scene" and fields["name"] not in {**library.scenes, **library.cards}:
         raise unknown("scene", fields["name"], library.scenes)
-    elif event.name == "mode" and fields["name"] not in library.modes:
-        raise unknown("mode", fields["name"], library.modes)
+    elif event.name == "mode":
+        shelf.require_mode(fields["name"])
     elif event.name == "settings" and fields.get("theme") not in (None, "", *library.themes):
         raise unknown("theme", fields["theme"], library.themes)
     elif event.name == "play":

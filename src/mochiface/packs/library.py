@@ -19,7 +19,7 @@ from mochiface.packs.documents import Spec, read_object, validated
 from mochiface.packs.glyphs import GlyphSpec, build_glyph, load_font
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.modes import ModeSpec, build_mode
-from mochiface.packs.names import name_from_file
+from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.presets import PresetSpec, build_preset
 from mochiface.packs.sounds import scan_sounds
 from mochiface.packs.themes import ThemeSpec, build_theme
@@ -54,13 +54,25 @@ class Entry:
 
 @dataclass(frozen=True)
 class Shelf:
-    """A library, with the files behind it by kind and name, and what is wrong with the rest."""
+    """A library, with the files behind it by kind and name, and what is wrong with the rest.
+
+    `broken` gives the problem of a file by its kind and name.
+    """
 
     library: Library
     entries: Mapping[str, Mapping[str, Entry]]
     presets: Mapping[str, Preset]
     emoji: Mapping[str, str]
     problems: Sequence[str]
+    broken: Mapping[tuple[str, str], str]
+
+    def require_mode(self, name: str) -> None:
+        """Raises an error that says why, if there is no such mode to be had."""
+        if name in self.library.modes:
+            return
+        if problem := self.broken.get(("mode", name)):
+            raise MochifaceError(f"The mode {name!r} cannot be used. {problem}")
+        raise unknown("mode", name, self.library.modes)
 
 
 def path_of(home: Path, kind: str, name: str) -> Path:
@@ -117,7 +129,7 @@ def load_shelf(
         for entry in (*_built_in("expression").values(), *own)
         for symbol in entry.spec.emoji
     }
-    return Shelf(library, loader.entries, presets, emoji, loader.problems)
+    return Shelf(library, loader.entries, presets, emoji, loader.problems, loader.broken)
 
 
 def bare_emoji(symbol: str) -> str:
@@ -138,6 +150,7 @@ class _Loader:
         self._home, self._last, self._drafts = home, last, drafts
         self.entries: dict[str, dict[str, Entry]] = {}
         self.problems: list[str] = []
+        self.broken: dict[tuple[str, str], str] = {}
 
     def load(self, kind: str, build: Callable[[Entry], T]) -> dict[str, T]:
         built: dict[str, T] = {}
@@ -149,8 +162,12 @@ class _Loader:
                 built[entry.name], entries[entry.name] = build(entry), entry
             except MochifaceError as error:
                 if is_news:
-                    self.problems.append(f"{entry.path}: {error}")
+                    self._report(kind, entry.name, f"{entry.path}: {error}")
         return dict(sorted(built.items()))
+
+    def _report(self, kind: str, name: str, problem: str) -> None:
+        self.problems.append(problem)
+        self.broken[kind, name] = problem
 
     def _candidates(self, kind: str) -> Iterator[tuple[Entry, bool]]:
         """Each name's versions, best first, and whether a failure of that one is worth telling."""
@@ -160,7 +177,7 @@ class _Loader:
             try:
                 yield read_entry(kind, name, path), True
             except MochifaceError as error:
-                self.problems.append(f"{path}: {error}")
+                self._report(kind, name, f"{path}: {error}")
             if name in last:
                 yield last[name], False
         yield from ((entry, True) for entry in _built_in(kind).values())

@@ -7,13 +7,11 @@ from pathlib import Path
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
 from mochiface.packs.library import Entry, Shelf, path_of
-from mochiface.packs.names import unknown
 
 
 def write_mode_zip(shelf: Shelf, name: str, target: Path) -> None:
     """What is built in is left out, starter sounds too, since every mochiface has it."""
-    if name not in shelf.library.modes:
-        raise unknown("mode", name, shelf.library.modes)
+    shelf.require_mode(name)
     files: dict[Path, Path] = {}
     for entry in _needed(shelf, name):
         place = path_of(Path(), entry.kind, entry.name)

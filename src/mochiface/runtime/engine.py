@@ -10,7 +10,6 @@ from mochiface.core.model.events import Event
 from mochiface.core.model.library import DEFAULT_MODE, DEFAULT_THEME
 from mochiface.core.sound.reader import Reader
 from mochiface.packs.library import Shelf, load_shelf
-from mochiface.packs.names import unknown
 from mochiface.runtime.notices import Notices
 from mochiface.runtime.scripts import SEED
 from mochiface.runtime.settings import Settings, load_settings
@@ -30,8 +29,8 @@ def open_home(home: Path, mode: str | None, notices: Notices) -> tuple[Settings,
     library, theme = shelf.library, settings.character["theme"]
     if theme and theme not in library.themes:
         notices.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
-    if mode is not None and mode not in library.modes:
-        raise unknown("mode", mode, library.modes)
+    if mode is not None:
+        shelf.require_mode(mode)
     if mode is None and settings.mode not in library.modes:
         notices.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
         mode = DEFAULT_MODE

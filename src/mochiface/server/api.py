@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.listing import describe_mode, list_sounds
 from mochiface.paint.images import Painter, encode_png
 from mochiface.paint.sizes import parse_size
@@ -53,7 +54,8 @@ async def get_mode(stage: TheStage) -> dict[str, Any]:
 
 @router.put("/mode", openapi_extra=takes({"name": "cat"}))
 async def put_mode(stage: TheStage, body: JsonBody) -> dict[str, Any]:
-    await send(stage, "mode", body)
+    if reason := (await send(stage, "mode", body)).reason:
+        raise MochifaceError(f"The mode was not changed: {reason}.")
     return await get_mode(stage)
 
 

@@ -8,8 +8,10 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 import uvicorn
+from websockets.exceptions import InvalidState
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import MAX_JSON_BYTES
@@ -89,7 +91,9 @@ class Server:
         log = logging.getLogger("uvicorn.error")
         log.addFilter(is_news)
         try:
-            self._server.run([self._socket])
+            # uvicorn raises this if it says goodbye to a page that is itself just leaving.
+            with suppress(InvalidState):
+                self._server.run([self._socket])
         finally:
             log.removeFilter(is_news)
 

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from starlette.requests import HTTPConnection
 
 from mochiface.core.model.effects import Outcome
+from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import parse_object
 from mochiface.runtime.stage import Stage
 
@@ -32,7 +33,13 @@ def takes(example: dict[str, Any]) -> dict[str, Any]:
 
 
 async def send(stage: Stage, name: object, fields: dict[str, Any]) -> Outcome:
-    return await asyncio.wrap_future(stage.loop.send(stage.event(name, fields)))
+    try:
+        event = stage.event(name, fields)
+    except MochifaceError:
+        # It may name a file that was written a moment ago.
+        await asyncio.to_thread(stage.keeper.check)
+        event = stage.event(name, fields)
+    return await asyncio.wrap_future(stage.loop.send(event))
 
 
 def report(outcome: Outcome) -> dict[str, Any]:

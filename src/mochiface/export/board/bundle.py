@@ -13,7 +13,6 @@ from mochiface.export.board.atlas import pack_atlas
 from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
 from mochiface.packs.library import Shelf, load_shelf
-from mochiface.packs.names import unknown
 from mochiface.packs.sounds import load_samples
 
 CONFIG = "config.py"
@@ -41,8 +40,7 @@ def build_bundle(
 
     `settings` are the character's.
     """
-    if mode not in shelf.library.modes:
-        raise unknown("mode", mode, shelf.library.modes)
+    shelf.require_mode(mode)
     notes = []
     theme = Context(shelf.library, mode, dict(settings)).theme
     if theme.films:

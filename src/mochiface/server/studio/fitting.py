@@ -7,7 +7,6 @@ from mochiface.packs.documents import Spec, validated
 from mochiface.packs.fields import Color
 from mochiface.packs.library import Shelf
 from mochiface.packs.modes import EyesSpec, MouthSpec, build_mode
-from mochiface.packs.names import unknown
 from mochiface.runtime.stage import Stage
 
 
@@ -34,8 +33,7 @@ class Fitting:
         """With no look, the mode goes back to its saved one."""
         validated(LookSpec, look or {})
         with self._stage.keeper.lock:
-            if mode not in self.saved.library.modes:
-                raise unknown("mode", mode, self.saved.library.modes)
+            self.saved.require_mode(mode)
             others = {name: each for name, each in self.looks.items() if name != mode}
             self.looks = others | {mode: look} if look else others
             self._stage.loop.reload(self._dressed(self.saved))

@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs import trash
 from mochiface.packs.documents import Spec, validated
-from mochiface.packs.editing import ConflictError, file_of, whole_of
+from mochiface.packs.editing import ConflictError, file_of
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.names import checked_name
 from mochiface.server.apart import run_apart
@@ -127,9 +127,9 @@ def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
 
 def _in_the_way(home: Path, wish: _ThemeImport) -> list[Path]:
     """The user's files that the theme would replace. Raises if that has not been agreed to."""
-    own = file_of(home, "theme", wish.name)
-    places = {home / "themes" / wish.name, *([whole_of(own, "theme")] if own else [])}
-    old = sorted(place for place in places if place.exists())
+    from mochiface.packs.theme_import import theme_places
+
+    old = theme_places(home, wish.name)
     if (old or file_of(BUILT_IN, "theme", wish.name)) and not wish.replace:
         raise ConflictError(f"There is already a theme called {wish.name}.", [f"theme {wish.name}"])
     return old
