@@ -78,7 +78,8 @@ def test_a_file_as_people_save_it_reads_the_same(home, write, name, content):
         (OWL | {"reactions": {"in_view": {}}}, "in_view.cooldown_seconds: This reaction would"),
         (OWL | {"speech": {"happy": "cat/mew"}}, 'speech: Add "default"'),
         (OWL | {"marks": [{"glyph": "hart"}]}, "marks[0].glyph: Unknown glyph 'hart'. Did you"),
-        ('{"name": "owl",\n}', "line 2, column 1. Remove the comma after the last item"),
+        ('{"name": "owl",\n}', "Remove the comma after the last item"),
+        ('{\n"name" "owl"}', "line 2, column 8"),
         ('{\n// mine\n"name": "owl"}', "JSON has no comments"),
         ("{“name”: “owl”}", "straight double quotes"),
         ('{"name": "owl", "name": "owl"}', "'name' is given twice"),
@@ -89,7 +90,7 @@ def test_a_file_as_people_save_it_reads_the_same(home, write, name, content):
         ("", "This is empty"),
         (" " * 1_000_001, "over the limit of 1 MB"),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_a_broken_mode_names_its_file_field_and_fix_and_stops_no_other(
     home, write, content, message

@@ -10,8 +10,6 @@ from mochiface.runtime.checkup import checks, examine
 from tests.bodies.boards import fit_spi
 from tests.bodies.controllers import Tft
 
-NO_BRAIN = "".join(f'{kind}.model = "none"\n' for kind in ("llm", "voice", "hearing"))
-
 
 class Machine:
     """A healthy Raspberry Pi with an OLED, in a folder."""
@@ -39,8 +37,9 @@ class Machine:
 
     def trouble(self, *bodies, settings=""):
         # The brain has tests of its own, and its findings depend on what is installed.
-        (self.home / "settings.toml").write_text(NO_BRAIN + settings)
-        return [each for each in examine(self.home, bodies, self.root) if each.verdict != "ok"]
+        (self.home / "settings.toml").write_text(settings)
+        findings = examine(self.home, bodies, self.root, with_brain=False)
+        return [each for each in findings if each.verdict != "ok"]
 
 
 @pytest.fixture
@@ -144,7 +143,9 @@ def test_broken_settings_and_files_are_both_reported(machine, home):
 
 
 def test_a_home_that_does_not_exist_yet_is_fine_and_is_not_made(machine, home):
-    assert {each.verdict for each in examine(home / "new", root=machine.root)} == {"ok"}
+    assert {
+        each.verdict for each in examine(home / "new", root=machine.root, with_brain=False)
+    } == {"ok"}
     assert list(home.iterdir()) == []
 
 

@@ -60,12 +60,20 @@ def test_a_mode_is_duplicated_edited_shared_deleted_and_restored(robot, visit, h
     wanted["reactions"]["stroked"]["expression"] = "loving"
     assert saved(home, "modes/night_cat/mode.json") == wanted
 
+    def delete():
+        # A picture that is still on its way when its mode goes would be refused.
+        picture = page.get_by_role("button", name="Switch to night_cat").locator("img")
+        picture.scroll_into_view_if_needed()
+        expect(picture).to_have_attribute("src", re.compile("animated=true"))
+        expect(picture).to_have_js_property("complete", True)
+        press(page, "Delete night_cat")
+
     archive = download(page, "Export night_cat as a zip")
-    press(page, "Delete night_cat")
+    delete()
     page.get_by_text("Recently deleted (1)").click()
     press(page, "Restore night_cat")
     toast(page, "Restored night_cat")
-    press(page, "Delete night_cat")
+    delete()
     toast(page, "Deleted night_cat")
     page.get_by_label("Import a mode").set_input_files(archive)
     toast(page, "Imported night_cat")
