@@ -1,11 +1,13 @@
 """Parts that must stay apart, or the face says something that it does not mean."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from mochiface.core.face.mono import MonoPainter
-from mochiface.core.model.frames import Frame
+from mochiface.core.face.raster import blob_columns
+from mochiface.core.model.frames import ROUND, Frame
 from mochiface.export.portraits import Studio
 from mochiface.packs.library import load_shelf
 from tests.driving import bits, box, pixels
@@ -52,3 +54,18 @@ def test_a_fault_of_two_lines_is_clear_of_the_face_on_a_short_screen():
 def test_ears_are_clear_of_brows(mode, name):
     frame = Studio(SHELF, mode).expression(name).still()
     assert not bits(only(frame, frame.blobs[2:4])) & bits(only(frame, stamps=frame.stamps[:2]))
+
+
+def test_a_gloomy_mode_stays_gloomy_when_it_talks():
+    for frame, _ in replace(Studio(SHELF, "marvin").state("talking"), talks=True).loop(
+        frame_ms=230
+    ):
+        bend = frame.blobs[-1][2][3]
+        assert bend > 0
+
+
+def test_a_turned_eye_has_no_one_pixel_nub():
+    for width, height, angle in product(range(28, 36), range(26, 32), (-46, 37)):
+        columns, _, _ = blob_columns((width, height, 0, 0, 0, 0, 0, 0, 0, 0, ROUND, angle))
+        for before, column, after in zip(columns, columns[1:], columns[2:], strict=False):
+            assert not column & ~(before | after)

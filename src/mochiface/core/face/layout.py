@@ -154,12 +154,12 @@ class Layout:
         scale = style[12]
         width = width * scale >> 8
         gape = gape * min(scale, ONE) >> 8 if gape > 0 else 0
-        # The style's smile is the set of a closed mouth. An open one belongs to the expression.
-        if gape < 5 * ONE:
-            smile += style[13] * (ONE - gape // 5) >> 8
+        talk = offsets.talk
+        # The style's smile sets a closed or talking mouth. An open one belongs to the expression.
+        if style[13]:
+            smile += style[13] * max(ONE - gape // 5, talk) >> 8
         if not -ONE <= smile <= ONE:
             smile = clamp(smile, -ONE, ONE)
-        talk = offsets.talk
         if talk:
             level = offsets.level
             width += (max(width, 16 * ONE) + 2 * level - width) * talk >> 8

@@ -111,6 +111,9 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
     left, top, width = _box(_corners(points), 0)
     columns = [0] * width
     _fill(columns, points, left, top)
+    # A curve that just grazes a row would leave a one-pixel nub.
+    for i in range(1, width - 1 if len(solid) > 3 else 0):
+        columns[i] &= columns[i - 1] | columns[i + 1]
     return columns, left, top
 
 
