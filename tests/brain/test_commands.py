@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mochiface.brain.commands import find_command
@@ -37,6 +39,26 @@ def find(shelf):
         ("Go to sleep.", "sleep", {}),
         ("What’s the time?", None, {}),
         ("What's the weather like today?", None, {}),
+        ("Um, Vector, stop speaking.", "cancel", {}),
+        ("No, forget it", "cancel", {}),
+        ("Unnute.", "settings", {"mute": False}),
+        ("Mute the volume", "settings", {"mute": True}),
+        ("Turn the volume up a bit", "settings", {"volume": 0.65, "mute": False}),
+        ("You're too loud!", "settings", {"volume": 0.35, "mute": False}),
+        ("set volume to twenty five per cent", "settings", {"volume": 0.25, "mute": False}),
+        ("Turn it up to 8", "settings", {"volume": 0.8, "mute": False}),
+        ("Max volume", "settings", {"volume": 1, "mute": False}),
+        ("Set the volume to deafening", None, {}),
+        ("Time for bed", "sleep", {}),
+        ("Go to sleep mode", "sleep", {}),
+        ("I want you to act like a cat", "mode", {"name": "cat"}),
+        ("Be Vector, please", "mode", {"name": "vector"}),
+        ("Switch to Mochi, Vector", "mode", {"name": "mochi"}),
+        ("Switch to Hell Mode.", "mode", {"name": "hal"}),
+        ("Switch to Warly Mode.", "mode", {"name": "wall-e"}),
+        ("Switch to G-Lud.OS mode.", "mode", {"name": "glados"}),
+        ("be HAL 9000", "mode", {"name": "hal"}),
+        ("switch to normal mode", "mode", {"name": "mochi"}),
     ],
 )
 def test_commands_are_understood(find, text, event, fields):
@@ -54,6 +76,14 @@ def test_commands_are_understood(find, text, event, fields):
         "Be honest",
         "What is dark mode",
         "volume ²",
+        "Be glad",
+        "Be normal",
+        "Put it down",
+        "What is temperature?",
+        "What day is Christmas?",
+        "What can you do with an egg?",
+        "Will it rain on Mars?",
+        "Talk like a pirate",
         "?",
     ],
 )
@@ -75,6 +105,29 @@ def test_commands_are_carried_out_with_no_language_model(start, llm):
     rig.ask("Go to sleep")
     until(lambda: "asleep" in rig.names("ambient"))
     assert llm.requests == []
+
+
+def test_what_a_model_would_make_up_is_answered_in_code(start, llm):
+    rig = start({"mute": True}, mode="hal")
+    rig.robot.send("weather", temperature_c=4, code=0)
+    rig.robot.send("clock", time="15:04")
+
+    def reply(question):
+        return " ".join(sentence.text for sentence in rig.brain.answer(question))
+
+    assert re.fullmatch(r"It is \w+day, \w+ \d+, \d{4}\.", reply("What day is it, Hal?"))
+    assert reply("Is it going to rain?") == "I have no forecast. It is 4 degrees and clear."
+    assert reply("What mode are you in?") == "I am in hal mode."
+    assert "cat, glados, hal" in reply("Which modes do you have?")
+    assert "switch modes" in reply("What can you do?")
+    assert reply("What's the volume?") == "Volume 50 percent."
+    assert llm.requests == []
+
+
+def test_unmuting_at_no_volume_makes_it_heard(start):
+    rig = start({"volume": 0})
+    rig.ask("Unmute")
+    assert rig.stage.character.context.settings["volume"] == 0.5
 
 
 def test_mute_takes_effect_before_its_own_reply(start, wyoming):

@@ -11,7 +11,7 @@ from mochiface.core.model.modes import Mode
 
 @dataclass(kw_only=True, frozen=True)
 class Situation:
-    """The character at one moment. `time`, `temperature` and `sky` are None while unknown.
+    """The character at one moment. What it does not know of the world is None.
 
     `stocked` names the topics that have a fresh line waiting.
     """
@@ -23,6 +23,7 @@ class Situation:
     expression: Lookup
     stocked: Collection[str] = ()
     time: str | None = None
+    date: str | None = None
     temperature: str | None = None
     sky: str | None = None
 

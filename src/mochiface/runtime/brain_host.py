@@ -1,6 +1,7 @@
 """The stage as the brain sees it."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from mochiface.brain.host import Situation
@@ -32,6 +33,7 @@ class BrainHost:
         library = context.library
         values, _ = world.readings(now_ms)
         has_time = world.time_of_day_ms(now_ms) is not None
+        today = datetime.now()
 
         def expression(name: str) -> str | None:
             return name if name in library.expressions else shelf.emoji.get(bare_emoji(name))
@@ -44,6 +46,7 @@ class BrainHost:
             expression=expression,
             stocked=list(character.chatter.fresh),
             time=f"{values['time']} {values['half']}".strip() if has_time else None,
+            date=f"{today:%A, %B} {today.day}, {today.year}" if has_time else None,
             temperature=str(values["temperature"]) if now_ms < world.weather_until_ms else None,
             sky=next((sky for sky in _SKIES if library.glyphs[sky] is values["sky"]), None),
         )
