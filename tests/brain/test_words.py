@@ -30,6 +30,13 @@ CASES = {
     "2 * 3 is 6, and 4 < 5 in C#.<br>": ["2 × 3 is 6, and 4 < 5 in C#."],
     "你好。再见。": ["你好。", "再见。"],
     "... *** 🙂": [],
+    "12. That is a dozen.": ["12.", "That is a dozen."],
+    "1. Boil it\n2. Pour it\n42. Yes.": ["Boil it", "Pour it", "42.", "Yes."],
+    "Take a[0] of [1, 2, 3] [4].": ["Take a 0 of 1, 2, 3."],
+    "*adjusts glasses* Well. *narrows her eyes*": ["Well."],
+    "*so very* good. I *do so* Like it.": ["so very good.", "I do so Like it."],
+    "(happy) Hello.": ["Hello."],
+    r"It is \(2 \times x\), or $\frac{1}{2}$ of $5.": ["It is 2 × x, or 1/2 of $5."],
 }
 
 

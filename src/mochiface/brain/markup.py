@@ -1,6 +1,8 @@
-"""Takes out of a text what is for the eye alone: Markdown, emoji, links and stage directions."""
+"""Takes out of a text what is for the eye alone: markup, emoji, links and stage directions."""
 
 import re
+
+from mochiface.brain.feelings import LABELS
 
 EMOJI = "\U0001f000-\U0001faff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\u203c\u2049"
 _JOINERS = "\ufe0e\ufe0f\u20e3\U000e0020-\U000e007f"
@@ -11,7 +13,18 @@ _TAG = re.compile(r"</?[a-zA-Z][\w:-]*(?:\s+[\w-]+=[^<>]*)?\s*/?>|<\|[^<>]*\|>|\
 _LIST_MARK = re.compile(r"^\s*(?:[-*+•>#]+|\d{1,2}[.)])\s+(?=\S)")
 _TIMES = re.compile(r"(?<=\d)(?:\*|\s\*\s)(?=\d)")
 _SIGNS = re.compile(r"[*`~•]+|(?<!\w)_+|_+(?!\w)|(?<![A-Z])#+|#{2,}|[\x00-\x08\x0e-\x1f\x7f]")
-_BRACKETED = re.compile(r"\[([^\[\]]{1,40})\]")
+# A label or a citation. An index or a list of numbers is part of the sentence.
+_BRACKETED = re.compile(r"\[([^\W\d][^\[\]]{0,39}|(?<!\w\[)\d{1,2})\]")
+_OPENING_LABEL = re.compile(rf"^\s*\(({'|'.join(LABELS)})\)", re.IGNORECASE)
+# Stars around words that come before a sentence, or stand in place of one.
+_OPENING_ACTION = re.compile(r"^\s*\*([a-z][^*]{0,40} [^*]{1,40})\*(?=\s*$|\s+[A-Z][a-z])")
+_FORMULA = (
+    (re.compile(r"\$([^$]*\\[^$]*)\$"), r"\1"),
+    (re.compile(r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]*)\}"), r"\1"),
+    (re.compile(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}"), r"\1/\2"),
+    (re.compile(r"\\(?:times|cdot)\b"), "×"),
+    (re.compile(r"\\[()\[\]]|\$\$"), " "),
+)
 _STARRED = re.compile(r"(?<![*\w])\*([^\W\d][^*]{0,80})\*(?![*\w])|\(([^\W\d][^()]{0,60})\)")
 _ACTION = re.compile(
     r"(?:\w+ly )?(?:(?:beep|blink|bow|chirp|clap|clear|cough|flick|frown|gasp|giggl|grin|groan|"
@@ -47,5 +60,10 @@ def take_cues(text: str) -> tuple[str, list[str]]:
         cues.append(words)
         return " "
 
-    text = _STARRED.sub(direction, _BRACKETED.sub(tag, _LINK.sub(r"\1", text)))
+    for pattern, words in _FORMULA:
+        text = pattern.sub(words, text)
+    text = _LINK.sub(r"\1", text)
+    for aside in (_BRACKETED, _OPENING_LABEL, _OPENING_ACTION):
+        text = aside.sub(tag, text)
+    text = _STARRED.sub(direction, text)
     return text, cues + _PICTURE.findall(text)

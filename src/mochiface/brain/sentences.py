@@ -18,7 +18,6 @@ _SHORT_FORM = re.compile(
     r"(?:(?<![\w'’])(?:(?i:mr|mrs|ms|dr|prof|st|mt|sr|jr|vs|approx|capt|lt|sgt|inc|ltd)|[A-HJ-Z])"
     r"|\b[a-zA-Z]\.[a-zA-Z]|\bPh\.D)$"
 )
-_LIST_NUMBER = re.compile(r"\s*\d{1,2}")
 _CLAUSE = re.compile(r"(?:[^\W\d][,;:]|[—–])\s$")
 _OPEN_ASIDE = re.compile(r"\[[^\]]{0,60}$|\([^)]{0,60}$|(?<![*\w])\*[^\W\d][^*]{0,60}$")
 _FULL_WIDTH_ENDS = "。\N{FULLWIDTH EXCLAMATION MARK}\N{FULLWIDTH QUESTION MARK}"
@@ -34,6 +33,7 @@ class Splitter:
     def __init__(self, eager: bool = False) -> None:
         self._eager = eager
         self._text = ""
+        self._list_number = 0
         self._closer = self._passed = ""
 
     def feed(self, piece: str) -> Iterator[str]:
@@ -76,6 +76,13 @@ class Splitter:
                 self._text = ""
                 return
 
+    def _numbers_an_item(self, text: str) -> bool:
+        """A list counts from 1. Any other number with a stop after it is an answer."""
+        if text.strip() not in ("1", str(self._list_number + 1)):
+            return False
+        self._list_number = int(text)
+        return True
+
     def _is_whole(self, last: str) -> bool:
         text = self._text
         if last == "\n" or last in _FULL_WIDTH_ENDS or len(text) >= _TOO_LONG:
@@ -85,7 +92,7 @@ class Splitter:
         if end := _END.search(text):
             before = text[: end.start()]
             if end[1] == ".":
-                return not (_SHORT_FORM.search(before) or _LIST_NUMBER.fullmatch(before))
+                return not (_SHORT_FORM.search(before) or self._numbers_an_item(before))
             return end[1].strip(".") != ""
         if _CLAUSE.search(text):
             if self._eager:
