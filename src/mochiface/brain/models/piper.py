@@ -7,6 +7,7 @@ import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice
 
+from mochiface.brain.pronunciation import in_english
 from mochiface.brain.samples import voiced
 from mochiface.core.model.errors import MochifaceError
 
@@ -28,6 +29,8 @@ class Piper:
 
     def synthesise(self, text: str) -> bytes:
         """Samples in the robot's format. There are none for a text with nothing to pronounce."""
+        if self._voice.config.espeak_voice.startswith("en"):
+            text = in_english(text)
         # Piper would take what stands in double brackets for phonemes.
         chunks = [c.audio_float_array for c in self._voice.synthesize(text.replace("[[", "["))]
         return voiced(np.concatenate(chunks), self._voice.config.sample_rate) if chunks else b""
