@@ -41,6 +41,38 @@ def test_the_dialects_of_real_servers_are_read(llm):
     assert stream(llm.url) == "Not streamed."
 
 
+def test_reasoning_in_parts_and_usage_with_no_choices_are_passed_over(llm):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm."}]}
+    usage = b'data: {"usage": {"total_tokens": 3}}\n\n'
+    parts = chunk([thought, {"type": "text", "text": "Four"}])
+    llm.replies = [[b"retry: 3000\n\n", parts, usage, "."]]
+    assert stream(llm.url) == "Four."
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [
+        ([b'error: {"code": 500, "message": "No slot"}\n\n'], "failed. No slot"),
+        ([b'data: {"object": "error", "message": "No slot"}\n\n'], "failed. No slot"),
+        ((400, b'[{"error": {"message": "API key not valid"}}]'), "400. API key not valid"),
+        ((400, b'{"object": "error", "message": "Invalid model"}'), "400. Invalid model"),
+        ((400, b'{"detail": "Invalid model"}'), "400. Invalid model"),
+        ((422, b'{"detail": [{"input": "My secret"}]}'), "422.$"),
+        ((400, b'{"error": "request exceeds the available context size"}'), "^That is too long"),
+    ],
+)
+def test_each_servers_own_way_of_failing_is_read(llm, reply, why):
+    llm.replies = [reply]
+    with pytest.raises(MochifaceError, match=why):
+        stream(llm.url)
+
+
+def test_an_address_that_lacks_its_v1_is_told_so(llm):
+    llm.replies = [(404, b"404 page not found")]
+    with pytest.raises(MochifaceError, match="end in /v1"):
+        stream(f"{llm.url}/api")
+
+
 def test_a_proxy_never_sees_a_request_to_this_machine(llm, monkeypatch):
     for name in ("HTTP_PROXY", "http_proxy"):
         monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")

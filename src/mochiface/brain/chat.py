@@ -1,6 +1,7 @@
 """Streams a reply from any OpenAI-compatible server, the embedded model's included."""
 
 import json
+import re
 import socket
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -20,6 +21,8 @@ Message = dict[str, str]
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _MOST_BYTES = 8_000_000
 _MOST_ERROR_BYTES = 20_000
+_FIELDS = (b"data:", b":", b"event:", b"id:", b"retry:", b"error:")
+_TOO_LONG = re.compile(r"context (?:size|length|window)", re.IGNORECASE)
 
 
 class OutOfTokens(Exception):  # noqa: N818
@@ -112,12 +115,15 @@ class Chat:
         """The words of one chunk, and why the reply ends there if it does."""
         try:
             chunk = json.loads(data)
-            if chunk.get("error"):
+            if chunk.get("error") or chunk.get("object") == "error":
                 raise MochifaceError(f"My language model failed. {self._explanation(data)}".strip())
-            # A chunk that reports usage or a content filter has an empty list.
-            choice = (chunk["choices"] or [{}])[0]
+            # A chunk that reports usage or a content filter has an empty list, or none.
+            choice = ((chunk.get("choices") if "usage" in chunk else chunk["choices"]) or [{}])[0]
             whole = choice.get("message")
             text = (choice.get("delta") or whole or {}).get("content") or ""
+            if isinstance(text, list):
+                # Mistral's reasoning comes as parts of another type.
+                text = "".join(part["text"] for part in text if part["type"] == "text")
             reason = choice.get("finish_reason") or ("stop" if whole else None)
             return text.encode(errors="replace").decode(), reason
         except MochifaceError:
@@ -138,15 +144,23 @@ class Chat:
             opening = "My language model is busy or out of credit. Try again in a moment."
         elif status == 404 or response.is_redirect:
             opening = "My language model was not found. Check url and model under [llm]."
+            opening += "" if "/v1" in self._url else " Most addresses end in /v1."
+        elif _TOO_LONG.search(said):
+            opening = "That is too long for my language model. Ask it in fewer words."
         else:
             opening = "My language model failed."
         return MochifaceError(f"{opening} {self._host} answered {status}. {said}".strip())
 
     def _explanation(self, body: bytes) -> str:
         try:
-            error = json.loads(body)["error"]
-            message = str(error["message"] if isinstance(error, dict) else error)
-        except (ValueError, LookupError, TypeError, RecursionError):
+            error = json.loads(body)
+            # Gemini puts it in a list. vLLM and Mistral may send it with no wrapping.
+            error = error[0] if isinstance(error, list) else error
+            error = error.get("error") or error.get("detail") or error
+            message = error["message"] if isinstance(error, dict) else error
+        except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
+            return ""
+        if not isinstance(message, str):
             return ""
         if self._key:
             message = message.replace(self._key, "(the key)")
@@ -172,12 +186,14 @@ def _events(response: "httpx.Response") -> Iterator[bytes]:
         if size > _MOST_BYTES:
             raise MochifaceError("My language model would not stop. Its reply was cut off.")
         pending += block
-        streams = streams or pending.lstrip().startswith((b"data:", b":", b"event:", b"id:"))
+        streams = streams or pending.lstrip().startswith(_FIELDS)
         if streams:
             # Only a newline ends a line here. `iter_lines` would also cut at U+2028 in the text.
             *lines, pending = pending.split(b"\n")
             for line in lines:
-                yield line[5:].strip() if line.startswith(b"data:") else b""
+                field, _, value = line.partition(b":")
+                # Older llama.cpp servers report a failure in a field of its own.
+                yield {b"data": value.strip(), b"error": b'{"error": %s}' % value}.get(field, b"")
     last = pending.removeprefix(b"data:").strip()
     if last and (not streams or last.endswith((b"}", b"[DONE]"))):
         yield last
