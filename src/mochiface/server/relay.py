@@ -21,6 +21,8 @@ from mochiface.runtime.stage import Stage
 from mochiface.server.requests import send
 
 _TICK_SECONDS = 0.03
+# Less than he takes over the shortest piece.
+_LATE_SECONDS = 0.5
 # The event loop holds its tasks only weakly, and the face talks on after the response has ended.
 _running: set[asyncio.Task[None]] = set()
 
@@ -35,6 +37,7 @@ class Relay:
         self._stamps: dict[str, int] = {}
         self._afterwards: Command | None = None
         self._has_sent = self._is_closed = False
+        self._sent_at = 0.0
 
     async def pieces(self) -> AsyncIterator[str]:
         """What to stream. A failure is words too, and a caller that hangs up ends the turn."""
@@ -163,10 +166,14 @@ class Relay:
 
     def _give(self, pieces: list[str]) -> None:
         for piece in () if self._is_closed else pieces:
-            self._has_sent = True
+            self._has_sent, self._sent_at = True, time.monotonic()
             self._pieces.put_nowait(piece)
 
     def _close(self) -> None:
+        # Once wire-pod has said all that it has, it waits for a piece and misses the stream's end.
+        # It would keep control of him for good.
+        if self._has_sent and time.monotonic() - self._sent_at > _LATE_SECONDS:
+            self._give(wordless(NEUTRAL))
         self._is_closed = True
         self._pieces.put_nowait(None)
 

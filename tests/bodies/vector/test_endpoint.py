@@ -160,6 +160,18 @@ def test_a_newer_question_takes_over_in_mid_reply(rig, llm):
     assert Performance([first, *rest]).words == "One."
 
 
+def test_a_stream_that_ends_long_after_its_last_words_ends_on_a_piece(rig, llm, monkeypatch):
+    monkeypatch.setattr("mochiface.server.relay._LATE_SECONDS", -1)
+    end = threading.Event()
+    llm.replies = [["Like so. ```\ncode", end, "\n```"]]
+    reply = stream(rig, "How?")
+    first = next(reply)
+    end.set()
+    rest = list(reply)
+    assert rest, "wire-pod waits for one more piece before it lets go of him"
+    assert Performance([first, *rest]).words == "Like so."
+
+
 def test_a_caller_that_hangs_up_ends_the_turn(rig, llm):
     llm.replies = [[threading.Event()]]
     with asking(client_of(rig.robot.url), "Why?"):
