@@ -47,9 +47,10 @@ class Controller:
 
     def start(self, mode: str, seed: int, changes: dict[str, Any]) -> None:
         """Begins again with a new character, whose time is 0."""
+        self.forget()
         settings = dict(self._pack.settings)
         settings.update(changes)
-        self.character = Character(self._pack.library, mode, seed, settings)
+        self.character: Character = Character(self._pack.library, mode, seed, settings)
         self.character.gives_outcomes = False
         self._reader, self._timeline = Reader(), Timeline()
         self._clock.now_ms = self._stepped_ms = self._frame_ms = 0
@@ -58,6 +59,11 @@ class Controller:
             self.amplifier.stop()
         if self.wall_clock:
             self.wall_clock.due_ms = 0
+
+    def forget(self) -> None:
+        """Gives back the character's memory, since there may not be room for two. Then `start`."""
+        self.character = self._timeline = self._reader = self._frame = None  # type: ignore[assignment]
+        self._pack.forget()
 
     def tick(self) -> None:
         """Does all that is due, and waits for nothing."""

@@ -61,6 +61,10 @@ class Pack:
         size = struct.unpack("<I", self.read(offset, 4))[0]
         return self._built(json.loads(self._file.read(size)))
 
+    def forget(self) -> None:
+        for table in self._tables:
+            table.decoded.clear()
+
     def tidy(self, character: Character) -> None:
         """Forgets all that is not in use. The rest must stay, as the core knows it by identity."""
         context, face = character.context, character.face

@@ -63,23 +63,30 @@ class Board:
             self.controller.tick()
         except MemoryError:
             # The character may be half way through a step, so it cannot be trusted to go on.
-            self._make_room("The character starts again.")
-            self.controller.start(self._pack.mode, _seed(), {})
+            self._start_again()
 
     def draw(self) -> None:
         try:
             self.display.tick()
         except MemoryError:
-            self._make_room("A frame is skipped.")
+            try:
+                self._make_room("A frame is skipped.")
+                self._pack.tidy(self.controller.character)
+            except MemoryError:
+                self._start_again()
 
     def close(self) -> None:
         self.display.close()
         if self.controller.amplifier:
             self.controller.amplifier.stop()
 
+    def _start_again(self) -> None:
+        self.controller.forget()
+        self._make_room("The character starts again.")
+        self.controller.start(self._pack.mode, _seed(), {})
+
     def _make_room(self, outcome: str) -> None:
         self.display.painter.forget()
-        self._pack.tidy(self.controller.character)
         gc.collect()
         self.console.complain("memory", "The board ran out of memory. " + outcome)
 

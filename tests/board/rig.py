@@ -94,7 +94,7 @@ class Rig:
         with (self.folder / "config.py").open("a") as config:
             config.writelines(f"{name} = {value!r}\n" for name, value in values.items())
 
-    def _start(self, heap_kb, *arguments, **more):
+    def start(self, heap_kb, *arguments, **more):
         folders = f"{self.folder}:.frozen:{self.folder / 'lib'}:{ON_BOARD}:{self.extra_modules}"
         return subprocess.Popen(
             [self.micropython, "-X", f"heapsize={heap_kb}k", *map(str, arguments)],
@@ -111,7 +111,7 @@ class Rig:
         (self.place / "plan").write_text("".join(f"{ms} {code}\n" for ms, code in plan))
         with script.open() as port:
             arguments = (ON_BOARD / "drive.py", self.folder, until_ms, first_tick)
-            board = self._start(heap_kb, *arguments, stdin=port, stdout=-1, stderr=-2)
+            board = self.start(heap_kb, *arguments, stdin=port, stdout=-1, stderr=-2)
             output = board.communicate()[0].decode()
         assert board.returncode == 0, output[-2000:]
         records = [json.loads(line) for line in output.split("\n")[:-1] if line != "."]
@@ -131,7 +131,7 @@ class Rig:
         """main.py in real time, on a pseudo-terminal. Its pad is touched while `finger` exists."""
         with terminal() as (board_end, port):
             more = {"stdin": board_end, "stdout": board_end, "env": {"FINGER": "finger"}}
-            with self._start(256, self.folder / "main.py", **more) as process:
+            with self.start(256, self.folder / "main.py", **more) as process:
                 try:
                     yield SimpleNamespace(port=port, process=process)
                 finally:
