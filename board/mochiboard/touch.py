@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _BOUNCE_MS, _STROKE_MS, _RUB_GAP_MS, _STROKE_AGAIN_MS = 30, 600, 400, 2000
 _RUB_CONTACTS = 3
 _EDGES = 16
+# Foil is measured once the sensor has settled, and again if it seems touched for too long.
+_SETTLE_MS, _STUCK_MS = 300, 30_000
 
 
 class Touch:
@@ -34,7 +36,8 @@ class Touch:
         self._down_value = int(kind == "pad")
         if kind == "bare":
             self._foil = machine.TouchPad(machine.Pin(pin))
-            self._untouched = self._foil.read() << 8
+            self._untouched = -1
+            self._measure_ms = clock.uptime_at(clock.ticks_ms()) + _SETTLE_MS
         else:
             pull = machine.Pin.PULL_DOWN if kind == "pad" else machine.Pin.PULL_UP
             self._pin = machine.Pin(pin, machine.Pin.IN, pull)
@@ -55,15 +58,23 @@ class Touch:
 
     def _feel(self, foil: Any) -> None:
         """A finger lowers the reading on an ESP32, and raises it on an S2 or S3."""
+        now_ms = self._clock.uptime_ms
         try:
-            change = (foil.read() << 8) - self._untouched
+            reading = foil.read() << 8
         except ValueError:
-            return  # The sensor is between measurements.
+            reading = 0  # A firm touch takes it that low, which an ESP32 calls an error.
+        if now_ms >= self._measure_ms:
+            self._untouched = reading
+            self._measure_ms = NEVER
+        elif self._untouched < 0:
+            return
+        change = reading - self._untouched
         level = abs(change) > self._untouched // (8 if self._level else 5)
         if not level:
             self._untouched += change >> 8  # It drifts with the weather.
         if level != self._level:
-            self._change(level, self._clock.uptime_ms)
+            self._measure_ms = now_ms + _STUCK_MS if level else NEVER
+            self._change(level, now_ms)
 
     def _change(self, level: bool, at_ms: int) -> None:
         self._advance(at_ms)

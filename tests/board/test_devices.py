@@ -48,12 +48,23 @@ def test_presses_mean_what_they_mean_on_a_pi_also_as_the_ticks_wrap(rig, kind):
     assert min(expected.count("touched"), expected.count("stroked")) > 20
 
 
-@pytest.mark.parametrize("touched", [200, 1500])
+@pytest.mark.parametrize("touched", [0, 200, 1500])
 def test_foil_is_felt_whichever_way_the_chip_counts(rig, touched):
     rig.configure(TOUCH_KIND="bare")
     readings = [(500, 570), (1000, touched), (1200, 600), (3000, touched), (4000, 600)]
     plan = [(at_ms, f"machine.TouchPad.reading = {value}") for at_ms, value in readings]
     assert senses(rig.run([], 5000, [EAVESDROP, *plan])) == ["touched", "stroked"]
+
+
+@pytest.mark.parametrize(("wrong", "until_ms", "strokes"), [(4_194_303, 100, 0), (200, 2000, 15)])
+def test_foil_that_starts_wrong_is_not_stroked_for_ever(rig, wrong, until_ms, strokes):
+    """The sensor's first readings can be nonsense, and a hand can be on it at power-on."""
+    rig.configure(TOUCH_KIND="bare")
+    with (rig.folder / "config.py").open("a") as config:
+        config.write(f"import machine\nmachine.TouchPad.reading = {wrong}\n")
+    readings = [(until_ms, 600), (50_000, 200), (50_200, 600)]
+    plan = [(at_ms, f"machine.TouchPad.reading = {value}") for at_ms, value in readings]
+    assert senses(rig.run([], 60_000, [EAVESDROP, *plan])) == ["stroked"] * strokes + ["touched"]
 
 
 @pytest.fixture

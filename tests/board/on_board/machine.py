@@ -58,6 +58,8 @@ class TouchPad:
         pass
 
     def read(self):
+        if not TouchPad.reading:
+            raise ValueError("Touch pad error")
         return TouchPad.reading
 
 
