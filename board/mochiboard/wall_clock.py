@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _JOIN_MS, _AGAIN_MS, _LONGEST_WAIT_MS = 30_000, 3_600_000, 900_000
 _EARLIEST_YEAR = 2025
+_NO_RADIO = "Wi-Fi does not start. A board without PSRAM may lack the memory"
 
 # Summer time starts and ends on the first Sunday from this month and day, at this hour of winter
 # time. Europe alone goes by UTC.
@@ -39,6 +40,7 @@ class WallClock:
         self._station: Any = None
         self._joining_until_ms: int | None = None
         self._wait_ms = 15_000
+        self._advice = ""
         self._is_lost = False
 
     def poll(self, uptime_ms: int) -> int | None:
@@ -49,6 +51,7 @@ class WallClock:
             if not self._join(uptime_ms):
                 self.due_ms = uptime_ms + 500
                 return None
+            self._advice = "Check NTP_HOST in config.py"
             self._ntp.host = self._options["NTP_HOST"]
             utc = self._ntp.time()
             # `ntptime` counts from the same year as `gmtime`, which is 1970 or 2000.
@@ -66,8 +69,10 @@ class WallClock:
         return int((winter + (3600 if summer else 0)) % 86400 * 1000)
 
     def _join(self, uptime_ms: int) -> bool:
+        self._advice = _NO_RADIO
         station = self._station = self._station or self._network.WLAN(self._network.STA_IF)
         station.active(True)
+        self._advice = "Check WIFI_NAME and WIFI_PASSWORD in config.py"
         if station.isconnected():
             self._joining_until_ms = None
             return True
@@ -81,16 +86,12 @@ class WallClock:
         return False
 
     def _give_up(self, uptime_ms: int) -> None:
-        joined = self._station and self._joining_until_ms is None
         self._joining_until_ms = None
         self.due_ms = uptime_ms + self._wait_ms
         self._wait_ms = min(2 * self._wait_ms, _LONGEST_WAIT_MS)
         if not self._is_lost:
             self._is_lost = True
-            check = "NTP_HOST" if joined else "WIFI_NAME and WIFI_PASSWORD"
-            self._console.complain(
-                "time", f"Cannot learn the time. Check {check} in config.py. Trying again."
-            )
+            self._console.complain("time", f"Cannot learn the time. {self._advice}. Trying again.")
 
 
 def _is_summer(rule: str, seconds: int) -> bool:

@@ -108,3 +108,11 @@ def test_a_board_with_no_wifi_says_so_and_runs(rig):
     run = rig.run([], 100)
     assert [error["name"] for error in run.errors] == ["time"]
     assert run.pictures
+
+
+@pytest.mark.parametrize("step", ["__init__", "active"])
+def test_wifi_that_cannot_start_is_not_blamed_on_the_config(online, step):
+    with (online.extra_modules / "network.py").open("a") as network:
+        network.write(f"    def {step}(self, _): raise OSError('WiFi Out of Memory')\n")
+    run = online.run([], 100)
+    assert ["PSRAM" in error["message"] for error in run.errors] == [True]
