@@ -25,7 +25,8 @@ _AT_MS = number(0, 3660 * 86_400_000)
 def parse_line(line: bytes, pack: Pack) -> tuple[int | None, Event, dict[str, Any] | None]:
     """The time, the event, and the seed and mode if this is the first line of a recording."""
     try:
-        fields = json.loads(line.decode())
+        # MicroPython 1.24 would read a line that has lost its end.
+        fields = json.loads(line.decode()) if line.endswith(b"}") else None
     except UnicodeError:
         raise MochifaceError("This is not UTF-8 text.") from None
     except ValueError:

@@ -61,6 +61,17 @@ def test_a_bad_line_is_reported_once_and_skipped(rig, line, words):
     assert states(run) == [(500, "listening")]
 
 
+def test_a_line_cut_short_is_refused_where_json_would_take_it(rig):
+    rig.extra_modules.mkdir()
+    (rig.extra_modules / "lenient.py").write_text(
+        "import json\ndef loads(text): return json.loads(text + '}')"
+    )
+    plan = [(0, "import lenient; sys.modules['mochiboard.tasks'].json = lenient")]
+    run = rig.run([b'{"event": "wake_word"'], 100, plan)
+    assert ["JSON object" in error["message"] for error in run.errors] == [True]
+    assert states(run) == []
+
+
 def test_mangled_lines_never_stop_it(rig):
     chance = random.Random(3)
     good = [
