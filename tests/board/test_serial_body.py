@@ -1,7 +1,9 @@
 """main.py itself in real time, driven over a pseudo-terminal."""
 
 import base64
+import errno
 import json
+import os
 import random
 import signal
 import zlib
@@ -122,3 +124,16 @@ def test_a_port_with_no_board_says_what_to_do(monkeypatch, tmp_path):
             body.close()
     with pytest.raises(MochifaceError, match="Name the board's port"):
         make_body("serial", Settings())
+
+
+def test_a_port_that_is_taken_or_forbidden_says_what_to_do(monkeypatch):
+    def forbid(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    with terminal() as (_, port), serial.Serial(port, exclusive=True):
+        with pytest.raises(MochifaceError, match="another program has it open"):
+            Serial(port).open(print)
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "open", forbid)
+            with pytest.raises(MochifaceError, match="usermod -aG dialout"):
+                Serial(port).open(print)

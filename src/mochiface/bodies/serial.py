@@ -10,6 +10,7 @@ All is lines of text, since a stray Ctrl-C byte would stop the board's program:
 """
 
 import base64
+import errno
 import json
 import logging
 import os
@@ -32,6 +33,12 @@ _MAX_LINE_BYTES = 4096
 _ANSWER_SECONDS = 3.0
 # Opening the port restarts many boards, and they take some seconds to come back.
 _GREETINGS, _GREETING_SECONDS = 14, 0.5
+
+_CAUSES = {
+    None: "it is not a serial port, or is in use",
+    errno.EAGAIN: "another program has it open",
+    errno.EACCES: 'this user may not use it. Run: sudo usermod -aG dialout "$USER" and log in anew',
+}
 
 _log = logging.getLogger("mochiface")
 
@@ -57,7 +64,7 @@ class Serial:
             )
         except (OSError, ValueError) as error:
             number = getattr(error, "errno", None)
-            cause = os.strerror(number) if number else "it is not a serial port, or is in use"
+            cause = _CAUSES.get(number) or os.strerror(number or 0)
             raise MochifaceError(f"Cannot open {self._name}: {cause}.") from None
         self._heights: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._answers = threading.Semaphore(0)
