@@ -35,6 +35,29 @@ threading.Thread(target=announce, daemon=True).start()
 main(["run", "--body", "ssd1306", "--no-open", "--port", "0"])
 """
 
+WITH_A_SPEAKER = """
+import threading
+from mochiface import Robot
+
+class Speaker:
+    heard = threading.Event()
+    def open(self, post): pass
+    def close(self): print("closed")
+    def show(self, frame): shown.set()
+    def play(self, samples, volume, progress):
+        self.heard.set()
+        {then}
+
+def play():
+    shown.wait()
+    robot.send("play", name="mew")
+    print("heard", Speaker.heard.wait(20))
+    robot.close()
+
+shown = threading.Event()
+robot = Robot("cat", Speaker())
+"""
+
 
 @pytest.fixture(autouse=True)
 def _quick_and_silent(monkeypatch, home):
@@ -94,6 +117,40 @@ def test_a_users_own_panel_comes_back_after_being_unplugged():
         panel.replug()
         assert recovered.wait(WAIT_SECONDS)
         wait_for_a_face(panel)
+
+
+def test_a_slip_in_a_users_body_is_reported_with_its_place(caplog):
+    class Mine:
+        tries = threading.Semaphore(0)
+
+        def open(self, post):
+            self.tries.release()
+            return {}["pin"]
+
+        def close(self):
+            pass
+
+    with Robot(body=Mine()):
+        assert all(Mine.tries.acquire(timeout=WAIT_SECONDS) for _ in range(2))
+    line = Mine.open.__code__.co_firstlineno + 2
+    assert f"KeyError('pin') at line {line} of {__file__}. Trying again." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("then", "ending"),
+    [
+        ("threading.Event().wait()", "play()"),
+        (
+            "pass",
+            "threading.Thread(target=lambda: threading.main_thread().join() or play()).start()",
+        ),
+    ],
+    ids=["a speaker that hangs", "a main thread that has ended"],
+)
+def test_a_sound_is_played_and_the_program_ends(then, ending):
+    command = [sys.executable, "-c", WITH_A_SPEAKER.format(then=then) + ending]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=2 * WAIT_SECONDS)
+    assert (done.stdout, done.stderr) == ("heard True\nclosed\n", "")
 
 
 def test_sigterm_blanks_the_panel():

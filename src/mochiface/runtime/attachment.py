@@ -2,6 +2,7 @@
 
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 
@@ -13,6 +14,7 @@ from mochiface.runtime.notices import Notices
 FIRST_RETRY_SECONDS = 0.5
 LAST_RETRY_SECONDS = 15.0
 _CHECK_SECONDS = 2.0
+_SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 
 
 class Attachment:
@@ -67,7 +69,7 @@ class Attachment:
                     self.is_open = False
                     self._close_body()
             except Exception as error:
-                cause = str(error).rstrip(".") or type(error).__name__
+                cause = _cause(error)
                 self._set_lost(f"The {self.name} body is not working: {cause}. Trying again.")
                 self._closing.wait(self._retry_seconds)
                 self._retry_seconds = min(2 * self._retry_seconds, LAST_RETRY_SECONDS)
@@ -116,3 +118,12 @@ class Attachment:
         self.lost = bool(why)
         self._notices.warn(self._subject, *why)
         self._on_change()
+
+
+def _cause(error: Exception) -> str:
+    """A device's complaint speaks for itself. A slip in a body's code needs its kind and place."""
+    text = str(error).rstrip(".")
+    if not isinstance(error, _SLIPS):
+        return text or type(error).__name__
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}({text}) at line {place.lineno} of {place.filename}"

@@ -1,9 +1,11 @@
 """Plays clips and speech on whichever body is the speaker, one at a time, off the loop."""
 
+import queue
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mochiface.bodies.body import Post, Speaker
@@ -21,6 +23,48 @@ Progress = Callable[[int], bool]
 
 # How long a sound takes to leave the buffers, cross the room and come back through a microphone.
 _ECHO_SECONDS = 0.25
+_CLOSE_SECONDS = 2.0
+
+
+class _Turns:
+    """Runs jobs in order. Unlike an executor's, its thread cannot keep the program from ending,
+    and goes on working after the main thread has.
+    """
+
+    def __init__(self) -> None:
+        self._jobs: queue.SimpleQueue[tuple[Callable[[], object], Future[bool]] | None]
+        self._jobs = queue.SimpleQueue()
+        self._closed = False
+        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._run, name="mochiface playback", daemon=True)
+
+    def submit(self, job: Callable[[], object]) -> Future[bool]:
+        """The result is the job's truth, or False if `close` comes first."""
+        result: Future[bool] = Future()
+        with self._lock:
+            if self._closed:
+                result.set_result(False)
+                return result
+            if self._thread.ident is None:
+                self._thread.start()
+            self._jobs.put((job, result))
+        return result
+
+    def close(self) -> None:
+        """Waits for the job in hand, but not for ever: its speaker may have hung."""
+        with self._lock:
+            self._closed = True
+            self._jobs.put(None)
+        if self._thread.is_alive():
+            self._thread.join(_CLOSE_SECONDS)
+
+    def _run(self) -> None:
+        while waiting := self._jobs.get():
+            job, result = waiting
+            try:
+                result.set_result(not self._closed and bool(job()))
+            except BaseException as error:
+                result.set_exception(error)
 
 
 class Playback:
@@ -28,7 +72,7 @@ class Playback:
 
     def __init__(self, speaker: Callable[[], Speaker | None], post: Post, notices: Notices) -> None:
         self.speaker, self._post, self._notices = speaker, post, notices
-        self._worker = ThreadPoolExecutor(1, "mochiface playback")
+        self._worker = _Turns()
         self._stopped = threading.Event()
         self._unreadable: set[Take] = set()
         self._quiet_at = 0.0
@@ -44,17 +88,12 @@ class Playback:
             self._stopped = threading.Event()
             if speaker := self.speaker():
                 self._post("sound_started", clip=effect.clip)
-                self._worker.submit(self._play, speaker, effect, effect.what, self._stopped)
+                play = partial(self._play, speaker, effect, effect.what, self._stopped)
+                self._worker.submit(play)
 
     def queue(self, play: Callable[[], None], stop: Stop) -> Future[bool]:
         """Gives speech its turn at the speaker. The result says whether it was played."""
-        try:
-            return self._worker.submit(lambda: not stop.is_set() and self._sound(play))
-        except RuntimeError:
-            # The robot is closing.
-            unplayed: Future[bool] = Future()
-            unplayed.set_result(False)
-            return unplayed
+        return self._worker.submit(lambda: not stop.is_set() and self._sound(play))
 
     def is_sounding(self) -> bool:
         """Whether a microphone may be hearing the robot itself."""
@@ -62,7 +101,7 @@ class Playback:
 
     def close(self) -> None:
         self._stopped.set()
-        self._worker.shutdown(cancel_futures=True)
+        self._worker.close()
 
     def _play(self, speaker: Speaker, clip: Play, take: Take, stopped: threading.Event) -> None:
         def play() -> None:
