@@ -15,6 +15,7 @@ from tests.driving import until
 TOWNS = [
     {"latitude": 45.5, "longitude": -122.7, "admin1": "Oregon", "country_code": "US"},
     {"latitude": 43.7, "longitude": -70.3, "admin1": "Maine", "country_code": "US"},
+    {"latitude": 50.6, "longitude": -2.4, "country_code": "GB"},
 ]
 
 
@@ -65,7 +66,13 @@ def test_with_no_place_there_is_no_request(weather, service):
 
 @pytest.mark.parametrize(
     ("place", "latitude", "searches"),
-    [("Portland", "45.5", 1), ("Portland, maine, US", "43.7", 1), ("53.8, -1.55", "53.8", 0)],
+    [
+        ("Portland", "45.5", 1),
+        ("Portland, maine, US", "43.7", 1),
+        ("Portland, USA", "45.5", 1),
+        ("Portland, UK", "50.6", 1),
+        ("53.8, -1.55", "53.8", 0),
+    ],
 )
 def test_a_place_is_found_once_and_then_read(weather, service, home, place, latitude, searches):
     save_settings(home, {"place": place})
@@ -81,6 +88,19 @@ def test_an_unknown_place_is_reported_and_not_guessed(weather, home, place):
     weather.check()
     assert weather.readings == []
     assert "not found" in weather.warnings()[0]
+
+
+def test_a_region_that_is_not_known_gets_those_that_are(weather, home):
+    save_settings(home, {"place": "Portland, OR"})
+    weather.check()
+    assert '"Portland, Oregon", "Portland, Maine", "Portland, GB" or' in weather.warnings()[0]
+
+
+def test_a_garbled_search_is_an_outage(weather, service, home):
+    save_settings(home, {"place": "Portland"})
+    service.outage = 200, '{"results": [{"latitude": "north", "longitude": 0}]}'
+    assert weather.check() == 60
+    assert "no sense" in weather.warnings()[0]
 
 
 @pytest.mark.parametrize(

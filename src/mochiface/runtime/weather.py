@@ -13,6 +13,7 @@ REFRESH_SECONDS = 1800
 FIRST_RETRY_SECONDS = 60
 _COORDINATES = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[,\s]\s*(-?\d+(?:\.\d+)?)\s*")
 _REGIONS = ("country", "country_code", "admin1", "admin2")
+_COUNTRY_CODES = {"uk": "gb", "usa": "us"}
 
 
 class Weather:
@@ -50,14 +51,19 @@ def locate(place: str, service: WeatherSettings) -> tuple[float, float]:
             raise MochifaceError("Give the latitude (up to 90) and then the longitude (up to 180).")
         return latitude, longitude
     name, *regions = (part.strip() for part in place.split(","))
-    wanted = {region.casefold() for region in regions if region}
+    wanted = {_COUNTRY_CODES.get(each, each) for each in map(str.casefold, regions) if each}
+    reply = _get(service.search_url, name=name, count=30)
+    namesakes = []
     try:
-        for town in _get(service.search_url, name=name, count=30).get("results", ()):
+        for town in reply.get("results", ()):
             if wanted <= {str(town.get(key)).casefold() for key in _REGIONS}:
                 return float(town["latitude"]), float(town["longitude"])
-    except (AttributeError, KeyError, TypeError) as error:
+            region = town.get("admin1") or town.get("country_code")
+            namesakes += [f'"{name}, {region}"'] if region else []
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise _garbled() from error
-    raise MochifaceError('The place was not found. Try "Town, Country" or "latitude, longitude".')
+    choices = ", ".join(list(dict.fromkeys(namesakes))[:5]) or '"Town, Country"'
+    raise MochifaceError(f'The place was not found. Try {choices} or "latitude, longitude".')
 
 
 def current_weather(position: tuple[float, float], service: WeatherSettings) -> dict[str, Any]:
