@@ -153,3 +153,8 @@ def test_a_home_that_is_a_file_is_a_fault(machine, home):
     (home / "file").touch()
     faults = [each.subject for each in examine(home / "file") if each.verdict == "fault"]
     assert "home" in faults
+
+
+@pytest.mark.parametrize("bodies", [("ssd1306", "sh1106"), ("st7789", "ili9341")])
+def test_two_bodies_for_one_panel_are_a_fault(machine, bodies):
+    assert_only(machine.trouble(*bodies), "fault", "pins", "Keep one")

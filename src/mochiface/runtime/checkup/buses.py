@@ -45,6 +45,11 @@ def check_gpio(exam: Exam) -> Iterator[Finding]:
 
 
 def check_pins(exam: Exam) -> Iterator[Finding]:
+    for section, models in (("oled", OLEDS), ("lcd", LCDS)):
+        if (named := [name for name in exam.bodies if name in models])[1:]:
+            text = f"{' and '.join(named)} would drive the one panel in [{section}]."
+            fix = "Keep one. For a second panel, give Robot your own luma device."
+            yield fault("pins", text, fix)
     users: dict[int, str] = {}
     for user, pin in _pins(exam):
         if pin is not None and (other := users.setdefault(pin, user)) != user:
