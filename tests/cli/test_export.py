@@ -137,7 +137,9 @@ def test_a_full_disk_leaves_everything_as_it_was(command, out, monkeypatch, plac
         (f"xiaozhi -o x.bin --base {os.devnull}", "This file is empty"),
         ("header -o x.c", "Name a .h file"),
         ('header -o a"b.h', "cannot name a C file"),
-        ("lvgl -o lvgl.c", "would hide LVGL's own"),
+        ("lvgl -o lvgl.c", "lvgl.h would hide a library's"),
+        ("lvgl -o string.c", "string.h would hide a library's"),
+        ("header -o Wire.h", "Wire.h would hide a library's"),
         ("lvgl -o x --gif --size 481x100", "wider than 480 px"),
     ],
 )

@@ -85,6 +85,20 @@ def test_the_sketch_plays_each_face_in_turn(studio, build, library):
         assert screen == expected.tobytes(), time_ms
 
 
+@pytest.mark.parametrize("library", ["adafruit_gfx", "u8g2"])
+@pytest.mark.parametrize("height", [32, 64])
+def test_the_sketch_sets_up_a_panel_as_high_as_the_faces(studio, build, library, height):
+    files = export_header(studio, Options(size=(128, height), only=["idle"]), "faces").files
+    sketch = build(files, "g++", "-DARDUINO", "-xc++", f"examples/faces_{library}.ino")
+    assert int(subprocess.run([sketch, "0"], capture_output=True, check=True).stderr) == height
+
+
+@pytest.mark.parametrize(("size", "is_cut"), [((128, 64), 0), ((129, 64), 1), ((64, 128), 1)])
+def test_faces_too_large_for_the_sketches_come_with_a_note(studio, size, is_cut):
+    [note] = export_header(studio, Options(size=size, only=["idle"])).report.notes
+    assert note.count("128x64 at most") == is_cut
+
+
 @pytest.mark.parametrize("export", [export_header, export_lvgl])
 def test_names_and_descriptions_stay_text(home, write, build, export):
     description = 'A "cat" */ #error no ??/\n\\ $width %s 猫1 \\'

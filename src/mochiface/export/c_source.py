@@ -15,6 +15,11 @@ MAX_BYTES = 32 * MB
 
 _USUAL_PROGRAM_BYTES = 1 * MB
 _BYTES_PER_LINE = 32
+# What the exports and their sketches include. A file beside them would be found first.
+_INCLUDED = (
+    "lvgl", "stddef", "stdint", "string", "arduino", "wire", "adafruit_gfx", "adafruit_ssd1306",
+    "u8g2lib",
+)  # fmt: skip
 _PLAIN = re.compile(rb"[A-Za-z0-9 _.,:;!'()+-]")
 
 
@@ -43,6 +48,8 @@ def checked_stem(stem: str) -> str:
         raise MochifaceError(
             f"{stem[:100]!r} cannot name a C file: use letters, digits, _ and -, as in faces.h."
         )
+    if stem.lower() in _INCLUDED:
+        raise MochifaceError(f"A file named {stem}.h would hide a library's. Choose another name.")
     return stem
 
 

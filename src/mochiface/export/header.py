@@ -50,6 +50,8 @@ def export_header(studio: Studio, options: Options, stem: str = c_source.USUAL_S
     for library in ("adafruit_gfx", "u8g2"):
         files[f"examples/{stem}_{library}.ino"] = c_source.filled(f"{library}.ino", fields)
     note = f"{first_step} frames share {len(store.numbers)} bitmaps."
+    if options.size[0] > 128 or options.size[1] > 64:
+        note += " The sketches are for 128x64 at most: change their `display` to your screen's."
     advice = "Choose fewer with --only, or lower --fps."
     return Export(files, c_source.report(studio, cast, items, note, advice))
 

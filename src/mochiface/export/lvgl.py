@@ -31,8 +31,6 @@ def export_lvgl(
     long hold repeats a pointer. With `as_gifs`, each animation is one GIF for `lv_gif`.
     """
     c_source.checked_stem(stem)
-    if stem.lower() == "lvgl":
-        raise MochifaceError("A file named lvgl.h would hide LVGL's own. Choose another name.")
     options = replace(options, only=options.only or ["states"])
     width = options.size[0]
     if as_gifs and width > LVGL_WIDEST_PX:

@@ -14,6 +14,7 @@ inline unsigned long millis() { return clock_ms; }
 struct Screen {
   uint8_t pixels[64][128];
 
+  bool set_up(int height) { return fprintf(stderr, "%d", height); }
   void wipe() { memset(pixels, 0, sizeof pixels); }
   void blit(int x, int y, int width, int height, const uint8_t *rows, bool high_bit_first) {
     for (int row = 0; row < height; row++) {

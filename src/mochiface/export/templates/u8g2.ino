@@ -5,8 +5,12 @@
 #define MOCHIFACE_LSB_FIRST
 #include "$stem.h"
 
-// For another screen, change this line: U8G2_SH1106_128X64_NONAME_F_HW_I2C, for one.
+// For another screen, change the class: U8G2_SH1106_128X64_NONAME_F_HW_I2C, for one.
+#if MOCHIFACE_HEIGHT <= 32
+U8G2_SSD1306_128X32_UNIVISION_F_HW_I2C display(U8G2_R0);
+#else
 U8G2_SSD1306_128X64_NONAME_F_HW_I2C display(U8G2_R0);
+#endif
 const uint8_t *shown = nullptr;
 
 void setup() {
