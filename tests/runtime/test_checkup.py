@@ -158,3 +158,9 @@ def test_a_home_that_is_a_file_is_a_fault(machine, home):
 @pytest.mark.parametrize("bodies", [("ssd1306", "sh1106"), ("st7789", "ili9341")])
 def test_two_bodies_for_one_panel_are_a_fault(machine, bodies):
     assert_only(machine.trouble(*bodies), "fault", "pins", "Keep one")
+
+
+def test_a_serial_port_must_be_there(machine):
+    assert_only(machine.trouble("serial:/dev/ttyUSB0"), "fault", "serial", "Plug the board in")
+    (machine.root / "dev/ttyUSB0").touch()
+    assert machine.trouble("serial:/dev/ttyUSB0") == []

@@ -1,8 +1,9 @@
-"""The checks of I²C, SPI and pins. Each is silent unless a body that was named needs it."""
+"""The checks of I²C, SPI, serial ports and pins. Each is silent unless a body that was named needs it."""
 
 import errno
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,18 @@ def check_spi(exam: Exam) -> Iterator[Finding]:
     for section, panel in _spi_panels(exam).items():
         node = f"spidev{panel.spi_port}.{panel.spi_device}"
         yield _node(exam, "spi", node, "spidev*", f"spi_port and spi_device in [{section}]")
+
+
+def check_serial(exam: Exam) -> Iterator[Finding]:
+    """The port is not opened, since that would restart the board."""
+    for name in exam.bodies:
+        if name.startswith("serial:/"):
+            port = name.removeprefix("serial:")
+            if (node := exam.root / port[1:]).exists():
+                yield replace(_access("dialout", node), subject="serial")
+            else:
+                fix = "Plug the board in. mpremote connect list shows the ports."
+                yield fault("serial", f"There is no {port}.", fix)
 
 
 def check_gpio(exam: Exam) -> Iterator[Finding]:

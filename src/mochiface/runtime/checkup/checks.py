@@ -104,6 +104,7 @@ CHECKS: list[Callable[[Exam], Iterator[Finding]]] = [
     check_bodies,
     buses.check_i2c,
     buses.check_spi,
+    buses.check_serial,
     buses.check_gpio,
     buses.check_pins,
     check_vector,
