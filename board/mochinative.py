@@ -63,6 +63,23 @@ def draw(screen: object, sprites: object, snapped: object, margin: int) -> None:
 
 
 @micropython.viper
+def flipped(sprite: object, width: int) -> object:
+    """The mirror image of a blob's sprite, whose unturned box is `width` wide."""
+    twin = bytearray(sprite)  # type: ignore[call-overload]
+    data = ptr8(sprite)
+    out = ptr8(twin)
+    left = width + 2048 - (data[0] | data[1] << 8) - data[4]
+    out[0] = left
+    out[1] = left >> 8
+    depth = data[5]
+    for column in range(data[4]):
+        at = 6 + (data[4] - 1 - column) * depth
+        for row in range(depth):
+            out[6 + column * depth + row] = data[at + row]
+    return twin
+
+
+@micropython.viper
 def next_run(screen: object, shown: object, message: object, first_column: int, start: int) -> int:
     """Takes the next changed run into `shown`, and writes the I²C message that sends it.
 

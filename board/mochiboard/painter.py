@@ -12,10 +12,10 @@ import struct
 from array import array
 from typing import TYPE_CHECKING
 
-from mochinative import draw
+from mochinative import draw, flipped
 
 from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
-from mochiface.core.model.frames import HEIGHT, WIDTH
+from mochiface.core.model.frames import HEIGHT, WIDTH, mirrored
 
 if TYPE_CHECKING:
     from typing import Any
@@ -74,8 +74,15 @@ class Painter:
         return has_moved
 
     def _load(self, key: Any, slot: int) -> None:
-        self._sprites[slot] = self._stored(key) or sprite_bytes(key, self._height)
-        self._keys[slot] = key
+        if len(key) == 12 and key[11] > 0:
+            twin = mirrored(key)
+            beside = (hash(twin) + 8 * twin[1]) % _SLOTS
+            if twin != self._keys[beside]:
+                self._load(twin, beside)
+            sprite = flipped(self._sprites[beside], key[0])
+        else:
+            sprite = self._stored(key) or sprite_bytes(key, self._height)
+        self._keys[slot], self._sprites[slot] = key, sprite
 
     def _stored(self, key: Any) -> bytes | None:
         atlas = self._atlas

@@ -129,9 +129,10 @@ class Character:
                 self.face.hear(fixed(event.fields["level"]), now_ms)
             else:
                 reason = self._act(event, before, now_ms)
-        self._conclude(event, reason, now_ms)
+        if reason or self.gives_outcomes:
+            self._conclude(event, reason, now_ms)
         before = self.controller.status
-        if say := self.controller.release(now_ms):
+        if self.controller.waiting and (say := self.controller.release(now_ms)):
             self._enter(say, before, now_ms)
 
     def _conclude(self, event: Event, reason: str | None, now_ms: int) -> None:

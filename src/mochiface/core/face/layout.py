@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.frames import HEIGHT, ROUND, WIDTH
+from ..model.frames import HEIGHT, ROUND, WIDTH, mirrored
 from ..model.numbers import ONE, TURN, clamp, sine
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Layout:
             right = _eye(pose, style, -1, right_width, right_height, pinch, blink, angle)
             right_x, right_y = _reach(right)
         elif angle or pose[17] or style[4] != style[5] or style[6] != style[7]:
-            right = _mirrored(left)
+            right = mirrored(left)
 
         wanted_x = CENTRE_X + x + 12 * turn + offsets.shift_x
         wanted_y = EYES_Y + y + offsets.shift_y
@@ -238,12 +238,6 @@ def _eye(
 def _move_alike(pose: Pose) -> bool:
     """Whether both eyes shut, bend and droop by the same amounts."""
     return pose[11] == pose[12] and pose[13] == pose[14] and pose[15] == pose[16]
-
-
-def _mirrored(form: Form) -> Form:
-    width, height, pinch, bend, _, lid, lid_slope, lid_curve, cheek, curve, corners, angle = form
-    corners = (corners[1], corners[0], corners[3], corners[2])
-    return width, height, pinch, bend, 0, lid, -lid_slope, lid_curve, cheek, curve, corners, -angle
 
 
 def _reach(form: Form) -> Point:

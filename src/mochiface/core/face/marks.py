@@ -96,7 +96,10 @@ class Marks:
 
 
 def _gathered(marks: Sequence[_Worn]) -> list[Stamp]:
-    return [stamp for worn in marks for stamp in worn.stamps]
+    stamps: list[Stamp] = []
+    for worn in marks:
+        stamps += worn.stamps
+    return stamps
 
 
 def _pinned(

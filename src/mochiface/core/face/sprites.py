@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.frames import WIDTH
+from ..model.frames import WIDTH, mirrored
 from ..model.numbers import ONE
 from .raster import blob_columns, glyph_columns
 
@@ -59,10 +59,16 @@ def snap_stamp(stamp: Stamp, shift: int) -> tuple[StampKey, int, int]:
 
 
 def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], int, int, int]:
-    """Lit columns, cut columns, left, top and rows. One larger than the screen keeps its middle."""
+    """Lit columns, cut columns, left, top and rows. One larger than the screen keeps its middle.
+
+    An eye that is turned clockwise is by definition its twin flipped, so a board keeps only one.
+    """
     cut: list[int] = []
     if len(key) == 4:
         lit, cut, left, top = glyph_columns(key[0], key[1] << 4, key[2] << 4, key[3] << 4)
+    elif key[11] > 0:
+        lit, cut, left, top, rows = sprite_columns(mirrored(key), height)
+        return lit[::-1], cut, key[0] - left - len(lit), top, rows
     else:
         lit, left, top = blob_columns(key)
     if not any(cut):

@@ -47,6 +47,12 @@ ACCENT = -2
 CUT = -3
 
 
+def mirrored(form: Form) -> Form:
+    width, height, pinch, bend, slope, lid, slant, arch, cheek, curve, corners, angle = form
+    corners = (corners[1], corners[0], corners[3], corners[2])
+    return width, height, pinch, bend, -slope, lid, -slant, arch, cheek, curve, corners, -angle
+
+
 def waist_reach(width: int, height: int, pinch: int) -> int:
     """How far a waist runs to each side of the centre.
 

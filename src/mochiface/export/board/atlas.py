@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from mochiface.core.character import Character
 from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.events import Event
-from mochiface.core.model.frames import HEIGHT, Frame
+from mochiface.core.model.frames import HEIGHT, Frame, mirrored
 from mochiface.core.model.library import Library
 from mochiface.core.model.numbers import clamp
 from mochiface.export.board.packing import glyph_digest
@@ -34,7 +34,8 @@ def pack_atlas(library: Library, mode: str, settings: dict[str, Any], spare_byte
     wanted: Counter[SpriteKey] = Counter()
     before: set[SpriteKey] = set()
     for frame in _rehearsal(library, mode, settings):
-        keys: list[SpriteKey] = [snap_blob(blob, 8)[0] for blob in frame.blobs]
+        forms = (snap_blob(blob, 8)[0] for blob in frame.blobs)
+        keys: list[SpriteKey] = [mirrored(form) if form[11] > 0 else form for form in forms]
         keys += [snap_stamp(stamp, 8)[0] for stamp in frame.stamps if not stamp[2].is_text]
         wanted.update(key for key in keys if key not in before)
         before = set(keys)

@@ -1,4 +1,4 @@
-"""The checks of I²C, SPI, serial ports and pins. Each is silent unless a body that was named needs it."""
+"""The checks of buses, ports and pins. Each is silent unless a body that was named needs it."""
 
 import errno
 import os
