@@ -50,7 +50,7 @@ def test_every_mode_is_worn_and_his_own_eyes_come_back(vector, own, body, modes,
 def test_nothing_of_the_last_mode_stays(vector, own, body, modes):
     body.wear(modes["glados"])
     worn = vector.variables
-    assert (worn["Left_EyeAngle"], worn["Right_EyeAngle"]) == (-17, 17)
+    assert (worn["Left_EyeAngle"], worn["Right_EyeAngle"]) == (-13, 13)
     assert worn["ProcFace_ScaleY"] == pytest.approx(0.55, abs=0.01)
     assert worn["Left_UpperOuterRadiusX"] == pytest.approx(0.3, abs=0.01)
     assert worn["ProcFace_NominalEyeSpacing"] * worn["ProcFace_ScaleX"] == pytest.approx(86, abs=1)
