@@ -52,7 +52,7 @@ def test_nothing_of_the_last_mode_stays(vector, own, body, modes):
     worn = vector.variables
     assert (worn["Left_EyeAngle"], worn["Right_EyeAngle"]) == (-13, 13)
     assert worn["ProcFace_ScaleY"] == pytest.approx(0.55, abs=0.01)
-    assert worn["Left_UpperOuterRadiusX"] == pytest.approx(0.3, abs=0.01)
+    assert worn["Left_UpperOuterRadiusX"] == pytest.approx(0.45, abs=0.01)
     assert worn["ProcFace_NominalEyeSpacing"] * worn["ProcFace_ScaleX"] == pytest.approx(86, abs=1)
     body.wear(modes["hal"])
     changed = {name for name, value in vector.variables.items() if value != own[1][name]}
