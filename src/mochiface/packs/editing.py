@@ -74,8 +74,7 @@ def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
     shelf = load_shelf(home, drafts=drafts)
     for draft in drafts:
         if shelf.entries[draft.kind].get(draft.name) is not draft:
-            problem = next(p for p in shelf.problems if p.startswith(f"{draft.path}: "))
-            reason = problem.removeprefix(f"{draft.path}: ")
+            reason = shelf.broken[draft.kind, draft.name].removeprefix(f"{draft.path}: ")
             raise MochifaceError(f"The {draft.kind} {draft.name}: {reason}")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, rule_for
-from mochiface.packs.library import Shelf, bare_emoji
+from mochiface.packs.library import Shelf
 from mochiface.packs.names import unknown
 
 _NAMING = frozenset(
@@ -41,11 +41,9 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
 
 
 def expression_name(shelf: Shelf, name: str) -> str:
-    """The expression that a name or an emoji stands for."""
-    expressions = shelf.library.expressions
-    found = name if name in expressions else shelf.emoji.get(bare_emoji(name))
+    found = shelf.expression_called(name)
     if found is None:
-        raise unknown("expression", name, expressions)
+        raise unknown("expression", name, shelf.library.expressions)
     return found
 
 

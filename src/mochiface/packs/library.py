@@ -56,7 +56,7 @@ class Entry:
 class Shelf:
     """A library, with the files behind it by kind and name, and what is wrong with the rest.
 
-    `broken` gives the problem of a file by its kind and name.
+    `broken` gives the problem of a draft, or else of a file, by its kind and name.
     """
 
     library: Library
@@ -73,6 +73,10 @@ class Shelf:
         if problem := self.broken.get(("mode", name)):
             raise MochifaceError(f"The mode {name!r} cannot be used. {problem}")
         raise unknown("mode", name, self.library.modes)
+
+    def expression_called(self, name: str) -> str | None:
+        """The expression that a name or an emoji stands for."""
+        return name if name in self.library.expressions else self.emoji.get(_bare_emoji(name))
 
 
 def path_of(home: Path, kind: str, name: str) -> Path:
@@ -125,14 +129,14 @@ def load_shelf(
     )
     own = [e for e in loader.entries["expression"].values() if e.origin == "yours"]
     emoji = {
-        bare_emoji(symbol): entry.name
+        _bare_emoji(symbol): entry.name
         for entry in (*_built_in("expression").values(), *own)
         for symbol in entry.spec.emoji
     }
     return Shelf(library, loader.entries, presets, emoji, loader.problems, loader.broken)
 
 
-def bare_emoji(symbol: str) -> str:
+def _bare_emoji(symbol: str) -> str:
     """Without the variation selectors and skin tones that keyboards add."""
     return "".join(
         c
@@ -167,7 +171,7 @@ class _Loader:
 
     def _report(self, kind: str, name: str, problem: str) -> None:
         self.problems.append(problem)
-        self.broken[kind, name] = problem
+        self.broken.setdefault((kind, name), problem)
 
     def _candidates(self, kind: str) -> Iterator[tuple[Entry, bool]]:
         """Each name's versions, best first, and whether a failure of that one is worth telling."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
 from mochiface.packs.library import Entry, Shelf, path_of
+from mochiface.packs.modes import sounds_named
 
 
 def write_mode_zip(shelf: Shelf, name: str, target: Path) -> None:
@@ -54,8 +55,7 @@ def _needed(shelf: Shelf, name: str) -> Iterator[Entry]:
 def _sounds(shelf: Shelf, name: str) -> list[str]:
     """The mode's whole set, and each sound that it or its theme borrows from another."""
     library, mode = shelf.library, shelf.library.modes[name]
-    used = {s for options in mode.reactions.values() for r in options for s in r.sounds}
-    used |= set(mode.speech.values())
+    used = sounds_named(mode)
     if mode.theme:
         used |= {look.sound for look in library.themes[mode.theme].states.values() if look.sound}
     return [s for s in library.sounds if s in used or s.partition("/")[0] == mode.sounds]

@@ -173,6 +173,12 @@ def build_mode(
     )
 
 
+def sounds_named(mode: Mode) -> set[str]:
+    """The sounds in its reactions and its speech, each as it is written: NAME or SET/NAME."""
+    reactions = (reaction for options in mode.reactions.values() for reaction in options)
+    return {sound for reaction in reactions for sound in reaction.sounds} | {*mode.speech.values()}
+
+
 def _style(eyes: EyesSpec, mouth: MouthSpec) -> tuple[int, ...]:
     values = eyes.model_dump(exclude={"scale", "radius"}) | eyes.radius.model_dump()
     values["scale_x"], values["scale_y"] = eyes.scale

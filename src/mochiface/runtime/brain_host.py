@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.brain.host import Situation
 from mochiface.core.model.effects import Outcome
-from mochiface.packs.library import bare_emoji
 
 if TYPE_CHECKING:
     from mochiface.runtime.stage import Stage
@@ -35,15 +34,12 @@ class BrainHost:
         has_time = world.time_of_day_ms(now_ms) is not None
         today = datetime.now()
 
-        def expression(name: str) -> str | None:
-            return name if name in library.expressions else shelf.emoji.get(bare_emoji(name))
-
         return Situation(
             state=character.controller.status.state,
             mode=context.mode,
             modes=list(library.modes),
             settings=dict(context.settings),
-            expression=expression,
+            expression=shelf.expression_called,
             stocked=list(character.chatter.fresh),
             time=f"{values['time']} {values['half']}".strip() if has_time else None,
             date=f"{today:%A, %B} {today.day}, {today.year}" if has_time else None,

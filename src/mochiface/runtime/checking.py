@@ -7,6 +7,7 @@ from pathlib import Path
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import read_object
 from mochiface.packs.library import SPECS, Entry, Shelf, load_shelf, read_entry
+from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene
 from mochiface.runtime.scripts import read_script
@@ -21,15 +22,7 @@ def check_path(path: Path, home: Path) -> list[Finding]:
         return _check_home(path)
     if not path.exists():
         raise MochifaceError(f"{path} does not exist.")
-    files = (
-        [path]
-        if path.is_file()
-        else sorted(
-            path.rglob(
-                "[!.]*.json",
-            )
-        )
-    )
+    files = [path] if path.is_file() else sorted(path.rglob("[!.]*.json"))
     if not files:
         raise MochifaceError(f"{path} holds no JSON file to check.")
     return [finding for file in files for finding in _check_file(file, home)]
@@ -39,7 +32,7 @@ def check_draft(draft: Entry, home: Path) -> list[Finding]:
     """Checks a file's content, saved or not, against all else in `home`."""
     shelf = load_shelf(home, drafts=[draft])
     if shelf.entries[draft.kind].get(draft.name) is not draft:
-        return [Finding(next(p for p in shelf.problems if p.startswith(f"{draft.path}: ")))]
+        return [Finding(shelf.broken[draft.kind, draft.name])]
     return list(_review(shelf, draft))
 
 
@@ -110,8 +103,7 @@ def _review(shelf: Shelf, entry: Entry) -> Iterator[Finding]:
             yield replace(finding, text=f"{entry.path}: {finding.text}")
     elif entry.kind == "mode":
         mode = library.modes[entry.name]
-        used = [s for options in mode.reactions.values() for r in options for s in r.sounds]
-        wanted = {s if "/" in s else f"{mode.sounds}/{s}" for s in (*used, *mode.speech.values())}
+        wanted = {s if "/" in s else f"{mode.sounds}/{s}" for s in sounds_named(mode)}
         advice = [
             str(unknown("sound", s, library.sounds)) for s in sorted(wanted - {*library.sounds})
         ]

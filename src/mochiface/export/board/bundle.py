@@ -13,6 +13,7 @@ from mochiface.export.board.atlas import pack_atlas
 from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
 from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.modes import sounds_named
 from mochiface.packs.sounds import load_samples
 
 CONFIG = "config.py"
@@ -78,9 +79,8 @@ def _drawn(library: Library) -> Library:
 
 def _takes(library: Library, mode: Mode) -> list[Take]:
     """The mode's own set, and whatever it or a theme borrows from another."""
-    named = [sound for each in mode.reactions.values() for one in each for sound in one.sounds]
-    named += mode.speech.values()
-    named += [look.sound or "" for t in library.themes.values() for look in t.states.values()]
+    named = sounds_named(mode)
+    named |= {look.sound or "" for t in library.themes.values() for look in t.states.values()}
     borrowed = {"/".join(name.split("/")[:2]) for name in named}
     return [
         take
