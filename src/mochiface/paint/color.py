@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+import numpy as np
 from PIL import Image, ImageChops
 
 from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame
@@ -80,6 +81,13 @@ class ColorPainter:
             )
             for sprite, box in placed
         ]
+
+
+def rgb565(tile: Image.Image) -> bytes:
+    """Two bytes a pixel, the high one first, as screens take them."""
+    pixels = np.frombuffer(tile.tobytes("raw", "RGBX"), "<u4")
+    packed = pixels << 8 & 0xF800 | pixels >> 5 & 0x07E0 | pixels >> 19 & 0x001F
+    return bytes(packed.astype(">u2").tobytes())
 
 
 @lru_cache(maxsize=256)

@@ -25,6 +25,12 @@ def encode_png(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
+def encode_jpeg(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=93, subsampling=0)
+    return buffer.getvalue()
+
+
 class BitPainter:
     """Draws frames, pictures included, for a 1-bit screen of 128×64 or 128×32.
 

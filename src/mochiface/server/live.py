@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import io
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -13,7 +12,7 @@ from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
 from mochiface.packs.documents import parse_object
-from mochiface.paint.images import Painter, encode_png
+from mochiface.paint.images import Painter, encode_jpeg, encode_png
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.stage import Stage
 from mochiface.server.api import snapshot
@@ -165,12 +164,9 @@ class Seat:
 
 
 def _encode(painter: Painter, frame: Frame) -> bytes:
-    image, buffer = painter.image(frame), io.BytesIO()
-    if image.mode != "RGB":
-        return encode_png(image)
+    image = painter.image(frame)
     # PNG takes several times as long, which a Pi cannot spare thirty times a second.
-    image.save(buffer, "JPEG", quality=93, subsampling=0)
-    return buffer.getvalue()
+    return encode_jpeg(image) if image.mode == "RGB" else encode_png(image)
 
 
 @router.websocket("/live")

@@ -3,12 +3,11 @@
 import struct
 import time
 
-import numpy as np
 from PIL import Image
 
 from mochiface.core.model.frames import Frame
 from mochiface.paint.cels import Box
-from mochiface.paint.color import ColorPainter
+from mochiface.paint.color import ColorPainter, rgb565
 
 from .panel import Device, controller_of
 from .startup import replay, startup_of
@@ -116,7 +115,7 @@ class WindowDriver:
             device.command(_COLUMNS, *struct.pack(">HH", left, right - 1))
             device.command(_ROWS, *struct.pack(">HH", top, bottom - 1))
             device.command(_WRITE)
-        device.data(_rgb565(tile) if self._color_bits == 16 else tile.tobytes())
+        device.data(rgb565(tile) if self._color_bits == 16 else tile.tobytes())
 
 
 def _turned(box: Box, size: tuple[int, int], quarter_turns: int) -> Box:
@@ -126,9 +125,3 @@ def _turned(box: Box, size: tuple[int, int], quarter_turns: int) -> Box:
         box = height - box[3], box[0], height - box[1], box[2]
         width, height = height, width
     return box
-
-
-def _rgb565(tile: Image.Image) -> bytes:
-    pixels = np.frombuffer(tile.tobytes("raw", "RGBX"), "<u4")
-    packed = pixels << 8 & 0xF800 | pixels >> 5 & 0x07E0 | pixels >> 19 & 0x001F
-    return bytes(packed.astype(">u2").tobytes())

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import grpc
-import numpy as np
 
 from mochiface.bodies.vector.link import Link
 from mochiface.core.model.frames import Frame
+from mochiface.paint.color import rgb565
 from mochiface.paint.images import Painter
 
 SIZES = {1: (184, 96), 2: (160, 80)}
@@ -29,9 +29,7 @@ class Screen:
         self._picture: bytes | None = None
 
     def draw(self, frame: Frame) -> None:
-        pixels = np.asarray(self._painter.image(frame), np.uint16)
-        packed = pixels[..., 0] >> 3 << 11 | pixels[..., 1] >> 2 << 5 | pixels[..., 2] >> 3
-        self._picture = packed.astype(">u2").tobytes().ljust(_FRAME_BYTES, b"\0")
+        self._picture = rgb565(self._painter.image(frame)).ljust(_FRAME_BYTES, b"\0")
 
     async def stream(
         self, link: Link, is_wanted: Callable[[], bool], may_interrupt: Callable[[], bool]

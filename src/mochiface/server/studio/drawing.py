@@ -1,6 +1,5 @@
 """The jobs that draw previews. They run apart, where `stock` comes first."""
 
-import io
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mochiface.packs.animations import SceneSpec, build_scene
 from mochiface.packs.documents import validated
 from mochiface.packs.library import Entry, Shelf, load_shelf
-from mochiface.paint.images import Painter
+from mochiface.paint.images import Painter, encode_jpeg
 
 if TYPE_CHECKING:
     from mochiface.export.portraits import Portrait
@@ -63,6 +62,4 @@ def _painter() -> Painter:
 
 
 def _still(portrait: "Portrait", at_ms: int | None) -> bytes:
-    buffer = io.BytesIO()
-    _painter().image(portrait.still(at_ms)).save(buffer, "JPEG", quality=93, subsampling=0)
-    return buffer.getvalue()
+    return encode_jpeg(_painter().image(portrait.still(at_ms)))
