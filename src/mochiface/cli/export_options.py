@@ -89,15 +89,9 @@ class Wishes:
         return None if self.fit is None else parse_amount(self.fit)
 
     def studio(self) -> "Studio":
-        from mochiface.export.portraits import Studio
-        from mochiface.packs.events import make_event
-        from mochiface.packs.home import home_folder
-        from mochiface.runtime.engine import open_home
-        from mochiface.runtime.notices import Notices
+        from mochiface.cli.studio import open_studio
 
-        settings, shelf, mode = open_home(home_folder(), self.mode, Notices())
-        chosen = make_event(shelf, "settings", {"theme": self.theme}).fields if self.theme else {}
-        return Studio(shelf, mode, settings.character | chosen)
+        return open_studio(self.mode, self.theme)
 
 
 def with_wishes(*, without: tuple[str, ...] = (), **defaults: Any) -> Callable[[Command], Command]:

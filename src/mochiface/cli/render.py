@@ -35,16 +35,13 @@ def render(
     clock: options.Clock = None,
 ) -> None:
     """Draw an expression, a scene, a state or a pose."""
+    from mochiface.cli.studio import open_studio
     from mochiface.disk import write_atomically
     from mochiface.export import pictures
-    from mochiface.export.portraits import FRAME_MS, Studio
+    from mochiface.export.portraits import FRAME_MS
     from mochiface.packs.documents import parse_object
-    from mochiface.packs.events import make_event
-    from mochiface.packs.home import home_folder
     from mochiface.paint.images import Painter, encode_png
     from mochiface.paint.sizes import parse_size
-    from mochiface.runtime.engine import open_home
-    from mochiface.runtime.notices import Notices
 
     if sum(choice is not None for choice in (expression, scene, state, pose)) + everything != 1:
         raise MochifaceError("Give one of: an expression, --scene, --state, --pose or --all.")
@@ -52,14 +49,11 @@ def render(
     if kind is None or (everything and kind != "PNG"):
         raise MochifaceError(f"Name a .png{'' if everything else ', .gif or .webp'} file with -o.")
     painter = Painter(parse_size(size), color=color, round_screen=round_screen)
-    settings, shelf, mode = open_home(home_folder(), mode, Notices())
-    chosen = make_event(shelf, "settings", {"theme": theme}).fields if theme else {}
-    make_event(shelf, "clock", {"time": clock})
-    studio = Studio(shelf, mode, settings.character | chosen, clock)
+    studio = open_studio(mode, theme, clock)
 
     if everything:
-        frames = {name: studio.expression(name).still(at_ms) for name in shelf.library.expressions}
-        frames |= {f"scene: {n}": studio.scene(n).still(at_ms) for n in shelf.library.scenes}
+        frames = {name: studio.expression(name).still(at_ms) for name in studio.library.expressions}
+        frames |= {f"scene: {n}": studio.scene(n).still(at_ms) for n in studio.library.scenes}
         write_atomically(output, encode_png(pictures.contact_sheet(frames, painter)))
         return
     if pose is not None:
