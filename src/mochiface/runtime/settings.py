@@ -81,6 +81,8 @@ def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
     try:
         # It may come to hold a key, so it starts out private.
         write_atomically(path, text.encode(), private=not path.exists())
+    except UnicodeError:
+        raise MochifaceError("This holds half of a character, which cannot be saved.") from None
     except OSError as error:
         raise MochifaceError(f"{path}: Cannot be saved: {error.strerror}.") from None
     return settings

@@ -139,7 +139,7 @@ class Stage:
         self.loop.listen(self.playback.hear)
         self.loop.listen(self._speech.hear)
         self.loop.listen(self._hear)
-        self.keeper.on_files.append(self._dress_bodies)
+        self.keeper.on_files.append(self.dress_bodies)
         for name, body in bodies:
             attachment = Attachment(body, name, self.post, self.notices, self._review_bodies)
             self.attachments.append(attachment)
@@ -203,11 +203,11 @@ class Stage:
             for attachment in self.attachments:
                 attachment.gesture(record["name"])
         elif record["kind"] == "mode":
-            self._dress_bodies()
+            self.dress_bodies()
         elif record["kind"] == "ignored":
             self._log_overflow(record["at_ms"])
 
-    def _dress_bodies(self) -> None:
+    def dress_bodies(self) -> None:
         if self._revoice:
             self._revoice.poke()
         for attachment in self.attachments:

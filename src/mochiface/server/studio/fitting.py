@@ -38,8 +38,7 @@ class Fitting:
             self.looks = others | {mode: look} if look else others
             self._stage.loop.reload(self._dressed(self.saved))
             # A screen gets the look in its frames, but a Vector's own eyes follow the mode.
-            for attachment in self._stage.attachments:
-                attachment.wear(self._stage.character.context.mode)
+            self._stage.dress_bodies()
 
     def _dressed(self, saved: Shelf) -> Shelf:
         library, modes = saved.library, dict(saved.library.modes)

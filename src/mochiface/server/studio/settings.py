@@ -64,10 +64,7 @@ def patch_settings(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
             changes.setdefault(_KEY, None)
         if changes.get(_KEY) and path.exists():
             path.chmod(0o600)
-        try:
-            save_settings(desk.home, changes)
-        except UnicodeError:
-            raise MochifaceError("This holds half of a character, which cannot be saved.") from None
+        save_settings(desk.home, changes)
     return get_settings(desk)
 
 
