@@ -6,7 +6,6 @@ from mochiface.brain.feelings import LABELS, NEUTRAL
 from mochiface.brain.markup import plain
 from mochiface.brain.sentences import split
 from mochiface.brain.thinker import felt
-from mochiface.packs.library import bare_emoji
 
 CASES = {
     "It is 3.5 metres. Ask Dr. Who.": ["It is 3.5 metres.", "Ask Dr. Who."],
@@ -43,7 +42,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def read(shelf):
     def lookup(name):
-        return name if name in shelf.library.expressions else shelf.emoji.get(bare_emoji(name))
+        return shelf.expression_called(name)
 
     return lambda pieces, eager=False: list(felt(split(pieces, eager), lookup))
 
