@@ -126,6 +126,7 @@ def test_an_upload_stays_in_its_folder_and_may_pass_a_megabyte(client, upload):
         ({"presets/night.json": {"favourites": ["gone"]}}, "Unknown scene 'gone'"),
         ({"themes/wood/theme.json": {"images": {"neutral": "../../x"}}}, "inside the theme's"),
         ({"modes/bat/mode.json": {"name": "bat"}}, "must hold one"),
+        ({"presets/Late Night.json": {}, "presets/late_night.json": {}}, "name late_night too"),
         ({"sounds/owl/hoot/001.wav": "not audio"}, "001.wav"),
     ],
 )

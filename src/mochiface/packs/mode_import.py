@@ -102,8 +102,11 @@ def _arrange(unpacked: Path, bare: Path, label: str, name: str | None) -> tuple[
 def _drafts(root: Path) -> list[Entry]:
     drafts = []
     for kind in SPECS:
+        seen: dict[str, Path] = {}
         for name, path in find_files(root, kind):
             try:
+                if seen.setdefault(name, path) != path:
+                    raise MochifaceError(f"{seen[name]} has the name {name} too. Rename one.")
                 drafts.append(read_entry(kind, checked_name(name, kind), path))
             except MochifaceError as error:
                 raise MochifaceError(f"{path}: {error}") from None
