@@ -17,7 +17,7 @@ from pathlib import Path
 from workloads import SECONDS, SEED, WORKLOADS
 
 from mochiface.export.board import build_bundle, write_bundle
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 
 PROGRAMS = Path(__file__).with_name("on_board")
 MOST_TIMES_BARE = 2
@@ -64,7 +64,7 @@ def main():
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         folder, path = Path(scratch, "board"), Path(scratch, "script")
-        write_bundle(build_bundle(load_shelf(), options.mode, {}, sounds=False), folder)
+        write_bundle(build_bundle(load_packs(), options.mode, {}, sounds=False), folder)
         for name, workload in WORKLOADS.items():
             path.write_bytes(script(workload(), options.as_text))
             bare, ours = [], []

@@ -23,7 +23,7 @@ from mochiface.brain.models.catalog import DEFAULTS, LLM
 from mochiface.brain.settings import BrainSettings
 from mochiface.brain.thinker import Thinker
 from mochiface.core.model.settings import default_settings
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 
 MODELS = [f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")]
 MODES = ("mochi", "marvin", "cat")
@@ -63,7 +63,7 @@ def measure(name, home):
     faculties.start()
     while any(faculty.state in BUSY for faculty in faculties.all()):
         time.sleep(0.1)
-    library, right, first, whole = load_shelf().library, 0, [], []
+    library, right, first, whole = load_packs().library, 0, [], []
     questions = list(QUESTIONS.items())
     for number, mode in enumerate(MODES):
         situation = Situation(

@@ -13,7 +13,7 @@ from mochiface.cli import app
 from mochiface.core.mind.transitions import NAMED, STAY, TABLE, UNLESS_ERROR
 from mochiface.export.pictures import contact_sheet
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.paint.images import Painter
 
 DOCS = Path(__file__).parent
@@ -34,11 +34,11 @@ def state_diagram():
     return "\n".join([*lines, "```"])
 
 
-def gallery(shelf):
+def gallery(packs):
     sections = []
     for kind in ("expression", "scene"):
         rows = [f"## {kind.title()}s", "", "| | Name | |", "|---|---|---|"]
-        for name, entry in shelf.entries[kind].items():
+        for name, entry in packs.entries[kind].items():
             words = " ".join([entry.spec.description, *getattr(entry.spec, "emoji", ())])
             rows.append(f"| ![{name}](images/{kind}s/{name}.gif) | `{name}` | {words} |")
         sections.append("\n".join(rows))
@@ -47,7 +47,7 @@ def gallery(shelf):
 
 def pages():
     """Each page that has a generated part, as it should be."""
-    parts = {"states.md": state_diagram(), "gallery.md": gallery(load_shelf())}
+    parts = {"states.md": state_diagram(), "gallery.md": gallery(load_packs())}
     between = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
     return {
         DOCS / name: between.sub(lambda _, part=part: part + "\n", (DOCS / name).read_text("utf-8"))
@@ -59,16 +59,16 @@ def pictures():
     def run(*arguments):
         app([str(argument) for argument in arguments], standalone_mode=False)
 
-    shelf = load_shelf()
-    for name in shelf.library.expressions:
+    packs = load_packs()
+    for name in packs.library.expressions:
         run("render", name, "-o", IMAGES / "expressions" / f"{name}.gif")
-    for name in shelf.library.scenes:
+    for name in packs.library.scenes:
         run("render", "--scene", name, "-o", IMAGES / "scenes" / f"{name}.gif")
     run("render", "--all", "--color", "--size", "192x96", "-o", IMAGES / "all.png")
     script = DOCS.parent / "examples" / "hello.jsonl"
     film = ("--gif", IMAGES / "face.gif", "--color", "--size", "384x192")
     run("replay", script, "--until-ms", 14_400, *film)
-    modes = {name: Studio(shelf, name).state("idle").still() for name in shelf.library.modes}
+    modes = {name: Studio(packs, name).state("idle").still() for name in packs.library.modes}
     contact_sheet(modes, Painter((192, 96), color=True), columns=5).save(IMAGES / "modes.png")
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -41,9 +41,9 @@ def no_browser_window(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def shelf():
+def packs():
     """What is built in."""
-    return load_shelf()
+    return load_packs()
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from mochiface.core.model.events import checked_event
 class Driver:
     """A bare character on a hand-driven clock, with no caption reader."""
 
-    def __init__(self, shelf, mode="mochi", seed=0, **settings):
-        self.character = Character(shelf.library, mode, seed, settings)
+    def __init__(self, packs, mode="mochi", seed=0, **settings):
+        self.character = Character(packs.library, mode, seed, settings)
         self.now_ms = 0
         self.effects = []
 

@@ -196,7 +196,7 @@ def test_replay_reproduces_a_recording(tmp_path, command, write):
     write("settings.toml", "happy_seconds = 0.05\n")
     trace, speaker = [], Loudspeaker()
     with Robot("cat", speaker, record=tmp_path / "run.jsonl") as robot:
-        robot._stage.loop.listen(lambda effect: trace.append(getattr(effect, "record", None)))
+        robot._runtime.loop.subscribe(lambda effect: trace.append(getattr(effect, "record", None)))
         until(lambda: speaker.frames)
         robot.send("positive_feedback")
         until(lambda: robot.state == "idle")

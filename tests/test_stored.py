@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.runtime.settings import load_settings
 
 RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
@@ -14,9 +14,9 @@ RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_home_folder_opens(release):
     home = release / "home"
-    shelf, settings = load_shelf(home), load_settings(home)
-    assert shelf.problems == []
-    in_use = {entry.path for entries in shelf.entries.values() for entry in entries.values()}
+    packs, settings = load_packs(home), load_settings(home)
+    assert packs.problems == []
+    in_use = {entry.path for entries in packs.entries.values() for entry in entries.values()}
     assert set(home.rglob("*.json")) <= in_use
     assert (settings.mode, settings.character["name"], settings.llm.model) == (
         "owl",

@@ -11,7 +11,7 @@ from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, LISTENING, STATES, THINKING, Event
 from mochiface.packs.names import unknown
-from mochiface.runtime.notices import log
+from mochiface.runtime.warnings import log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect

@@ -74,7 +74,7 @@ class Controls(ABC):
         A misspelt event or a bad value raises `MochifaceError`. An event that comes at the wrong
         moment does not: its outcome is not `accepted`, and gives the `reason`.
         """
-        return self._deliver(make_event(self._engine.shelf, event, fields))
+        return self._deliver(make_event(self._engine.packs, event, fields))
 
     @property
     def state(self) -> str:

@@ -16,9 +16,9 @@ from mochiface.core.model.events import Event
 from mochiface.core.model.frames import Frame
 from mochiface.packs.home import home_folder
 from mochiface.runtime.catalog import BROWSER, make_body
-from mochiface.runtime.notices import log
+from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import Settings
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.warnings import log
 
 if TYPE_CHECKING:
     from mochiface.brain.brain import Brain
@@ -58,50 +58,50 @@ class Robot(Controls):
         record: str | Path | None = None,
         remember: bool = False,
     ) -> None:
-        stage = self._stage = Stage(home_folder(), mode, seed)
-        super().__init__(stage.loop.engine, stage.loop.post)
+        runtime = self._runtime = Runtime(home_folder(), mode, seed)
+        super().__init__(runtime.loop.engine, runtime.loop.post)
         self.url: str | None = None
         self._calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._close_lock = threading.RLock()
         wanted = list(body) if isinstance(body, list | tuple) else [body]
-        bodies = [named_body(each, stage.settings) for each in wanted if each != BROWSER]
+        bodies = [named_body(each, runtime.settings) for each in wanted if each != BROWSER]
 
         with ExitStack() as closers:
             closers.callback(self._closed.set)
             closers.callback(self._calls.put, None)
-            closers.callback(stage.close)
+            closers.callback(runtime.close)
             if brain:
-                stage.add_brain(download)
+                runtime.add_brain(download)
             server = None
             if serve or (serve is None and BROWSER in wanted):
                 from mochiface.server.hosting import Server
 
-                server = Server(stage, host, port, https)
+                server = Server(runtime, host, port, https)
                 closers.callback(server.close)
                 # Whoever is waiting for an answer is told, before the server hangs up.
-                closers.callback(stage.questions.close)
-                self.url, stage.reachable = server.link, True
+                closers.callback(runtime.questions.close)
+                self.url, runtime.reachable = server.link, True
             if record is not None:
-                stage.record(Path(record))
+                runtime.record(Path(record))
             if remember:
-                stage.remember_choices()
-            stage.loop.listen(self._queue_calls)
-            stage.start(bodies)
+                runtime.remember_choices()
+            runtime.loop.subscribe(self._queue_calls)
+            runtime.start(bodies)
             threading.Thread(
                 target=self._make_calls, name="mochiface callbacks", daemon=True
             ).start()
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
-            if stage.brain:
-                stage.brain.start(_HEAD_START_SECONDS if server else 0)
+            if runtime.brain:
+                runtime.brain.start(_HEAD_START_SECONDS if server else 0)
             self._closers = closers.pop_all()
         atexit.register(self.close)
 
     @property
     def brain(self) -> "Brain | None":
         """With `brain=True`: its `status()`, `agree()`, `listen(on)` and `answer(text)`."""
-        return self._stage.brain
+        return self._runtime.brain
 
     def wait(self, seconds: float | None = None) -> None:
         """Lets the robot run until it is closed, or for `seconds`."""
@@ -118,20 +118,22 @@ class Robot(Controls):
         atexit.unregister(self.close)
 
     def _deliver(self, event: Event) -> Outcome:
-        return self._stage.loop.send(event).result()
+        return self._runtime.loop.send(event).result()
 
     def _frame(self) -> Frame:
-        return self._stage.loop.frame()
+        return self._runtime.loop.frame()
 
     def _wait_until(self, ready: Callable[[], bool]) -> None:
-        self._stage.loop.wait_until(ready)
+        self._runtime.loop.wait_until(ready)
 
     def _queue_calls(self, effect: "Effect") -> None:
         for call in self._callbacks.calls(effect):
             if self._calls.qsize() < _MOST_CALLS_WAITING:
                 self._calls.put(call)
             else:
-                self._stage.notices.warn("callbacks", "A callback is stuck. Later ones are lost.")
+                self._runtime.warnings.warn(
+                    "callbacks", "A callback is stuck. Later ones are lost."
+                )
 
     def _make_calls(self) -> None:
         while (call := self._calls.get()) and not self._closed.is_set():
@@ -142,7 +144,7 @@ class Robot(Controls):
                 self.close()
             except BaseException:  # such as asyncio's CancelledError
                 log.exception("A callback failed.")
-            self._stage.notices.clear("callbacks")
+            self._runtime.warnings.clear("callbacks")
 
 
 def named_body(body: object, settings: Settings) -> tuple[str, Body]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from mochiface.bodies.body import Display, Gestures, Speaker, Wearer
+from mochiface.bodies.body import Display, Gestures, ModeAware, Speaker
 from mochiface.controls import Controls
 from mochiface.core.model.effects import Missing, Outcome, Play, Traced
 from mochiface.core.model.errors import MochifaceError
@@ -17,7 +17,7 @@ from mochiface.packs.sounds import load_samples
 from mochiface.robot import Bodies, named_body
 from mochiface.runtime.catalog import BROWSER
 from mochiface.runtime.engine import Engine, open_home
-from mochiface.runtime.notices import Notices, log
+from mochiface.runtime.warnings import Warnings, log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -37,8 +37,8 @@ class Simulation(Controls):
     """
 
     def __init__(self, mode: str | None = None, body: Bodies = (), seed: int = 0) -> None:
-        settings, shelf, mode = open_home(home_folder(), mode, Notices())
-        engine = Engine(shelf, settings, mode, seed)
+        settings, packs, mode = open_home(home_folder(), mode, Warnings())
+        engine = Engine(packs, settings, mode, seed)
         super().__init__(engine, self._deliver)
         self.log: list[dict[str, Any]] = []
         self.now_ms = 0
@@ -97,7 +97,7 @@ class Simulation(Controls):
                 body.close()
 
     def _post(self, event: str, /, **fields: Any) -> None:
-        self._engine.post(make_event(self._engine.shelf, event, fields))
+        self._engine.post(make_event(self._engine.packs, event, fields))
 
     def _deliver(self, event: Event) -> Outcome:
         if self._closed:
@@ -142,7 +142,7 @@ class Simulation(Controls):
 
     def _wear(self) -> None:
         for body in self._bodies:
-            if isinstance(body, Wearer):
+            if isinstance(body, ModeAware):
                 body.wear(self._engine.character.context.mode)
 
     def _show(self) -> None:

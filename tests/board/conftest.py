@@ -5,8 +5,8 @@ from tests.board.rig import Rig
 
 
 @pytest.fixture(scope="session")
-def bundle(shelf):
-    return build_bundle(shelf, "cat", {})
+def bundle(packs):
+    return build_bundle(packs, "cat", {})
 
 
 @pytest.fixture(scope="session")

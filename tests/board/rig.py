@@ -169,9 +169,9 @@ def picture_of(painter, frame):
     return pages, max(207 * frame.brightness**2 >> 16, 1)
 
 
-def on_cpython(shelf, mode, events, until_ms, height=64, frames_from_ms=0, **settings):
+def on_cpython(packs, mode, events, until_ms, height=64, frames_from_ms=0, **settings):
     """The trace and the pictures that the host's own engine and painter give."""
-    engine = Engine(shelf, Settings(character=default_settings() | settings), mode, SEED)
+    engine = Engine(packs, Settings(character=default_settings() | settings), mode, SEED)
     painter, waiting = MonoPainter(height), list(reversed(events))
     trace, pictures, last = [], [], None
     for frame_ms in range(frames_from_ms, until_ms, FRAME_MS):

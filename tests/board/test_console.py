@@ -27,11 +27,11 @@ def test_a_say_ends_by_itself(rig):
     assert states(run) == [(100, "talking"), (960, "idle")]
 
 
-def test_a_recording_starts_the_character_afresh(rig, shelf):
+def test_a_recording_starts_the_character_afresh(rig, packs):
     events = [(400, "stroked", {}), (4000, "positive_feedback", {})]
     first = (0, "settings", {"format": 1, "seed": 7, "mode": "wall-e", "happy_seconds": 2})
     run = rig.run([b'{"event": "fault", "name": "x"}', first, *events], 7000)
-    assert_same(run, on_cpython(shelf, "wall-e", events, 7000, happy_seconds=2))
+    assert_same(run, on_cpython(packs, "wall-e", events, 7000, happy_seconds=2))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def senses(run):
     return [r["name"] for r in run.records if r["name"] in ("touched", "stroked")]
 
 
-def test_a_lost_display_is_reported_once_and_drawn_whole_when_it_returns(rig, shelf):
+def test_a_lost_display_is_reported_once_and_drawn_whole_when_it_returns(rig, packs):
     plug = "machine.I2C.plugged = {}".format
     plan = [(0, plug(False)), (7000, plug(True)), (12_000, plug(False)), (20_000, plug(True))]
     run = rig.run([START], 25_000, plan)
@@ -25,7 +25,7 @@ def test_a_lost_display_is_reported_once_and_drawn_whole_when_it_returns(rig, sh
     news = [r["kind"] for r in run.records if r["name"] == "display"]
     assert news == ["error", "board", "error", "board"]
     assert 7000 <= run.pictures[0][0] < 9100
-    expected = on_cpython(shelf, "cat", [], 25_000)[1]
+    expected = on_cpython(packs, "cat", [], 25_000)[1]
     for at_ms, picture in run.pictures:
         assert picture == [each for due_ms, each in expected if due_ms <= at_ms][-1]
     assert run.pictures[-1][0] > 20_000
@@ -78,16 +78,16 @@ def loud(rig):
 STOP = "board.controller.amplifier.stop()"
 
 
-def test_a_stroke_plays_the_whole_purr_at_the_volume_and_the_face_goes_on(loud, shelf):
+def test_a_stroke_plays_the_whole_purr_at_the_volume_and_the_face_goes_on(loud, packs):
     plan = [(0, "machine.pins[4].drive(1)"), (800, "machine.pins[4].drive(0)")]
     run = loud([START, (0, "settings", {"volume": 0.3})], 5000, plan)
 
     (record,) = [record for record in run.trace if record["kind"] == "sound"]
-    (take,) = [take for take in shelf.library.sounds["cat/purr"] if take.name == record["take"]]
+    (take,) = [take for take in packs.library.sounds["cat/purr"] if take.name == record["take"]]
     wanted = np.frombuffer(load_samples(take), "<i2") * 0.3
     assert np.abs(np.frombuffer(run.sound, "<i2") - wanted).max() < 3
     events = [(record["at_ms"], "stroked", {})]
-    assert run.pictures == on_cpython(shelf, "cat", events, 5000)[1]
+    assert run.pictures == on_cpython(packs, "cat", events, 5000)[1]
 
 
 def test_cancel_cuts_a_sound_and_what_the_driver_holds(loud):

@@ -63,7 +63,7 @@ def test_an_edited_manifest_cannot_claim_other_files(bundle, tmp_path):
     assert (folder / "notes.txt").exists()
 
 
-def test_an_image_theme_gives_way_to_the_drawn_face(rig, command, shelf, write, tmp_path):
+def test_an_image_theme_gives_way_to_the_drawn_face(rig, command, packs, write, tmp_path):
     (pictures := tmp_path / "pictures").mkdir()
     Image.new("RGB", (64, 64), "white").save(pictures / "neutral.png")
     assert command("theme", "import", pictures, "photo").code == 0
@@ -72,7 +72,7 @@ def test_an_image_theme_gives_way_to_the_drawn_face(rig, command, shelf, write, 
 
     assert "cannot show the image theme photo" in done.err
     assert not list(rig.folder.rglob("*.pcm"))
-    assert_same(rig.run([START], 5000), on_cpython(shelf, "cat", [], 5000))
+    assert_same(rig.run([START], 5000), on_cpython(packs, "cat", [], 5000))
 
 
 @pytest.mark.parametrize(

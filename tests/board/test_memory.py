@@ -9,8 +9,8 @@ from tests.board.test_same_character import tour
 
 
 @pytest.mark.parametrize("heap_kb", [200, 208, 216])
-def test_running_out_of_memory_is_reported_and_the_face_goes_on(rig, shelf, heap_kb):
-    events = tour(shelf.library)
+def test_running_out_of_memory_is_reported_and_the_face_goes_on(rig, packs, heap_kb):
+    events = tour(packs.library)
     until_ms = events[-1][0]
     run = rig.run([START, *events], until_ms, heap_kb=heap_kb)
     assert {error["name"] for error in run.errors} == {"memory"}

@@ -6,7 +6,7 @@ import pytest
 
 from mochiface.core.model.events import EVENTS, SENSES
 from mochiface.export.board import export_board
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.runtime.settings import load_settings
 from tests.board.rig import START, Glass, assert_same, on_cpython
 
@@ -48,14 +48,14 @@ def hour(library):
     return [*events, (HOUR_MS - 20_000, "touched", {})]
 
 
-def test_an_hour_across_the_wrap_of_the_ticks_fits_in_256_kb(rig, shelf):
+def test_an_hour_across_the_wrap_of_the_ticks_fits_in_256_kb(rig, packs):
     rig.configure(AMPLIFIER_PINS=(26, 25, 27))
-    events = hour(shelf.library)
+    events = hour(packs.library)
     run = rig.run([START, *events], HOUR_MS, heap_kb=256, first_tick=2**30 - 60_000)
 
     # Only the cat's sounds were exported.
     run.errors = [error for error in run.errors if error["name"] != "sound"]
-    assert_same(run, on_cpython(shelf, "cat", events, HOUR_MS))
+    assert_same(run, on_cpython(packs, "cat", events, HOUR_MS))
     assert run.glass.rewritten == 0
     assert len(run.pictures) > 10_000
     kinds = {"state", "ignored", "expression", "gesture", "mode", "ambient", "sound", "line"}
@@ -65,13 +65,13 @@ def test_an_hour_across_the_wrap_of_the_ticks_fits_in_256_kb(rig, shelf):
 
 
 @pytest.mark.parametrize(("display", "height", "offset"), [("sh1106", 64, 2), ("ssd1306", 32, 0)])
-def test_other_panels_show_the_same(rig, shelf, display, height, offset):
+def test_other_panels_show_the_same(rig, packs, display, height, offset):
     rig.configure(DISPLAY=display, DISPLAY_HEIGHT=height, UPSIDE_DOWN=True)
-    events = tour(shelf.library)
+    events = tour(packs.library)
     until_ms = events[-1][0]
     run = rig.run([START, *events], until_ms, glass=Glass(height, offset))
 
-    assert_same(run, on_cpython(shelf, "cat", events, until_ms, height))
+    assert_same(run, on_cpython(packs, "cat", events, until_ms, height))
     pump = {0xAD: 0x8B} if display == "sh1106" else {0x8D: 0x14, 0x20: 2}
     assert run.glass.values.items() >= {0xA8: height - 1, **pump}.items()
     assert run.glass.seen & {0xA0, 0xA1, 0xC0, 0xC8} == {0xA0, 0xC0}
@@ -85,13 +85,13 @@ def test_the_users_own_files_and_settings_go_too(rig, home, write):
     write("expressions/wide.json", {"pose": {"width": 128}, "marks": edges, "emoji": "🐙"})
     write("modes/owl/mode.json", {"name": "owl", "lines": {"shaken": [line]}})
     write("settings.toml", "speed = 2\nhappy_seconds = 3\n")
-    shelf = load_shelf(home)
-    assert shelf.problems == []
-    export_board(rig.folder, shelf, load_settings(home), "owl")
+    packs = load_packs(home)
+    assert packs.problems == []
+    export_board(rig.folder, packs, load_settings(home), "owl")
 
     events = [(0, "scene", {"name": "long", "seconds": 12}), (13_000, "shaken", {})]
     events += [(16_000, "positive_feedback", {})]
     run = rig.run([START, *events, (20_000, "express", {"name": "🐙"})], 23_000)
     events += [(20_000, "express", {"name": "wide"})]
-    assert_same(run, on_cpython(shelf, "owl", events, 23_000, speed=2, happy_seconds=3))
+    assert_same(run, on_cpython(packs, "owl", events, 23_000, speed=2, happy_seconds=3))
     assert line in [record.get("text") for record in run.trace]

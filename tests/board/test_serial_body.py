@@ -79,7 +79,7 @@ def test_a_robot_shows_its_face_there_and_feels_its_touches(rig, silent_home):
         until(lambda: felt)
 
 
-def test_the_character_waits_while_a_host_is_there_and_goes_on_when_it_vanishes(rig, shelf):
+def test_the_character_waits_while_a_host_is_there_and_goes_on_when_it_vanishes(rig, packs):
     screen = bytes(range(256)) * 4
     text = base64.b64encode(zlib.compress(b"\0\1" + screen, wbits=9))
     lines = [b"=" + text[:-8] + b"AAAAAAAA", b"=" + text, b'{"event": "blink"}']
@@ -97,7 +97,7 @@ def test_the_character_waits_while_a_host_is_there_and_goes_on_when_it_vanishes(
     assert hosted == [(1023, (screen, 207))]
     news = [(r["name"], r["at_ms"]) for r in run.records if r["name"] in ("paused", "resumed")]
     assert news == [("paused", 990), ("resumed", 990)]
-    assert run.trace == on_cpython(shelf, "cat", events, 5000)[0]
+    assert run.trace == on_cpython(packs, "cat", events, 5000)[0]
     assert run.records[-1]["ms"] == pytest.approx(12_000, abs=1100)
     assert run.pictures[-1][0] > 9000
 

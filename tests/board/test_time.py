@@ -42,7 +42,7 @@ def times(run):
     return [record["ms"] for record in run.records if "ms" in record]
 
 
-def test_after_a_month_the_face_moves_as_it_does_on_cpython(rig, shelf):
+def test_after_a_month_the_face_moves_as_it_does_on_cpython(rig, packs):
     """The ticks wrap twice on the way. The character sleeps through it, and is then woken."""
     month_ms = 33 * (31 * DAY_MS // 33)
     step = f"first_tick += {month_ms // 4}; board.clock.advance(False)"
@@ -52,7 +52,7 @@ def test_after_a_month_the_face_moves_as_it_does_on_cpython(rig, shelf):
     run = rig.run(lines, 20_000, [*[(33, step)] * 4, (33, rest)])
 
     trace, pictures = on_cpython(
-        shelf, "cat", lines[1:], month_ms + 20_000, frames_from_ms=month_ms + 33
+        packs, "cat", lines[1:], month_ms + 20_000, frames_from_ms=month_ms + 33
     )
     assert run.trace == trace
     assert run.pictures[1:] == [(at_ms - month_ms, picture) for at_ms, picture in pictures]

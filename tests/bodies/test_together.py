@@ -12,7 +12,7 @@ from luma.oled.device import sh1106, ssd1306
 
 from mochiface import Robot
 from mochiface.bodies import Lcd, Oled
-from mochiface.runtime import attachment
+from mochiface.runtime import body_runner
 from tests.bodies.boards import fit_i2c
 from tests.bodies.controllers import WAIT_SECONDS, Sh1106, Ssd1306, Tft
 
@@ -61,8 +61,8 @@ robot = Robot("cat", Speaker())
 
 @pytest.fixture(autouse=True)
 def _quick_and_silent(monkeypatch, home):
-    monkeypatch.setattr(attachment, "FIRST_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(attachment, "LAST_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(body_runner, "FIRST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(body_runner, "LAST_RETRY_SECONDS", 0.05)
     (home / "settings.toml").write_text('[speaker]\ndevice = "none"\n')
 
 

@@ -60,10 +60,10 @@ class Rig:
         self.home, self.speaker = home, Loudspeaker() if body is None else body
         save_settings(home, settings)
         self.robot = Robot(body=self.speaker, seed=1, port=0, **{"brain": True} | options)
-        self.stage, self.brain = self.robot._stage, self.robot.brain
+        self.runtime, self.brain = self.robot._runtime, self.robot.brain
         self.trace, self.outcomes = [], []
-        self.stage.loop.listen(self._hear)
-        until(lambda: all(each.is_open for each in self.stage.attachments))
+        self.runtime.loop.subscribe(self._hear)
+        until(lambda: all(each.is_open for each in self.runtime.runners))
 
     def _hear(self, effect):
         if isinstance(effect, Traced):
@@ -83,10 +83,10 @@ class Rig:
 
     @property
     def warnings(self):
-        return " ".join(self.stage.notices.current())
+        return " ".join(self.runtime.warnings.current())
 
     def asking(self, text):
-        return self.stage.questions.ask(self.stage.event("ask", {"text": text}))
+        return self.runtime.questions.ask(self.runtime.event("ask", {"text": text}))
 
     def ask(self, text):
         """The answer, once it has been said or has failed."""
@@ -95,12 +95,12 @@ class Rig:
         return answer
 
     def reach(self, *states):
-        self.stage.loop.wait_until(lambda: self.robot.state in states, 60)
+        self.runtime.loop.wait_until(lambda: self.robot.state in states, 60)
         assert self.robot.state in states
 
     def edit(self, settings):
         save_settings(self.home, settings)
-        self.stage.keeper.check()
+        self.runtime.watcher.check()
 
 
 def gate():

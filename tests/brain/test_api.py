@@ -242,7 +242,7 @@ with Robot(body=[], brain=True) as robot:
     print(sorted({"av", "httpx", "numpy", "wyoming"} & set(sys.modules)))
     print([each["state"] for each in robot.brain.status()["faculties"]])
     print(next(robot.brain.answer("Hello?")).text)
-    print(until(robot._stage.notices.current)[0])
+    print(until(robot._runtime.warnings.current)[0])
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert ran.stdout.splitlines() == [

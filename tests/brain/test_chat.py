@@ -107,7 +107,7 @@ def test_one_failure_makes_it_briefly_sad_and_says_why(start, llm, wyoming, capl
     until(lambda: rig.names("state") == ["thinking", "sad", "idle", "talking", "idle"])
     assert why in rig.warnings
     assert answer.problem.startswith(wyoming.said[0])
-    assert KEY not in f"{answer} {rig.trace} {rig.outcomes} {caplog.text} {rig.stage.settings}"
+    assert KEY not in f"{answer} {rig.trace} {rig.outcomes} {caplog.text} {rig.runtime.settings}"
 
     rig.edit({"llm.timeout_seconds": 20})
     assert rig.ask("Hello?").reply == "Fine."

@@ -10,8 +10,8 @@ from tests.driving import until
 
 
 @pytest.fixture
-def find(shelf):
-    modes = shelf.library.modes
+def find(packs):
+    modes = packs.library.modes
     usual = {"state": "idle", "mode": modes["mochi"], "modes": modes, "expression": str}
     return lambda text: find_command(text, Situation(**usual, settings=default_settings()))
 
@@ -127,7 +127,7 @@ def test_what_a_model_would_make_up_is_answered_in_code(start, llm):
 def test_unmuting_at_no_volume_makes_it_heard(start):
     rig = start({"volume": 0})
     rig.ask("Unmute")
-    assert rig.stage.character.context.settings["volume"] == 0.5
+    assert rig.runtime.character.context.settings["volume"] == 0.5
 
 
 def test_mute_takes_effect_before_its_own_reply(start, wyoming):

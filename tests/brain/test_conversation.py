@@ -14,7 +14,7 @@ def test_each_sentence_shows_its_feeling_and_words_while_it_is_heard(start, llm)
 
     def watch(*arguments):
         rig.robot.send("blink")
-        seen.append((rig.stage.character.face.caption, rig.names("expression")[-1]))
+        seen.append((rig.runtime.character.face.caption, rig.names("expression")[-1]))
         play(*arguments)
 
     rig.speaker.play = watch
@@ -105,7 +105,7 @@ def test_a_model_that_takes_too_long_is_given_up_on(start, llm):
     assert "took too long" in rig.warnings
 
 
-def test_the_persona_follows_the_mode_and_a_switch_clears_the_memory(start, llm, shelf):
+def test_the_persona_follows_the_mode_and_a_switch_clears_the_memory(start, llm, packs):
     rig = start()
     rig.ask("I am Ada.")
     rig.ask("Who am I?")
@@ -117,7 +117,7 @@ def test_the_persona_follows_the_mode_and_a_switch_clears_the_memory(start, llm,
     rig.robot.mode = "marvin"
     rig.ask("And now?")
     system, question = llm.requests[2]["messages"]
-    assert shelf.library.modes["marvin"].persona in system["content"]
+    assert packs.library.modes["marvin"].persona in system["content"]
     assert question["content"] == "And now?"
 
 
@@ -131,12 +131,12 @@ def test_a_mode_chooses_its_voice_and_the_users_choice_wins(start, wyoming, writ
 
 
 @pytest.mark.parametrize("mode", ["wall-e", "astromech"])
-def test_a_wordless_mode_answers_in_sounds_that_fit(start, llm, wyoming, shelf, mode):
+def test_a_wordless_mode_answers_in_sounds_that_fit(start, llm, wyoming, packs, mode):
     rig = start(mode=mode)
     llm.replies = [["[sad] No."], ["[sad] It has gone. It was the best one that I had."]]
     rig.asking("Is it there?")
     until(lambda: rig.names("sound"))
-    assert rig.names("sound")[0] == f"{mode}/{shelf.library.modes[mode].speech['sad']}"
+    assert rig.names("sound")[0] == f"{mode}/{packs.library.modes[mode].speech['sad']}"
     rig.reach("idle")
     short = len(rig.names("sound"))
     rig.asking("Where?")
@@ -180,7 +180,7 @@ def test_a_say_is_spoken_as_words_and_shown_as_it_was_written(start, wyoming):
     rig.robot.play("cat/purr")
     rig.robot.say("**Hi** 😀 there. Bye.")
     until(lambda: wyoming.said == ["Hi there.", "Bye."])
-    assert rig.stage.character.face.caption == "**Hi** 😀 there. Bye."
+    assert rig.runtime.character.face.caption == "**Hi** 😀 there. Bye."
     rig.speaker.hold = False
     rig.robot.say("...", wait=True)
     assert (rig.robot.state, rig.speaker.overlaps, len(wyoming.said)) == ("idle", 0, 2)
@@ -243,12 +243,12 @@ class Talking(Loudspeaker):
 
 
 @pytest.mark.parametrize("brain", [True, False])
-def test_a_body_with_its_own_voice_says_the_words(start, wyoming, shelf, brain):
+def test_a_body_with_its_own_voice_says_the_words(start, wyoming, packs, brain):
     rig = start(body=Talking(), brain=brain, mode="hal")
     rig.robot.say("*Hello*.", wait=True)
     rig.robot.send("picked_up")
     until(lambda: rig.fields("sound_finished"))
-    assert rig.speaker.said == ["Hello.", *shelf.library.modes["hal"].lines["picked_up"]]
+    assert rig.speaker.said == ["Hello.", *packs.library.modes["hal"].lines["picked_up"]]
     if brain:
         rig.ask("Well?")
         assert rig.speaker.said[-1] == "Fine."
@@ -258,8 +258,8 @@ def test_a_body_with_its_own_voice_says_the_words(start, wyoming, shelf, brain):
 def test_lines_are_fresh_from_the_model_and_never_about_a_claimed_event(start, llm, wyoming):
     llm.usual = ["[bored] Do put me **down**."]
     rig = start({"llm.lines": True}, mode="hal")
-    until(lambda: "battery_low" in rig.stage.character.chatter.fresh)
-    assert not rig.stage.character.chatter.fresh.keys() & {"face_lost", "cube_moved", "chatter"}
+    until(lambda: "battery_low" in rig.runtime.character.chatter.fresh)
+    assert not rig.runtime.character.chatter.fresh.keys() & {"face_lost", "cube_moved", "chatter"}
     assert not rig.robot.send("next_line", about="cube_moved", text="No.").accepted
     assert not rig.robot.send("next_line", about="touched", text="No.", mode="cat").accepted
 
@@ -269,10 +269,10 @@ def test_lines_are_fresh_from_the_model_and_never_about_a_claimed_event(start, l
     assert wyoming.said == ["Do put me down."]
     assert any("clip" in fields and fields["level"] for fields in rig.fields("audio_level"))
     assert rig.names("state") == []
-    until(lambda: rig.stage.character.chatter.fresh.get("picked_up") == "Again?")
+    until(lambda: rig.runtime.character.chatter.fresh.get("picked_up") == "Again?")
 
 
-def test_a_question_preempts_a_line_and_the_modes_own_stand_in(start, llm, wyoming, shelf):
+def test_a_question_preempts_a_line_and_the_modes_own_stand_in(start, llm, wyoming, packs):
     llm.replies, llm.usual = [[gate()], ["An answer."]], [gate()]
     rig = start({"llm.lines": True}, mode="hal")
     until(lambda: llm.requests)
@@ -283,7 +283,7 @@ def test_a_question_preempts_a_line_and_the_modes_own_stand_in(start, llm, wyomi
     until(lambda: llm.hung_up and rig.speaker.cut)
     assert answer.result(20).reply == "An answer."
     until(lambda: len(wyoming.said) == 2)
-    assert wyoming.said == [*shelf.library.modes["hal"].lines["picked_up"], "An answer."]
+    assert wyoming.said == [*packs.library.modes["hal"].lines["picked_up"], "An answer."]
 
 
 def test_a_model_that_fails_at_lines_troubles_nobody_and_a_new_one_is_tried_at_once(start, llm):
@@ -291,14 +291,14 @@ def test_a_model_that_fails_at_lines_troubles_nobody_and_a_new_one_is_tried_at_o
     rig = start({"llm.lines": True}, mode="hal")
     until(lambda: llm.requests)
     rig.edit({"llm.model": "better"})
-    until(lambda: rig.stage.character.chatter.fresh)
+    until(lambda: rig.runtime.character.chatter.fresh)
     assert (rig.warnings, rig.names("state")) == ("", [])
 
 
 def test_a_recording_replays_to_the_same_trace(start, llm, command, tmp_path):
     llm.usual = ["Hello! Oh no."]
     rig = start({"llm.lines": True}, mode="hal", record=tmp_path / "run.jsonl")
-    until(lambda: "battery_low" in rig.stage.character.chatter.fresh)
+    until(lambda: "battery_low" in rig.runtime.character.chatter.fresh)
     rig.robot.send("shaken")
     until(lambda: rig.fields("sound_finished"))
     rig.ask("Well?")

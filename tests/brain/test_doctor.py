@@ -7,7 +7,7 @@ import pytest
 
 from mochiface.brain.models import store
 from mochiface.brain.models.catalog import MB
-from mochiface.runtime.checkup import examine
+from mochiface.doctor import examine
 from mochiface.runtime.settings import save_settings
 from tests.brain.servers import free_port
 from tests.pulse import pulse_server

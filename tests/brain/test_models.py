@@ -77,7 +77,7 @@ def test_after_the_yes_it_downloads_recovers_speaks_and_then_needs_no_network(st
     hub, seen = voice_on_hub, []
     hub.cut_at = 10 * MB
     rig = start({"voice.url": None})
-    rig.stage.brain_host.watchers.append(lambda: seen.append(faculty(rig, "voice")))
+    rig.runtime.brain_host.watchers.append(lambda: seen.append(faculty(rig, "voice")))
     rig.brain.agree()
     until(lambda: faculty(rig, "voice")["state"] == "ready", 90)
     assert ("GET", "en_US-ljspeech-medium.onnx", f"bytes={10 * MB}-") in hub.requests

@@ -40,9 +40,9 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def read(shelf):
+def read(packs):
     def lookup(name):
-        return shelf.expression_called(name)
+        return packs.expression_called(name)
 
     return lambda pieces, eager=False: list(felt(split(pieces, eager), lookup))
 
@@ -119,5 +119,5 @@ def test_a_label_decides_the_feeling_and_without_one_the_words_do(read, text, fe
     assert "[" not in sentence.text
 
 
-def test_every_label_that_a_model_is_offered_is_an_expression(shelf):
-    assert set(LABELS) <= set(shelf.library.expressions)
+def test_every_label_that_a_model_is_offered_is_an_expression(packs):
+    assert set(LABELS) <= set(packs.library.expressions)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 
 MERGED = {"width": 70, "spread": -24}
 
@@ -27,7 +27,7 @@ def test_sounds_are_listed_with_their_origin(command):
 @pytest.mark.parametrize("kind", ["mode", "scene", "expression", "theme"])
 def test_a_new_file_works_passes_check_and_is_never_overwritten(command, home, kind):
     path = Path(command("new", kind, "mine").out.strip())
-    assert load_shelf(home).entries[kind]["mine"].path == path
+    assert load_packs(home).entries[kind]["mine"].path == path
     for target in (path, path.parent, home):
         assert command("check", target).out == f"{target} is fine.\n"
     path.write_text("my edits")
@@ -65,7 +65,7 @@ def test_the_scene_checker(command, tmp_path, keys, code, message):
 
 def test_an_open_loop_is_closed_and_still_plays(home, write):
     write("scenes/wave.json", {"keys": [{"hold_ms": 300}, {"x": 5, "hold_ms": 300}]})
-    scene = load_shelf(home).library.scenes["wave"]
+    scene = load_packs(home).library.scenes["wave"]
     assert (scene.cycle_ms, scene.keys[-1].pose) == (600, scene.keys[0].pose)
 
 

@@ -46,9 +46,9 @@ def test_a_scene_loops_at_its_own_length(render, name):
     assert film.info["loop"] == 0
 
 
-def test_every_loop_ends_where_it_begins(shelf):
-    studio = Studio(shelf, "mochi")
-    for name in shelf.library.expressions:
+def test_every_loop_ends_where_it_begins(packs):
+    studio = Studio(packs, "mochi")
+    for name in packs.library.expressions:
         pictures = [bits(frame) for frame, _ in studio.expression(name).loop()]
         steps = [
             (a ^ b).bit_count() for a, b in zip(pictures, pictures[1:] + pictures[:1], strict=True)

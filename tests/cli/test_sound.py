@@ -65,8 +65,8 @@ def test_mistakes_are_raised_and_write_nothing(home, tmp_path, command):
 
 
 def test_play_uses_the_users_volume_and_device(home, program):
-    (home / "settings.toml").write_text('volume = 0.25\n[speaker]\ndevice = "shelf"\n')
-    with pulse_server(program, ("desk", "shelf")) as pulse, pulse.recording("shelf") as heard:
+    (home / "settings.toml").write_text('volume = 0.25\n[speaker]\ndevice = "packs"\n')
+    with pulse_server(program, ("desk", "packs")) as pulse, pulse.recording("packs") as heard:
         assert sound("play", "mochi/wake/2") == "Played mochi/wake/2 (0.24 s, starter)\n"
         samples = heard()
         assert sound("play", "mochi/chirp").startswith("Played mochi/chirp/")

@@ -74,17 +74,17 @@ def on_micropython(program, path):
 # After 12 days a 32-bit board's time no longer fits a machine word. Here that takes 2^64 ms.
 @pytest.mark.parametrize("start_ms", [0, 2**70])
 def test_a_script_gives_the_same_trace_and_frames_as_on_cpython(
-    program, shelf, tmp_path, capsys, start_ms
+    program, packs, tmp_path, capsys, start_ms
 ):
-    events = script(shelf.library)
+    events = script(packs.library)
     path = tmp_path / "main.py"
     far = "from mochiface.core.model import numbers\nnumbers.NEVER = 1 << 90\n"
-    given = f"LIBRARY = {source_of(shelf.library)}\nSCRIPT = {events!r}\nSTART_MS = {start_ms}\n"
+    given = f"LIBRARY = {source_of(packs.library)}\nSCRIPT = {events!r}\nSTART_MS = {start_ms}\n"
     path.write_text(far + IMPORTS + given + PROGRAM)
 
     # All the face's own rhythms, which go by the clock, come round together in this time.
     cycle_ms = 4000 * 43 * 61
-    exec(PROGRAM, {"LIBRARY": shelf.library, "SCRIPT": events, "START_MS": start_ms % cycle_ms})
+    exec(PROGRAM, {"LIBRARY": packs.library, "SCRIPT": events, "START_MS": start_ms % cycle_ms})
     expected = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert on_micropython(program, path) == expected
     kinds = {record["kind"] for record in expected if isinstance(record, dict)}

@@ -36,8 +36,8 @@ def steps(draw):
     return name, fields, draw(st.sampled_from([0, 0, 0, 1])), draw(waits)
 
 
-def play(shelf, mode, script, frame_ms=None):
-    robot = Driver(shelf, mode)
+def play(packs, mode, script, frame_ms=None):
+    robot = Driver(packs, mode)
     for name, fields, age, wait_ms in script:
         session = max(robot.character.controller.status.session - age, 0)
         words = {"text": f"reply to {session}"} if name == "reply_ready" else {}
@@ -57,8 +57,8 @@ SCRIPTS = st.lists(steps(), max_size=40)
 
 @settings(max_examples=200)
 @given(MODES, SCRIPTS)
-def test_nothing_leaves_it_stuck(shelf, mode, script):
-    robot = play(shelf, mode, script)
+def test_nothing_leaves_it_stuck(packs, mode, script):
+    robot = play(packs, mode, script)
     robot.wait(200_000)
     faults = robot.character.controller.status.faults
     assert robot.state == ("error" if faults else "idle")
@@ -73,8 +73,8 @@ def test_nothing_leaves_it_stuck(shelf, mode, script):
 
 @settings(max_examples=200)
 @given(MODES, SCRIPTS)
-def test_a_reply_is_spoken_only_to_the_question_still_being_thought_about(shelf, mode, script):
-    robot, states = play(shelf, mode, script), []
+def test_a_reply_is_spoken_only_to_the_question_still_being_thought_about(packs, mode, script):
+    robot, states = play(packs, mode, script), []
     for effect in robot.effects:
         if isinstance(effect, Traced) and effect.record["kind"] == "state":
             states.append((effect.record["name"], effect.record["session"]))
@@ -86,8 +86,8 @@ def test_a_reply_is_spoken_only_to_the_question_still_being_thought_about(shelf,
 
 
 @given(MODES, SCRIPTS)
-def test_clips_never_overlap(shelf, mode, script):
-    robot, heard = play(shelf, mode, script), []
+def test_clips_never_overlap(packs, mode, script):
+    robot, heard = play(packs, mode, script), []
     for effect, following in pairwise(robot.effects):
         if isinstance(following, Play):
             heard.append((effect.record["at_ms"], effect.record.get("duration_ms", 0)))
@@ -99,7 +99,7 @@ def test_clips_never_overlap(shelf, mode, script):
 
 @settings(max_examples=40)
 @given(MODES, SCRIPTS)
-def test_the_frame_rate_changes_neither_the_trace_nor_the_face(shelf, mode, script):
-    unwatched, watched = play(shelf, mode, script), play(shelf, mode, script, frame_ms=33)
+def test_the_frame_rate_changes_neither_the_trace_nor_the_face(packs, mode, script):
+    unwatched, watched = play(packs, mode, script), play(packs, mode, script, frame_ms=33)
     assert unwatched.made(Traced) == watched.made(Traced)
     assert unwatched.frame().blobs == watched.frame().blobs

@@ -2,11 +2,11 @@ from itertools import pairwise
 
 import pytest
 
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.packs.modes import SENSE_EVENTS
 from tests.driving import Driver
 
-MODES = list(load_shelf().library.modes)
+MODES = list(load_packs().library.modes)
 HOUR_MS = 3_600_000
 
 
@@ -18,8 +18,8 @@ def doings(robot):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("event", SENSE_EVENTS)
-def test_every_mode_and_every_sense(shelf, mode, event):
-    robot, written = Driver(shelf, mode), shelf.entries["mode"][mode].spec
+def test_every_mode_and_every_sense(packs, mode, event):
+    robot, written = Driver(packs, mode), packs.entries["mode"][mode].spec
     assert robot.send(event).accepted
     robot.wait(8000)
     claimed = event in written.reactions
@@ -31,8 +31,8 @@ def test_every_mode_and_every_sense(shelf, mode, event):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_no_sense_makes_a_sound_during_a_conversation(shelf, mode):
-    robot = Driver(shelf, mode)
+def test_no_sense_makes_a_sound_during_a_conversation(packs, mode):
+    robot = Driver(packs, mode)
     robot.send("ask")
     for event in SENSE_EVENTS:
         robot.send(event)
@@ -53,14 +53,14 @@ def test_no_sense_makes_a_sound_during_a_conversation(shelf, mode):
         ("face_seen", []),
     ],
 )
-def test_the_cat(shelf, event, expected):
-    cat = Driver(shelf, "cat")
+def test_the_cat(packs, event, expected):
+    cat = Driver(packs, "cat")
     cat.send(event)
     assert doings(cat) == expected
 
 
-def test_the_cat_greets_only_someone_who_was_away_for_an_hour(shelf):
-    cat = Driver(shelf, "cat")
+def test_the_cat_greets_only_someone_who_was_away_for_an_hour(packs):
+    cat = Driver(packs, "cat")
     for away_ms, expected in ((HOUR_MS - 1, []), (HOUR_MS, ["cat/trill", "slow_blink"])):
         cat.wait(away_ms)
         cat.send("face_seen")
@@ -68,8 +68,8 @@ def test_the_cat_greets_only_someone_who_was_away_for_an_hour(shelf):
         assert doings(cat) == expected
 
 
-def test_the_cat_asks_for_attention_while_someone_in_view_ignores_it(shelf):
-    cat = Driver(shelf, "cat")
+def test_the_cat_asks_for_attention_while_someone_in_view_ignores_it(packs):
+    cat = Driver(packs, "cat")
     cat.send("face_seen")
     cat.wait(60_000)
     cat.send("touched")
@@ -80,8 +80,8 @@ def test_the_cat_asks_for_attention_while_someone_in_view_ignores_it(shelf):
     assert cat.names("gesture") == ["tilt_head"] * 2
 
 
-def test_the_docked_cat_naps_and_answers_only_a_stroke(shelf):
-    cat = Driver(shelf, "cat")
+def test_the_docked_cat_naps_and_answers_only_a_stroke(packs):
+    cat = Driver(packs, "cat")
     cat.send("docked")
     cat.wait(2 * HOUR_MS)
     assert cat.timed("ambient") == [(0, "asleep")]
@@ -97,8 +97,8 @@ def test_the_docked_cat_naps_and_answers_only_a_stroke(shelf):
     assert doings(cat) == ["cat/hiss"]
 
 
-def test_wall_e_greets_a_face_and_goes_looking_for_the_cube(shelf):
-    robot = Driver(shelf, "wall-e")
+def test_wall_e_greets_a_face_and_goes_looking_for_the_cube(packs):
+    robot = Driver(packs, "wall-e")
     robot.send("face_seen")
     robot.wait(300_000)
     assert robot.names("sound") == ["wall-e/greeting"]
@@ -111,15 +111,15 @@ def test_a_claimed_event_gets_no_words_even_when_its_sound_is_missing_or_limited
     write(
         "modes/a/mode.json", {"name": "a", "sounds": "cat", "reactions": reactions, "lines": lines}
     )
-    robot = Driver(load_shelf(home), "a")
+    robot = Driver(load_packs(home), "a")
     for event in ("touched", "stroked", "stroked", "shaken"):
         robot.send(event)
         robot.wait(3000)
     assert doings(robot) == ["cat/mew", "shaken"]
 
 
-def test_a_line_moves_the_mouth_and_leaves_the_state_and_idle_timer_alone(shelf):
-    robot = Driver(shelf, "vector")
+def test_a_line_moves_the_mouth_and_leaves_the_state_and_idle_timer_alone(packs):
+    robot = Driver(packs, "vector")
     robot.wait(59_000)
     robot.send("battery_low")
     assert robot.frame().caption == robot.records("line")[0]["text"]
@@ -129,8 +129,8 @@ def test_a_line_moves_the_mouth_and_leaves_the_state_and_idle_timer_alone(shelf)
     assert robot.frame().caption == ""
 
 
-def test_an_event_gets_a_line_at_most_once_in_eight_seconds(shelf):
-    robot = Driver(shelf, "hal")
+def test_an_event_gets_a_line_at_most_once_in_eight_seconds(packs):
+    robot = Driver(packs, "hal")
     for _ in range(5):
         robot.send("touched")
         robot.wait(4000)
@@ -138,8 +138,8 @@ def test_an_event_gets_a_line_at_most_once_in_eight_seconds(shelf):
 
 
 @pytest.mark.parametrize("rest", ["docked", "sleep"])
-def test_a_resting_robot_makes_no_remark(shelf, rest):
-    robot = Driver(shelf, "hal")
+def test_a_resting_robot_makes_no_remark(packs, rest):
+    robot = Driver(packs, "hal")
     robot.send(rest)
     robot.wait(10_000)
     robot.send("battery_low")
@@ -147,8 +147,8 @@ def test_a_resting_robot_makes_no_remark(shelf, rest):
 
 
 @pytest.mark.parametrize("mode", ["wall-e", "hal"])
-def test_nothing_gets_a_reaction_during_a_fault(shelf, mode):
-    robot = Driver(shelf, mode)
+def test_nothing_gets_a_reaction_during_a_fault(packs, mode):
+    robot = Driver(packs, mode)
     robot.send("fault", name="x")
     robot.wait(5000)
     doings(robot)
@@ -158,8 +158,8 @@ def test_nothing_gets_a_reaction_during_a_fault(shelf, mode):
 
 
 @pytest.mark.parametrize("event", ["touched", "stroked", "picked_up", "put_down", "shaken"])
-def test_any_handling_counts_as_attention(shelf, event):
-    cat = Driver(shelf, "cat")
+def test_any_handling_counts_as_attention(packs, event):
+    cat = Driver(packs, "cat")
     cat.send("face_seen")
     cat.wait(60_000)
     cat.send(event)
@@ -167,8 +167,8 @@ def test_any_handling_counts_as_attention(shelf, event):
     assert cat.timed("gesture") == [(150_000, "tilt_head")]
 
 
-def test_chatter_is_irregular_and_does_not_repeat_itself_soon(shelf):
-    robot = Driver(shelf, "vector", sleep_seconds=86400)
+def test_chatter_is_irregular_and_does_not_repeat_itself_soon(packs):
+    robot = Driver(packs, "vector", sleep_seconds=86400)
     robot.wait(6 * HOUR_MS)
     lines = robot.records("line")
     gaps = [b["at_ms"] - a["at_ms"] for a, b in pairwise(lines)]
@@ -191,8 +191,8 @@ def test_chatter_is_irregular_and_does_not_repeat_itself_soon(shelf):
         ("mode", {"name": "hal"}),
     ],
 )
-def test_when_there_is_no_chatter(shelf, event, fields):
-    robot = Driver(shelf, "vector")
+def test_when_there_is_no_chatter(packs, event, fields):
+    robot = Driver(packs, "vector")
     robot.send(event, **fields)
     robot.wait(HOUR_MS - 1)
     assert "chatter" not in robot.names("line")
@@ -207,8 +207,8 @@ def test_when_there_is_no_chatter(shelf, event, fields):
         ("13:30", "13:00-14:00", True),
     ],
 )
-def test_quiet_hours_silence_only_what_nobody_asked_for(shelf, time, hours, quiet):
-    robot = Driver(shelf, quiet_hours=hours)
+def test_quiet_hours_silence_only_what_nobody_asked_for(packs, time, hours, quiet):
+    robot = Driver(packs, quiet_hours=hours)
     robot.send("clock", time=time)
     for event in ("face_seen", "stroked"):
         robot.send(event)
@@ -221,7 +221,7 @@ def test_the_preset_says_how_readily_it_gestures(home, write):
     counts = []
     for preset in ("quiet", "calm", None):
         write("modes/a/mode.json", {"name": "a", "preset": preset, "reactions": reactions})
-        robot = Driver(load_shelf(home), "a")
+        robot = Driver(load_packs(home), "a")
         for _ in range(100):
             robot.send("touched")
         counts.append(len(robot.names("gesture")))
@@ -229,9 +229,9 @@ def test_the_preset_says_how_readily_it_gestures(home, write):
 
 
 @pytest.mark.parametrize("previous", MODES)
-def test_a_switch_keeps_the_conversation_and_nothing_of_the_last_mode(shelf, previous):
+def test_a_switch_keeps_the_conversation_and_nothing_of_the_last_mode(packs, previous):
     def run(start):
-        robot = Driver(shelf, start)
+        robot = Driver(packs, start)
         robot.send("activity", state="listening", seconds=5)
         robot.send("mode", name="k9")
         robot.wait(1000)

@@ -9,15 +9,15 @@ import pytest
 from PIL import Image
 
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.packs.theme_import import import_theme
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="session")
-def studio(shelf):
-    return Studio(shelf, "mochi")
+def studio(packs):
+    return Studio(packs, "mochi")
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def film_studio(home, tmp_path):
             duration=holds_ms,
         )
         import_theme(tmp_path / "pack", "bar")
-        return Studio(load_shelf(home), "mochi", {"theme": "bar"})
+        return Studio(load_packs(home), "mochi", {"theme": "bar"})
 
     return make
 

@@ -10,7 +10,7 @@ from mochiface.export.cast import EMOTIONS, Cast, Options
 from mochiface.export.gif import encode_gif
 from mochiface.export.gif_pack import EVERYTHING, export_gifs
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.paint.images import Painter
 from tests.export.reading import at, gap, gif_frames, gif_structure, starts_ms
 
@@ -61,9 +61,9 @@ def test_every_gif_keeps_to_what_xiaozhi_decodes(pack):
     ],
 )
 def test_lvgl_shows_every_frame_at_its_time_twice_round(
-    shelf, lvgl_shows, mode, options, tolerance
+    packs, lvgl_shows, mode, options, tolerance
 ):
-    studio = Studio(shelf, mode)
+    studio = Studio(packs, mode)
     cast, files = Cast(studio, options, EVERYTHING), export_gifs(studio, options).files
     loops = {name: cast.frames(name) for name in cast.portraits}
     # Hundredths of a second can put a change up to 5 ms late.
@@ -133,20 +133,20 @@ def test_every_loop_comes_home(pack):
 
 def test_a_short_loop_takes_no_breath_that_it_could_not_finish(home, write):
     write("scenes/still.json", {"name": "still", "keys": [{"breath": 3, "hold_ms": 1200}]})
-    portrait = Studio(load_shelf(home), "mochi").scene("still")
+    portrait = Studio(load_packs(home), "mochi").scene("still")
     assert len({Painter().image(frame).tobytes() for frame, _ in portrait.loop()}) == 1
 
 
 @pytest.mark.parametrize("color", [True, False])
-def test_chosen_colours_are_exact_and_beat_the_mode(shelf, color):
+def test_chosen_colours_are_exact_and_beat_the_mode(packs, color):
     options = Options(color=color, eye_color="#12ab34", background="#fdfcfb", only=["neutral"])
-    picture, _ = gif_frames(export_gifs(Studio(shelf, "hal"), options).files["neutral.gif"])[0]
+    picture, _ = gif_frames(export_gifs(Studio(packs, "hal"), options).files["neutral.gif"])[0]
     commonest = [rgb for _, rgb in sorted(picture.getcolors(), reverse=True)[:2]]
     assert commonest == [(0xFD, 0xFC, 0xFB), (0x12, 0xAB, 0x34)]
 
 
-def test_a_state_that_the_theme_shows_another_way_gets_its_own_file(shelf):
-    made = export_gifs(Studio(shelf, "mochi", {"theme": "plain"}), Options())
+def test_a_state_that_the_theme_shows_another_way_gets_its_own_file(packs):
+    made = export_gifs(Studio(packs, "mochi", {"theme": "plain"}), Options())
     assert made.report.states["happy"] == "state_happy"
     assert made.report.states["listening"] == "listening"
     assert made.files["happy.gif"] != made.files["state_happy.gif"]
@@ -175,7 +175,7 @@ def test_an_image_theme_keeps_its_timing_unless_a_rate_is_given(film_studio):
     assert delays(fps=4) == [500, 250, 250]
 
 
-def test_names_and_groups_choose_the_animations(studio, shelf):
+def test_names_and_groups_choose_the_animations(studio, packs):
     def names(*only):
         return list(Cast(studio, Options(only=only), ()).portraits)
 
@@ -185,5 +185,5 @@ def test_names_and_groups_choose_the_animations(studio, shelf):
         "dizzy",
         "idle",
     ]
-    assert len(names("scenes")) == len(shelf.library.scenes)
-    assert names("expressions") == list(shelf.library.expressions)
+    assert len(names("scenes")) == len(packs.library.scenes)
+    assert names("expressions") == list(packs.library.expressions)

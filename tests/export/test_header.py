@@ -9,7 +9,7 @@ from mochiface.export.cast import Cast, Options
 from mochiface.export.header import export_header
 from mochiface.export.lvgl import export_lvgl
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.export.reading import at, starts_ms
 
 C, CPP = ("gcc", "-std=c99", "-pedantic"), ("g++", "-std=c++11", "-pedantic", "-xc++")
@@ -61,7 +61,7 @@ def test_each_frame_shows_for_its_time_and_is_stored_once(studio, build, size, c
 
 def test_a_hold_too_long_for_a_step_keeps_its_length(home, write, build):
     write("scenes/slow.json", {"name": "slow", "keys": [{"hold_ms": 70_100}, {"height": 9}]})
-    check_every_frame(Studio(load_shelf(home), "mochi"), Options(only=["slow"], fps=1), build, C)
+    check_every_frame(Studio(load_packs(home), "mochi"), Options(only=["slow"], fps=1), build, C)
 
 
 def test_an_image_theme_keeps_its_timing(film_studio, build):
@@ -105,7 +105,7 @@ def test_names_and_descriptions_stay_text(home, write, build, export):
     write("modes/9-lives/mode.json", {"name": "9-lives", "description": description})
     for name in ("a-b", "a_b"):
         write(f"scenes/{name}.json", {"name": name, "keys": [{"width": 9}, {"height": 9}]})
-    files = export(Studio(load_shelf(home), "9-lives"), Options(only=["a-b", "a_b", "sad"])).files
+    files = export(Studio(load_packs(home), "9-lives"), Options(only=["a-b", "a_b", "sad"])).files
     files["main.c"] = """
         #include <stdio.h>
         #include "mochiface_faces.h"

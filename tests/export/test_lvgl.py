@@ -32,8 +32,8 @@ def middles_ms(loop, loops=1):
         ("default", Options(size=(75, 50), color=True, glow=True, fps=6), 5),
     ],
 )
-def test_each_state_plays_our_frames(shelf, library, lvgl_shows, theme, options, tolerance):
-    studio = Studio(shelf, "cat", {"theme": theme})
+def test_each_state_plays_our_frames(packs, library, lvgl_shows, theme, options, tolerance):
+    studio = Studio(packs, "cat", {"theme": theme})
     cast = Cast(studio, options, ["states"])
     loops = {state: cast.frames(cast.states[state]) for state in STATES}
     plays = [(state, middles_ms(loop, 2)) for state, loop in loops.items()]

@@ -11,7 +11,7 @@ from mochiface.export.cast import EMOTIONS, Options
 from mochiface.export.gif_pack import export_gifs
 from mochiface.export.portraits import Studio
 from mochiface.export.xiaozhi import export_xiaozhi, read_base
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.export.reading import assets, mounted, sealed
 
 SMALL = Options(size=(64, 64), color=True, fps=3)
@@ -82,7 +82,7 @@ def test_long_names_get_distinct_files_that_the_table_can_hold(home, write):
     names = ["a" * 40 + "1", "a" * 40 + "2"]
     for width, name in enumerate(names, 20):
         write(f"scenes/{name}.json", {"name": name, "keys": [{"width": width}, {"height": 9}]})
-    files = mounted(rebuilt(Studio(load_shelf(home), "mochi"), BASE, Options(only=names)))
+    files = mounted(rebuilt(Studio(load_packs(home), "mochi"), BASE, Options(only=names)))
     assert max(map(len, files)) == 31
     assert len({faces(files)[f"scene_{name}"] for name in names}) == 2
 

@@ -4,7 +4,7 @@ import pytest
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.packs.events import expression_name
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 
 OWL = {"name": "owl", "preset": "calm", "persona": "You are Zoë the owl.", "chatter": False}
 
@@ -13,10 +13,10 @@ thinking winking cool relaxed delicious kissy confident sleepy silly confused lo
 listening talking error asleep bored suspicious worried curious slow_blink"""
 
 
-def test_what_is_built_in(shelf):
-    assert shelf.problems == []
-    assert sorted(shelf.library.expressions) == sorted(EXPRESSIONS.split())
-    modes = {n: (m.preset.name, m.sounds, m.chatter) for n, m in shelf.library.modes.items()}
+def test_what_is_built_in(packs):
+    assert packs.problems == []
+    assert sorted(packs.library.expressions) == sorted(EXPRESSIONS.split())
+    modes = {n: (m.preset.name, m.sounds, m.chatter) for n, m in packs.library.modes.items()}
     assert modes == {
         "mochi": ("stock", "mochi", False),
         "vector": ("stock", None, True),
@@ -29,7 +29,7 @@ def test_what_is_built_in(shelf):
         "hal": ("quiet", None, False),
         "glados": ("companion", None, True),
     }
-    states = shelf.library.themes["default"].states.values()
+    states = packs.library.themes["default"].states.values()
     assert [state.transition_ms for state in states] == [180, 120, 160, 100, 140, 180, 80]
     assert [state.expression for state in states if not state.loop] == ["happy", "sad"]
 
@@ -37,8 +37,8 @@ def test_what_is_built_in(shelf):
 @pytest.mark.parametrize(
     ("emoji", "name"), [("😍", "loving"), ("❤", "loving"), ("❤️", "loving"), ("👍🏽", "happy")]
 )
-def test_an_emoji_names_an_expression(shelf, emoji, name):
-    assert expression_name(shelf, emoji) == name
+def test_an_emoji_names_an_expression(packs, emoji, name):
+    assert expression_name(packs, emoji) == name
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,8 @@ def test_a_file_as_people_save_it_reads_the_same(home, write, name, content):
     write(name, content)
     write("modes/owl/._mode.json", b"\0\5")
     write("scenes/._wave.json", b"\0\5")
-    shelf = load_shelf(home)
-    assert (shelf.problems, shelf.library.modes["owl"].persona) == ([], OWL["persona"])
+    packs = load_packs(home)
+    assert (packs.problems, packs.library.modes["owl"].persona) == ([], OWL["persona"])
 
 
 @pytest.mark.parametrize(
@@ -96,11 +96,11 @@ def test_a_broken_mode_names_its_file_field_and_fix_and_stops_no_other(
     home, write, content, message
 ):
     path = write("modes/owl/mode.json", content)
-    shelf = load_shelf(home)
-    (problem,) = shelf.problems
+    packs = load_packs(home)
+    (problem,) = packs.problems
     assert problem.startswith(f"{path}: ")
     assert message in problem
-    assert len(shelf.library.modes) == 10
+    assert len(packs.library.modes) == 10
 
 
 @pytest.mark.parametrize(
@@ -134,19 +134,19 @@ def test_a_broken_mode_names_its_file_field_and_fix_and_stops_no_other(
 )
 def test_other_broken_files_are_explained(home, write, name, content, message):
     write(name, content)
-    assert message in load_shelf(home).problems[0]
+    assert message in load_packs(home).problems[0]
 
 
 def test_a_users_file_replaces_the_built_in_one_unless_it_is_broken(home, write):
     write("modes/cat/mode.json", {"name": "cat", "description": "Mine"})
-    mine = load_shelf(home)
+    mine = load_packs(home)
     assert (mine.library.modes["cat"].description, mine.library.modes["cat"].sounds) == (
         "Mine",
         None,
     )
     write("modes/cat/mode.json", {"name": "cat", "preset": "none such"})
-    assert load_shelf(home).library.modes["cat"].sounds == "cat"
-    assert load_shelf(home, last=mine).library.modes["cat"].description == "Mine"
+    assert load_packs(home).library.modes["cat"].sounds == "cat"
+    assert load_packs(home, last=mine).library.modes["cat"].description == "Mine"
 
 
 def test_a_mode_with_a_set_and_no_reactions_claims_the_senses_it_has_sounds_for(home, write):
@@ -154,12 +154,12 @@ def test_a_mode_with_a_set_and_no_reactions_claims_the_senses_it_has_sounds_for(
         write(f"sounds/owl/{name}.wav", wav_bytes(b"\1\1" * 1600))
     write("modes/owl/mode.json", {"name": "owl", "sounds": "owl"})
     write("modes/mute/mode.json", {"name": "mute", "sounds": "owl", "reactions": {}})
-    modes = load_shelf(home).library.modes
+    modes = load_packs(home).library.modes
     assert (set(modes["owl"].reactions), modes["mute"].reactions) == ({"touched", "picked_up"}, {})
 
 
 def test_a_theme_gives_only_what_differs(home, write):
     write("themes/a/theme.json", {"states": {"thinking": {"expression": "curious"}}})
-    states = load_shelf(home).library.themes["a"].states
+    states = load_packs(home).library.themes["a"].states
     assert (states["thinking"].expression, states["thinking"].transition_ms) == ("curious", 160)
     assert states["error"].expression == "error"

@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs import trash
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.packs.theme_import import import_theme
 from mochiface.paint.films import Reel, read_film
 
@@ -167,9 +167,9 @@ def test_a_name_is_taken_however_its_file_is_spelled(pack, home, write, file):
     with pytest.raises(MochifaceError, match="--replace"):
         import_theme(pack("idle.gif"), "mine")
     import_theme(pack("idle.gif"), "mine", replace=True)
-    shelf = load_shelf(home)
-    assert shelf.library.themes["mine"].films
-    assert not shelf.problems
+    packs = load_packs(home)
+    assert packs.library.themes["mine"].films
+    assert not packs.problems
 
 
 def test_a_refused_pack_leaves_nothing_behind(pack, home):

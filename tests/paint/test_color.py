@@ -225,10 +225,10 @@ def test_update_always_equals_paint_and_names_every_changed_pixel(size, tmp_path
         assert bool(boxes) == (screen.tobytes() != before)
 
 
-def test_both_painters_draw_every_built_in_expression_in_the_same_place(shelf):
+def test_both_painters_draw_every_built_in_expression_in_the_same_place(packs):
     color, mono = Painter((128, 65)), Painter()
-    for name in shelf.library.expressions:
-        frame = Studio(shelf, "mochi").expression(name).still(600)
+    for name in packs.library.expressions:
+        frame = Studio(packs, "mochi").expression(name).still(600)
         smooth, bits = np.asarray(color.image(frame))[:64], np.asarray(mono.image(frame))
         assert bits.any(), name
         assert not (smooth & ~grown(bits, 2)).any(), name

@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from mochiface.packs.events import make_event
-from mochiface.runtime.notices import Notices
+from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import load_settings, save_settings
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.warnings import Warnings
 from mochiface.runtime.weather import Weather
 from tests.driving import until
 
@@ -49,13 +49,13 @@ def service(home):
 
 
 @pytest.fixture
-def weather(service, home, shelf):
+def weather(service, home, packs):
     def post(event, **fields):
-        weather.readings.append(make_event(shelf, event, fields).fields)
+        weather.readings.append(make_event(packs, event, fields).fields)
 
-    notices = Notices()
-    weather = Weather(lambda: load_settings(home), post, notices)
-    weather.readings, weather.warnings = [], notices.current
+    warnings = Warnings()
+    weather = Weather(lambda: load_settings(home), post, warnings)
+    weather.readings, weather.warnings = [], warnings.current
     return weather
 
 
@@ -126,10 +126,10 @@ def test_an_outage_invents_nothing_backs_off_and_recovers(weather, service, home
 
 
 def test_setting_a_place_fetches_the_weather_without_a_restart(service, home):
-    stage = Stage(home, None, 0)
-    stage.start([])
+    runtime = Runtime(home, None, 0)
+    runtime.start([])
     try:
         save_settings(home, {"place": "Portland"})
-        until(lambda: stage.character.world.readings(0)[0]["temperature"] == "13°C")
+        until(lambda: runtime.character.world.readings(0)[0]["temperature"] == "13°C")
     finally:
-        stage.close()
+        runtime.close()

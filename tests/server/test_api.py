@@ -114,13 +114,13 @@ def test_the_socket_gives_frames_state_and_trace_and_takes_events(robot):
 
 
 def test_no_frame_is_composed_for_a_stalled_page_or_for_none(robot):
-    face = robot._stage.character.face
+    face = robot._runtime.character.face
     with live(robot, "?color=true&paced=true") as socket:
         next_message(socket, "frame")
         until(lambda: not face.smooth)
         socket.send('{"type": "drawn"}')
         next_message(socket, "frame")
-    until(lambda: not robot._stage.loop._viewers)
+    until(lambda: not robot._runtime.loop._viewers)
 
 
 def test_a_page_can_be_the_speaker_until_it_goes(robot):
@@ -133,7 +133,7 @@ def test_a_page_can_be_the_speaker_until_it_goes(robot):
         assert len(sound["samples"]) > 10_000
         robot.send("cancel")
         next_message(socket, "hush")
-    until(lambda: robot._stage.speaker() is None)
+    until(lambda: robot._runtime.speaker() is None)
 
 
 def test_a_mode_can_be_chosen_the_moment_that_it_is_written(client, write):

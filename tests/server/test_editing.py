@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from mochiface.packs.home import BUILT_IN
-from mochiface.server.studio import easel
+from mochiface.server.studio import preview_renderer
 from tests.driving import until
 from tests.server.belongings import contents, saved, wav
 
@@ -138,11 +138,11 @@ def test_a_look_is_worn_at_once_and_saved_nowhere(client, robot, home):
 
 def test_a_look_stays_on_all_through_the_saving_of_another_file(client, robot):
     def color():
-        return robot._stage.character.context.mode.eye_color
+        return robot._runtime.character.context.mode.eye_color
 
     client.put("/api/looks/mochi", json={"eye_color": "#ff0000"}).raise_for_status()
     red, seen = color(), []
-    robot._stage.keeper.on_files.insert(0, lambda: seen.append(color()))
+    robot._runtime.watcher.on_files.insert(0, lambda: seen.append(color()))
     save(client, "owl", {"name": "owl"})
     assert red
     assert seen == [red]
@@ -218,9 +218,11 @@ def test_the_editors_cost_nothing_until_they_are_used():
 
 
 def test_previews_go_on_after_their_process_has_rested(client, monkeypatch):
-    started, start = [], easel.Apart
-    monkeypatch.setattr(easel, "_IDLE_SECONDS", 0)
-    monkeypatch.setattr(easel, "Apart", lambda: started.append(start()) or started[-1])
+    started, start = [], preview_renderer.WorkerProcess
+    monkeypatch.setattr(preview_renderer, "_IDLE_SECONDS", 0)
+    monkeypatch.setattr(
+        preview_renderer, "WorkerProcess", lambda: started.append(start()) or started[-1]
+    )
     save(client, "owl", {"name": "owl"})
     for name in ("happy", "happy", "sad"):
         client.get(f"/api/previews/expression/{name}?mode=owl").raise_for_status()

@@ -10,7 +10,7 @@ from mochiface.server import tls
 
 @pytest.fixture(autouse=True)
 def in_this_process(monkeypatch):
-    monkeypatch.setattr(tls, "run_apart", lambda job, *given: job(*given))
+    monkeypatch.setattr(tls, "run_in_worker", lambda job, *given: job(*given))
 
 
 def test_commands_reach_an_https_robot_and_trust_only_its_certificate(silent_home, command):

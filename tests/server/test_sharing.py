@@ -13,9 +13,9 @@ from mochiface import MochifaceError
 from mochiface.export.board import bytecode
 from mochiface.packs import trash
 from mochiface.packs.editing import ConflictError
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.packs.mode_import import import_mode
-from mochiface.server.studio import exporting
+from mochiface.server.studio import export_jobs
 from tests.export.reading import assets, mounted
 from tests.server.belongings import contents, gif, saved, wav, zipped
 
@@ -146,7 +146,7 @@ def test_a_second_import_adds_nothing_unless_it_is_renamed(install, home):
     assert install(OWL).added == []
     assert install(OWL, name="barn_owl").added == ["mode barn_owl"]
     assert install({"bat/mode.json": {"name": "Bat"}}).added == ["mode bat"]
-    assert {"owl", "barn_owl", "bat"} <= load_shelf(home).library.modes.keys()
+    assert {"owl", "barn_owl", "bat"} <= load_packs(home).library.modes.keys()
 
 
 def test_a_failure_halfway_puts_everything_back(install, home, write, monkeypatch):
@@ -202,15 +202,15 @@ def test_xiaozhi_keeps_what_the_uploaded_base_holds(client, upload):
 
 @pytest.mark.parametrize(("kind", "file"), [("header", ".h"), ("lvgl", ".c"), ("board", ".mpy")])
 def test_each_export_is_a_zip_of_its_files(home, tmp_path, kind, file):
-    order = exporting.Order(mode="hal", fps=2, only=("idle",))
-    made = exporting.make_export(home, {}, kind, order, None, tmp_path)
+    order = export_jobs.Order(mode="hal", fps=2, only=("idle",))
+    made = export_jobs.make_export(home, {}, kind, order, None, tmp_path)
     assert any(name.endswith(file) for name in zipfile.ZipFile(tmp_path / made.file).namelist())
     assert made.report["mode"] == "hal"
 
 
 def test_a_board_download_can_be_updated_by_the_command(home, tmp_path, command):
-    order, folder = exporting.Order(mode="hal", sounds=False), tmp_path / "unpacked"
-    made = exporting.make_export(home, {}, "board", order, None, tmp_path)
+    order, folder = export_jobs.Order(mode="hal", sounds=False), tmp_path / "unpacked"
+    made = export_jobs.make_export(home, {}, "board", order, None, tmp_path)
     assert "config.py" in made.report["notes"][-1]
     shutil.unpack_archive(tmp_path / made.file, folder)
     (folder / "config.py").write_text("TOUCH_PIN = 4")
@@ -222,4 +222,4 @@ def test_the_board_export_says_which_extra_it_lacks(home, tmp_path, monkeypatch)
     bytecode.compiled_modules.cache_clear()
     monkeypatch.setitem(sys.modules, "mpy_cross", None)
     with pytest.raises(MochifaceError, match=r"pip install .*board"):
-        exporting.make_export(home, {}, "board", exporting.Order(mode="hal"), None, tmp_path)
+        export_jobs.make_export(home, {}, "board", exporting.Order(mode="hal"), None, tmp_path)

@@ -54,13 +54,13 @@ class Gestures(Protocol):
 
 
 @runtime_checkable
-class Watched(Protocol):
+class HealthChecked(Protocol):
     def check(self) -> None:
         """Called every few seconds. Raises if the device has gone."""
 
 
 @runtime_checkable
-class Wearer(Protocol):
+class ModeAware(Protocol):
     def wear(self, mode: Mode) -> None:
         """Called on opening, and whenever the mode is switched or edited."""
 

@@ -10,7 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 
 from .body import Post
 from .contacts import Contact, PushToTalk, Touch
-from .wiring import GpioSettings, Switch
+from .settings import GpioSettings, Switch
 
 # A contact, whether it is now down, and since when. None ends the thread.
 Edges = queue.SimpleQueue[tuple[Contact, bool, float] | None]

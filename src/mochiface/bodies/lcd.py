@@ -9,7 +9,7 @@ from .panels.models import LCDS
 from .panels.panel import Connector, Device, Driver, Panel, controller_of
 from .panels.whole import WholeDriver
 from .panels.windows import CONTROLLERS, WindowDriver
-from .wiring import LcdSettings
+from .settings import LcdSettings
 
 
 class Lcd(Panel):

@@ -10,7 +10,7 @@ from .panels.models import OLEDS
 from .panels.pages import CONTROLLERS, PageDriver
 from .panels.panel import Connector, Device, Driver, Panel, controller_of
 from .panels.whole import WholeDriver
-from .wiring import OledSettings
+from .settings import OledSettings
 
 
 class Oled(Panel):

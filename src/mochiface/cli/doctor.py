@@ -15,8 +15,8 @@ def doctor(
 ) -> None:
     """Check the buses, panel, permissions, audio, clock and brain, and say how to fix each."""
     from mochiface.core.model.errors import MochifaceError
+    from mochiface.doctor import examine
     from mochiface.packs.home import home_folder
-    from mochiface.runtime.checkup import examine
 
     findings = examine(home_folder(), body or ())
     width = max(len(finding.subject) for finding in findings)

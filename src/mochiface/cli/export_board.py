@@ -25,7 +25,7 @@ def board(
     from mochiface.export.board.install import install as install_folder
     from mochiface.packs.home import home_folder
     from mochiface.runtime.engine import open_home
-    from mochiface.runtime.notices import Notices
+    from mochiface.runtime.warnings import Warnings
 
     if install and not port:
         raise MochifaceError(
@@ -34,8 +34,8 @@ def board(
     if port and not install:
         raise MochifaceError("--port goes with --install.")
     home = home_folder()
-    settings, shelf, mode = open_home(home, mode, Notices())
-    for note in export_board(output, shelf, settings, mode, sounds=sounds):
+    settings, packs, mode = open_home(home, mode, Warnings())
+    for note in export_board(output, packs, settings, mode, sounds=sounds):
         print(note, file=sys.stderr)
     print(f"Exported {mode} to {output}. Its pins and Wi-Fi are in {output / 'config.py'}.")
     if port:

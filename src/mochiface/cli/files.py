@@ -20,12 +20,12 @@ def list_(
     from mochiface.packs.listing import list_files, list_sounds
     from mochiface.packs.names import unknown
     from mochiface.runtime.engine import open_home
-    from mochiface.runtime.notices import Notices
+    from mochiface.runtime.warnings import Warnings
 
     if what not in _LISTS:
         raise unknown("list", what, _LISTS)
-    shelf = open_home(home_folder(), None, Notices())[1]
-    rows = list_sounds(shelf, takes) if what == "sounds" else list_files(shelf, what[:-1])
+    packs = open_home(home_folder(), None, Warnings())[1]
+    rows = list_sounds(packs, takes) if what == "sounds" else list_files(packs, what[:-1])
     if as_json:
         print(json.dumps(rows, indent=2))
         return
@@ -58,7 +58,7 @@ def check(
 ) -> None:
     """Validate files, and give advice on scenes and modes."""
     from mochiface.packs.home import home_folder
-    from mochiface.runtime.checking import check_path
+    from mochiface.runtime.validate import check_path
 
     findings = check_path(path or home_folder(), home_folder())
     for finding in findings:

@@ -46,15 +46,15 @@ def mode(name: Annotated[str | None, typer.Argument(help="The mode to switch to.
     from mochiface.cli.client import NotRunningError, call
     from mochiface.packs.home import home_folder
     from mochiface.runtime.engine import open_home
-    from mochiface.runtime.notices import Notices
     from mochiface.runtime.settings import save_settings
+    from mochiface.runtime.warnings import Warnings
 
     if name is None:
         # The running robot knows best, whatever has become of the files.
         with suppress(NotRunningError):
             print(call("GET", "/api/mode")["name"])
             return
-    chosen = open_home(home_folder(), name, Notices())[2]
+    chosen = open_home(home_folder(), name, Warnings())[2]
     if name:
         with suppress(NotRunningError):
             call("PUT", "/api/mode", {"name": name})

@@ -38,17 +38,17 @@ def replay(
     from mochiface.paint.sizes import parse_size
     from mochiface.runtime import replay as player
     from mochiface.runtime.engine import open_home
-    from mochiface.runtime.notices import Notices
     from mochiface.runtime.scripts import AT_MS, read_script
+    from mochiface.runtime.warnings import Warnings
 
     if gif and gif.suffix.lower() != ".gif":
         raise MochifaceError("Name a .gif file with --gif.")
-    settings, shelf, usual_mode = open_home(home_folder(), mode, Notices())
-    lines = read_script(script, shelf)
-    mode = make_event(shelf, "mode", {"name": mode or lines.mode or usual_mode}).fields["name"]
+    settings, packs, usual_mode = open_home(home_folder(), mode, Warnings())
+    lines = read_script(script, packs)
+    mode = make_event(packs, "mode", {"name": mode or lines.mode or usual_mode}).fields["name"]
     seed = (lines.seed or 0) if seed is None else seed
-    character = Character(shelf.library, mode, seed, settings.character | lines.settings)
-    first = [(0, make_event(shelf, "clock", {"time": clock}))] if clock else []
+    character = Character(packs.library, mode, seed, settings.character | lines.settings)
+    first = [(0, make_event(packs, "clock", {"time": clock}))] if clock else []
     if until_ms is None:
         until_ms = lines.last_ms + player.AFTERWARDS_MS
     else:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from mochiface.cli import options
-from mochiface.runtime.memory import share_one_heap, without_collection
+from mochiface.runtime.heap_tuning import share_one_heap, without_collection
 from mochiface.server.address import DEFAULT_PORT
 
 

@@ -4,12 +4,12 @@ from mochiface.export.portraits import Studio
 from mochiface.packs.events import make_event
 from mochiface.packs.home import home_folder
 from mochiface.runtime.engine import open_home
-from mochiface.runtime.notices import Notices
+from mochiface.runtime.warnings import Warnings
 
 
 def open_studio(mode: str | None, theme: str | None, clock: str | None = None) -> Studio:
     """`mode` and `theme` beat the saved ones."""
-    settings, shelf, mode = open_home(home_folder(), mode, Notices())
-    chosen = make_event(shelf, "settings", {"theme": theme}).fields if theme else {}
-    make_event(shelf, "clock", {"time": clock})
-    return Studio(shelf, mode, settings.character | chosen, clock)
+    settings, packs, mode = open_home(home_folder(), mode, Warnings())
+    chosen = make_event(packs, "settings", {"theme": theme}).fields if theme else {}
+    make_event(packs, "clock", {"time": clock})
+    return Studio(packs, mode, settings.character | chosen, clock)

@@ -18,7 +18,7 @@ from mochiface.core.model.numbers import NEVER, fixed
 from mochiface.core.model.poses import POSE_FIELDS, pack
 from mochiface.packs.animations import checked_pose
 from mochiface.packs.events import expression_name
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import unknown
 
 FRAME_MS = 40  # A GIF counts in hundredths of a second.
@@ -31,7 +31,7 @@ class Portrait:
 
     look: Look
     mode: Mode
-    shelf: Shelf
+    packs: LoadedPacks
     poster_ms: int = 0
     talks: bool = False
 
@@ -95,7 +95,7 @@ class Portrait:
         return frames
 
     def _face(self, look: Look | None = None) -> Face:
-        return Face(look or self.look, self.mode, self.shelf.library.font, seed=0, alive=False)
+        return Face(look or self.look, self.mode, self.packs.library.font, seed=0, alive=False)
 
 
 class Studio:
@@ -103,21 +103,21 @@ class Studio:
 
     def __init__(
         self,
-        shelf: Shelf,
+        packs: LoadedPacks,
         mode: str,
         settings: dict[str, Any] | None = None,
         time: str | None = None,
     ) -> None:
-        shelf.require_mode(mode)
-        self._shelf = shelf
-        self._context = Context(shelf.library, mode, settings or {})
-        self.library, self.mode = shelf.library, self._context.mode
+        packs.require_mode(mode)
+        self._packs = packs
+        self._context = Context(packs.library, mode, settings or {})
+        self.library, self.mode = packs.library, self._context.mode
         self._world = World(self._context, 0)
         if time:
             self._world.notice(Event("clock", {"time": time}), 0)
 
     def expression(self, name: str) -> Portrait:
-        name = expression_name(self._shelf, name)
+        name = expression_name(self._packs, name)
         # An expression that a state wears has that state's accent.
         states = self._context.theme.states
         state = next((s for s in STATES if states[s].expression == name), IDLE)
@@ -130,9 +130,9 @@ class Studio:
 
     def scene(self, name: str) -> Portrait:
         if not find_scene(self._context, name):
-            raise unknown("scene", name, self._shelf.library.scenes)
+            raise unknown("scene", name, self._packs.library.scenes)
         portrait = self._portrait(SCENE, name, IDLE, None)
-        entry = self._shelf.entries["scene"].get(name)
+        entry = self._packs.entries["scene"].get(name)
         poster_ms = entry.spec.poster_ms * 1000 // portrait.look.speed if entry else 0
         return replace(portrait, poster_ms=poster_ms)
 
@@ -155,6 +155,6 @@ class Studio:
             values["fault"] = "error"
         look = dress(self._context, kind, name, state, values, 0, False)
         poster_ms = (
-            self._shelf.entries["expression"][expression].spec.poster_ms if expression else 0
+            self._packs.entries["expression"][expression].spec.poster_ms if expression else 0
         )
-        return Portrait(look, self._context.mode, self._shelf, poster_ms, talks=state == TALKING)
+        return Portrait(look, self._context.mode, self._packs, poster_ms, talks=state == TALKING)

@@ -10,7 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import write_atomically
 from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, validated
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import SPECS, Entry, find_files, load_shelf, path_of
+from mochiface.packs.library import SPECS, Entry, find_files, load_packs, path_of
 from mochiface.packs.names import checked_name, unknown
 
 
@@ -71,10 +71,10 @@ def draft_of(home: Path, kind: str, name: str, content: dict[str, Any]) -> Entry
 
 def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
     """Raises the reason why one of them would not load."""
-    shelf = load_shelf(home, drafts=drafts)
+    packs = load_packs(home, drafts=drafts)
     for draft in drafts:
-        if shelf.entries[draft.kind].get(draft.name) is not draft:
-            reason = shelf.broken[draft.kind, draft.name].removeprefix(f"{draft.path}: ")
+        if packs.entries[draft.kind].get(draft.name) is not draft:
+            reason = packs.broken[draft.kind, draft.name].removeprefix(f"{draft.path}: ")
             raise MochifaceError(f"The {draft.kind} {draft.name}: {reason}")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, rule_for
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import unknown
 
 _NAMING = frozenset(
@@ -13,11 +13,11 @@ _NAMING = frozenset(
 )
 
 
-def make_event(shelf: Shelf, name: object, fields: dict[str, Any]) -> Event:
+def make_event(packs: LoadedPacks, name: object, fields: dict[str, Any]) -> Event:
     """An event that the character can act on, or an error that suggests what was meant."""
     event = spelled_event(name, fields)
     if event.name in _NAMING:
-        _resolve_names(shelf, event)
+        _resolve_names(packs, event)
     return event
 
 
@@ -40,23 +40,23 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
     return checked_event(name, fields)
 
 
-def expression_name(shelf: Shelf, name: str) -> str:
-    found = shelf.expression_called(name)
+def expression_name(packs: LoadedPacks, name: str) -> str:
+    found = packs.expression_called(name)
     if found is None:
-        raise unknown("expression", name, shelf.library.expressions)
+        raise unknown("expression", name, packs.library.expressions)
     return found
 
 
-def _resolve_names(shelf: Shelf, event: Event) -> None:
-    library, fields = shelf.library, event.fields
+def _resolve_names(packs: LoadedPacks, event: Event) -> None:
+    library, fields = packs.library, event.fields
     if "feeling" in fields:
-        fields["feeling"] = expression_name(shelf, fields["feeling"])
+        fields["feeling"] = expression_name(packs, fields["feeling"])
     elif event.name == "express":
-        fields["name"] = expression_name(shelf, fields["name"])
+        fields["name"] = expression_name(packs, fields["name"])
     elif event.name == "scene" and fields["name"] not in {**library.scenes, **library.cards}:
         raise unknown("scene", fields["name"], library.scenes)
     elif event.name == "mode":
-        shelf.require_mode(fields["name"])
+        packs.require_mode(fields["name"])
     elif event.name == "settings" and fields.get("theme") not in (None, "", *library.themes):
         raise unknown("theme", fields["theme"], library.themes)
     elif event.name == "play":

@@ -53,7 +53,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class LoadedPacks:
     """A library, with the files behind it by kind and name, and what is wrong with the rest.
 
     `broken` gives the problem of a draft, or else of a file, by its kind and name.
@@ -85,13 +85,13 @@ def path_of(home: Path, kind: str, name: str) -> Path:
     return folder / name / f"{kind}.json" if kind in _IN_FOLDERS else folder / f"{name}.json"
 
 
-def load_shelf(
+def load_packs(
     home: Path | None = None,
     *,
     starters: bool = True,
-    last: Shelf | None = None,
+    last: LoadedPacks | None = None,
     drafts: Sequence[Entry] = (),
-) -> Shelf:
+) -> LoadedPacks:
     """With no `home`, only what is built in. `drafts` are tried ahead of the files."""
     loader = _Loader(home, last, drafts)
     sounds: Mapping[str, Sequence[Take]]
@@ -133,7 +133,7 @@ def load_shelf(
         for entry in (*_built_in("expression").values(), *own)
         for symbol in entry.spec.emoji
     }
-    return Shelf(library, loader.entries, presets, emoji, loader.problems, loader.broken)
+    return LoadedPacks(library, loader.entries, presets, emoji, loader.problems, loader.broken)
 
 
 def _bare_emoji(symbol: str) -> str:
@@ -150,7 +150,9 @@ def read_entry(kind: str, name: str, path: Path) -> Entry:
 
 
 class _Loader:
-    def __init__(self, home: Path | None, last: Shelf | None, drafts: Sequence[Entry]) -> None:
+    def __init__(
+        self, home: Path | None, last: LoadedPacks | None, drafts: Sequence[Entry]
+    ) -> None:
         self._home, self._last, self._drafts = home, last, drafts
         self.entries: dict[str, dict[str, Entry]] = {}
         self.problems: list[str] = []

@@ -1,21 +1,21 @@
-"""What is on the shelf, as plain data for the command line and the HTTP API."""
+"""What has been loaded, as plain data for the command line and the HTTP API."""
 
 from typing import Any
 
 from mochiface.core.model.sounds import Take
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 
 
-def list_files(shelf: Shelf, kind: str) -> list[dict[str, Any]]:
+def list_files(packs: LoadedPacks, kind: str) -> list[dict[str, Any]]:
     return [
         {"name": name, "description": entry.spec.description, "origin": entry.origin}
-        for name, entry in sorted(shelf.entries[kind].items())
+        for name, entry in sorted(packs.entries[kind].items())
     ]
 
 
-def list_sounds(shelf: Shelf, takes: bool = False) -> list[dict[str, Any]]:
+def list_sounds(packs: LoadedPacks, takes: bool = False) -> list[dict[str, Any]]:
     """Each sound or, with `takes`, each take. Any `name` here can be played."""
-    sounds = sorted(shelf.library.sounds.items())
+    sounds = sorted(packs.library.sounds.items())
     if not takes:
         return [{"name": n, "takes": len(each), "origin": _origin(each[0])} for n, each in sounds]
     return [
@@ -30,9 +30,9 @@ def list_sounds(shelf: Shelf, takes: bool = False) -> list[dict[str, Any]]:
     ]
 
 
-def describe_mode(shelf: Shelf, name: str) -> dict[str, Any]:
+def describe_mode(packs: LoadedPacks, name: str) -> dict[str, Any]:
     """The whole mode, with every field present."""
-    entry = shelf.entries["mode"][name]
+    entry = packs.entries["mode"][name]
     return {**entry.spec.model_dump(mode="json"), "name": name, "origin": entry.origin}
 
 

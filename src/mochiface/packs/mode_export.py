@@ -6,22 +6,22 @@ from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
-from mochiface.packs.library import Entry, Shelf, path_of
+from mochiface.packs.library import Entry, LoadedPacks, path_of
 from mochiface.packs.modes import sounds_named
 
 
-def write_mode_zip(shelf: Shelf, name: str, target: Path) -> None:
+def write_mode_zip(packs: LoadedPacks, name: str, target: Path) -> None:
     """What is built in is left out, starter sounds too, since every mochiface has it."""
-    shelf.require_mode(name)
+    packs.require_mode(name)
     files: dict[Path, Path] = {}
-    for entry in _needed(shelf, name):
+    for entry in _needed(packs, name):
         place = path_of(Path(), entry.kind, entry.name)
         if entry.origin == "yours" or entry.kind == "mode":
             files[place] = entry.path
             for image in getattr(entry.spec, "images", {}).values():
                 files[place.parent / image] = entry.path.parent / image
-    for sound in _sounds(shelf, name):
-        for take in shelf.library.sounds[sound]:
+    for sound in _sounds(packs, name):
+        for take in packs.library.sounds[sound]:
             if take.path:
                 files[Path("sounds", sound, take.name + Path(take.path).suffix)] = Path(take.path)
     if sum(path.stat().st_size for path in files.values()) > MAX_UNPACKED_BYTES:
@@ -34,27 +34,27 @@ def write_mode_zip(shelf: Shelf, name: str, target: Path) -> None:
             archive.write(path, place.as_posix())
 
 
-def _needed(shelf: Shelf, name: str) -> Iterator[Entry]:
-    mode = shelf.library.modes[name]
+def _needed(packs: LoadedPacks, name: str) -> Iterator[Entry]:
+    mode = packs.library.modes[name]
     expressions = {r.expression for options in mode.reactions.values() for r in options}
     expressions |= set(mode.speech)
     if mode.theme:
-        theme = shelf.library.themes[mode.theme]
+        theme = packs.library.themes[mode.theme]
         expressions |= {look.expression for look in theme.states.values()} | set(theme.films)
     named = [("mode", name), ("preset", mode.preset.name), ("theme", mode.theme)]
     named += [("scene", scene) for scene in mode.preset.favourites]
     named += [("expression", each) for each in sorted(filter(None, expressions))]
     for kind, wanted in named:
-        if entry := shelf.entries[kind].get(wanted or ""):
+        if entry := packs.entries[kind].get(wanted or ""):
             yield entry
             for mark in getattr(entry.spec, "marks", ()):
-                if glyph := shelf.entries["glyph"].get(mark.glyph):
+                if glyph := packs.entries["glyph"].get(mark.glyph):
                     yield glyph
 
 
-def _sounds(shelf: Shelf, name: str) -> list[str]:
+def _sounds(packs: LoadedPacks, name: str) -> list[str]:
     """The mode's whole set, and each sound that it or its theme borrows from another."""
-    library, mode = shelf.library, shelf.library.modes[name]
+    library, mode = packs.library, packs.library.modes[name]
     used = sounds_named(mode)
     if mode.theme:
         used |= {look.sound for look in library.themes[mode.theme].states.values() if look.sound}

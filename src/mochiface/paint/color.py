@@ -11,7 +11,7 @@ from mochiface.core.model.numbers import ONE, clamp
 from .cels import Box
 from .glow import halo_color
 from .pictures import Projector, rgb
-from .sprites import Sprite, Stage, around, overlap
+from .sprites import Sprite, Viewport, around, overlap
 
 Color = tuple[int, int, int]
 Layer = tuple[Sprite, Box, Color]
@@ -31,7 +31,7 @@ class ColorPainter:
     ) -> None:
         self.size = size
         self.canvas = Image.new("RGB", size)
-        self._stage = Stage(size, round_screen, cache_bytes)
+        self._viewport = Viewport(size, round_screen, cache_bytes)
         self._projector = Projector(size, color=True)
         self._shown_layers: list[Layer] = []
         self._shown_ground: tuple[int, int] | None = None
@@ -72,7 +72,7 @@ class ColorPainter:
     def _layers(self, frame: Frame) -> list[Layer]:
         palette = frame.palette
         inks = {EYE: palette.eye, ACCENT: palette.accent, CUT: palette.background}
-        placed = self._stage.place(frame.blobs, frame.stamps, frame.lift, palette.glow)
+        placed = self._viewport.place(frame.blobs, frame.stamps, frame.lift, palette.glow)
         return [
             (
                 sprite,

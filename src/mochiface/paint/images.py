@@ -82,9 +82,9 @@ class Painter:
             self._bits = BitPainter(height, live=live)
             self._draw = self._draw_bits
         else:
-            from .sprites import Stage
+            from .sprites import Viewport
 
-            self._stage = Stage(size, round_screen)
+            self._viewport = Viewport(size, round_screen)
             self._projector = Projector(size, color=False)
             self._draw = self._draw_coverage
 
@@ -103,6 +103,6 @@ class Painter:
     def _draw_coverage(self, frame: Frame) -> Image.Image:
         picture = self._projector.picture(frame, live=self._live)
         levels = picture.convert("L") if picture else Image.new("L", self.size)
-        for sprite, box in self._stage.place(frame.blobs, frame.stamps, lift=0, glow=0):
+        for sprite, box in self._viewport.place(frame.blobs, frame.stamps, lift=0, glow=0):
             levels.paste(0 if sprite.ink == CUT else 255, box, sprite.mask)
         return levels.convert("1", dither=Image.Dither.NONE)

@@ -40,7 +40,7 @@ class Sprite:
 Placed = tuple[Sprite, Box]
 
 
-class Stage:
+class Viewport:
     """The design space, fitted and centred on a screen, or inside the circle of a round one."""
 
     def __init__(self, size: tuple[int, int], round_screen: bool, cache_bytes: int = 0) -> None:

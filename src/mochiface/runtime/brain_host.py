@@ -1,4 +1,4 @@
-"""The stage as the brain sees it."""
+"""The runtime as the brain sees it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -8,7 +8,7 @@ from mochiface.brain.host import Situation
 from mochiface.core.model.effects import Outcome
 
 if TYPE_CHECKING:
-    from mochiface.runtime.stage import Stage
+    from mochiface.runtime.runtime import Runtime
 
 _SKIES = ("sun", "cloud", "fog", "drizzle", "rain", "snow", "thunder")
 
@@ -16,19 +16,19 @@ _SKIES = ("sun", "cloud", "fog", "drizzle", "rain", "snow", "thunder")
 class BrainHost:
     """See `brain.host.Host`. `watchers` are called, on any thread, when its status changes."""
 
-    def __init__(self, stage: "Stage") -> None:
+    def __init__(self, runtime: "Runtime") -> None:
         self.watchers: list[Callable[[], None]] = []
-        self._stage = stage
+        self._runtime = runtime
 
     def post(self, event: str, /, **fields: Any) -> None:
-        self._stage.post(event, **fields)
+        self._runtime.post(event, **fields)
 
     def send(self, event: str, /, **fields: Any) -> Outcome:
-        return self._stage.loop.send(self._stage.event(event, fields)).result()
+        return self._runtime.loop.send(self._runtime.event(event, fields)).result()
 
     def situation(self) -> Situation:
-        character, shelf = self._stage.character, self._stage.shelf
-        context, world, now_ms = character.context, character.world, self._stage.loop.now_ms()
+        character, packs = self._runtime.character, self._runtime.packs
+        context, world, now_ms = character.context, character.world, self._runtime.loop.now_ms()
         library = context.library
         values, _ = world.readings(now_ms)
         has_time = world.time_of_day_ms(now_ms) is not None
@@ -39,7 +39,7 @@ class BrainHost:
             mode=context.mode,
             modes=list(library.modes),
             settings=dict(context.settings),
-            expression=shelf.expression_called,
+            expression=packs.expression_called,
             stocked=list(character.chatter.fresh),
             time=f"{values['time']} {values['half']}".strip() if has_time else None,
             date=f"{today:%A, %B} {today.day}, {today.year}" if has_time else None,
@@ -48,15 +48,15 @@ class BrainHost:
         )
 
     def warn(self, subject: str, *texts: str) -> None:
-        self._stage.notices.warn(subject, *texts)
+        self._runtime.warnings.warn(subject, *texts)
 
     def is_sounding(self) -> bool:
-        return self._stage.playback.is_sounding()
+        return self._runtime.playback.is_sounding()
 
     def wants_samples(self) -> bool:
-        stage = self._stage
-        muted = stage.character.context.settings["mute"]
-        return not (muted or stage.talker() or stage.speaker() is None)
+        runtime = self._runtime
+        muted = runtime.character.context.settings["mute"]
+        return not (muted or runtime.talker() or runtime.speaker() is None)
 
     def show_status(self) -> None:
         for watcher in self.watchers:

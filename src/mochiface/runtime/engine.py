@@ -9,42 +9,44 @@ from mochiface.core.model.effects import Speak, StopSpeech
 from mochiface.core.model.events import Event
 from mochiface.core.model.library import DEFAULT_MODE, DEFAULT_THEME
 from mochiface.core.sound.reader import Reader
-from mochiface.packs.library import Shelf, load_shelf
-from mochiface.runtime.notices import Notices
+from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.runtime.scripts import SEED
 from mochiface.runtime.settings import Settings, load_settings
+from mochiface.runtime.warnings import Warnings
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
 
-def open_home(home: Path, mode: str | None, notices: Notices) -> tuple[Settings, Shelf, str]:
+def open_home(
+    home: Path, mode: str | None, warnings: Warnings
+) -> tuple[Settings, LoadedPacks, str]:
     """The user's settings and library, and the mode to start in.
 
     A mode that is asked for must exist. One that was saved and has gone gives the default.
     """
     settings = load_settings(home)
-    shelf = load_shelf(home, starters=settings.starter_sounds)
-    notices.warn("files", *shelf.problems)
-    library, theme = shelf.library, settings.character["theme"]
+    packs = load_packs(home, starters=settings.starter_sounds)
+    warnings.warn("files", *packs.problems)
+    library, theme = packs.library, settings.character["theme"]
     if theme and theme not in library.themes:
-        notices.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
+        warnings.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
     if mode is not None:
-        shelf.require_mode(mode)
+        packs.require_mode(mode)
     if mode is None and settings.mode not in library.modes:
-        notices.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
+        warnings.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
         mode = DEFAULT_MODE
-    return settings, shelf, mode or settings.mode
+    return settings, packs, mode or settings.mode
 
 
 class Engine:
     """`due_ms` is when `step` next has work. `on_post` sees each event with its step's time."""
 
-    def __init__(self, shelf: Shelf, settings: Settings, mode: str, seed: int) -> None:
+    def __init__(self, packs: LoadedPacks, settings: Settings, mode: str, seed: int) -> None:
         SEED.check("seed", seed)
-        self.shelf = shelf
+        self.packs = packs
         self.seed = int(seed)
-        self.character = Character(shelf.library, mode, self.seed, settings.character)
+        self.character = Character(packs.library, mode, self.seed, settings.character)
         self.due_ms = 0
         self.on_post: Callable[[Event, int], None] | None = None
         self._reader = Reader()
@@ -56,9 +58,9 @@ class Engine:
         if self.on_post:
             self._posted.append(event)
 
-    def reload(self, shelf: Shelf, now_ms: int) -> None:
-        self.shelf = shelf
-        self.character.reload(shelf.library, now_ms)
+    def reload(self, packs: LoadedPacks, now_ms: int) -> None:
+        self.packs = packs
+        self.character.reload(packs.library, now_ms)
         self.due_ms = 0
 
     def hand_over(self, speech: Speak) -> None:

@@ -11,9 +11,10 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.numbers import NEVER
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.engine import Engine
-from mochiface.runtime.notices import log
+from mochiface.runtime.snapshot import Snapshot, snapshot_of
+from mochiface.runtime.warnings import log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -80,9 +81,9 @@ class Loop:
             self.post(event)
         return future
 
-    def reload(self, shelf: Shelf) -> None:
+    def reload(self, packs: LoadedPacks) -> None:
         with self._lock:
-            self.engine.reload(shelf, max(self.now_ms(), self._step_ms))
+            self.engine.reload(packs, max(self.now_ms(), self._step_ms))
             self._wake.notify()
 
     def wait_until(self, ready: Callable[[], bool], seconds: float | None = None) -> None:
@@ -90,11 +91,15 @@ class Loop:
         with self._lock:
             self._stepped.wait_for(lambda: self._closed or ready(), seconds)
 
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            return snapshot_of(self.engine.character, self.engine.packs, self.now_ms())
+
     def frame(self) -> Frame:
         with self._lock:
             return self.engine.character.frame(self.now_ms())
 
-    def listen(self, listener: Listener) -> None:
+    def subscribe(self, listener: Listener) -> None:
         with self._lock:
             self._listeners.append(listener)
 

@@ -14,7 +14,7 @@ from mochiface.core.model.effects import Missing, Play, StopClip
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.sounds import Take
 from mochiface.packs.sounds import load_samples
-from mochiface.runtime.notices import Notices, log
+from mochiface.runtime.warnings import Warnings, log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -70,8 +70,10 @@ class _Turns:
 class Playback:
     """`speaker` gives the body that is the speaker just now, if any."""
 
-    def __init__(self, speaker: Callable[[], Speaker | None], post: Post, notices: Notices) -> None:
-        self.speaker, self._post, self._notices = speaker, post, notices
+    def __init__(
+        self, speaker: Callable[[], Speaker | None], post: Post, warnings: Warnings
+    ) -> None:
+        self.speaker, self._post, self._warnings = speaker, post, warnings
         self._worker = _Turns()
         self._stopped = threading.Event()
         self._unreadable: set[Take] = set()
@@ -119,11 +121,11 @@ class Playback:
         try:
             play()
         except Exception as error:
-            self._notices.warn("speaker", f"{str(error).rstrip('.')}. Carrying on without sound.")
+            self._warnings.warn("speaker", f"{str(error).rstrip('.')}. Carrying on without sound.")
             return False
         finally:
             self._quiet_at = time.monotonic() + _ECHO_SECONDS
-        self._notices.clear("speaker")
+        self._warnings.clear("speaker")
         return True
 
     def _load(self, take: Take) -> bytes:

@@ -30,7 +30,7 @@ class Questions:
         self._loop = loop
         self._sent: dict[Event, Future[Answer]] = {}
         self._open: tuple[Outcome, Future[Answer]] | None = None
-        loop.listen(self._hear)
+        loop.subscribe(self._on_effect)
 
     def ask(self, event: Event) -> Future[Answer]:
         """Sends an `ask`. The answer comes once its words are known, while they are being said."""
@@ -44,7 +44,7 @@ class Questions:
         for answer in [*self._sent.values(), *(self._open[1:] if self._open else ())]:
             _give(answer, Answer("", "The robot was closed before it answered.", 0))
 
-    def _hear(self, effect: "Effect") -> None:
+    def _on_effect(self, effect: "Effect") -> None:
         if not isinstance(effect, Outcome):
             return
         if self._open and effect.accepted and self._settles(*self._open, effect):

@@ -8,7 +8,7 @@ from mochiface.core.model.effects import Missing, Traced
 from mochiface.core.model.events import Event
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.numbers import NEVER
-from mochiface.runtime.notices import log
+from mochiface.runtime.warnings import log
 
 AFTERWARDS_MS = 5000
 

@@ -13,8 +13,8 @@ from mochiface.core.model.events import Event
 from mochiface.core.model.rules import NAME, number, whole
 from mochiface.packs.documents import MAX_JSON_BYTES, parse_object
 from mochiface.packs.events import make_event
-from mochiface.packs.library import Shelf
-from mochiface.runtime.notices import log
+from mochiface.packs.library import LoadedPacks
+from mochiface.runtime.warnings import log
 
 FORMAT = 1
 MAX_SCRIPT_BYTES = 100_000_000
@@ -26,7 +26,7 @@ SEED = whole(0, 2**63)
 class Script:
     """`seed`, `mode` and `settings` come from a recording's first line."""
 
-    shelf: Shelf
+    packs: LoadedPacks
     # Lines are kept as text and parsed again when played, which takes a fifth of the memory.
     lines: list[tuple[int, str]] = field(default_factory=list)
     seed: int | None = None
@@ -41,7 +41,7 @@ class Script:
         for at_ms, line in self.lines:
             fields = json.loads(line)
             del fields["at_ms"]
-            yield at_ms, make_event(self.shelf, fields.pop("event"), fields)
+            yield at_ms, make_event(self.packs, fields.pop("event"), fields)
 
     def add(self, line: str) -> None:
         if line.lstrip().startswith("["):
@@ -54,7 +54,7 @@ class Script:
         if name == "settings" and not self.lines and fields.keys() & {"format", "seed", "mode"}:
             self._set_up(fields)
         else:
-            make_event(self.shelf, name, fields)
+            make_event(self.packs, name, fields)
             self.lines.append((round(at_ms), line))
 
     def _set_up(self, fields: dict[str, Any]) -> None:
@@ -66,12 +66,12 @@ class Script:
         if "mode" in fields:
             NAME.check("mode", fields["mode"])
             self.mode = fields.pop("mode")
-        self.settings = make_event(self.shelf, "settings", fields).fields
+        self.settings = make_event(self.packs, "settings", fields).fields
 
 
-def read_script(path: Path, shelf: Shelf) -> Script:
+def read_script(path: Path, packs: LoadedPacks) -> Script:
     """Checks every line before any is played, and puts them in order of time."""
-    script, size, line_number = Script(shelf), 0, 0
+    script, size, line_number = Script(packs), 0, 0
     try:
         too_big = path.stat().st_size > MAX_SCRIPT_BYTES
         with path.open(encoding="utf-8-sig") as file:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from mochiface.bodies.wiring import Wiring
+from mochiface.bodies.settings import BodySettings
 from mochiface.brain.settings import BrainSettings
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
@@ -27,7 +27,7 @@ class WeatherSettings(Spec):
     forecast_url: Text = "https://api.open-meteo.com/v1/forecast"
 
 
-class Settings(Wiring, BrainSettings):
+class Settings(BodySettings, BrainSettings):
     """`character` holds the settings that the core follows. In the file they are top-level."""
 
     character: dict[str, Any] = Field(default_factory=default_settings)

@@ -6,8 +6,8 @@ from typing import Any
 
 from mochiface.bodies.body import Post
 from mochiface.core.model.errors import MochifaceError
-from mochiface.runtime.notices import Notices
 from mochiface.runtime.settings import Settings, WeatherSettings
+from mochiface.runtime.warnings import Warnings
 
 REFRESH_SECONDS = 1800
 FIRST_RETRY_SECONDS = 60
@@ -17,8 +17,8 @@ _COUNTRY_CODES = {"uk": "gb", "usa": "us"}
 
 
 class Weather:
-    def __init__(self, settings: Callable[[], Settings], post: Post, notices: Notices) -> None:
-        self._settings, self._post, self._notices = settings, post, notices
+    def __init__(self, settings: Callable[[], Settings], post: Post, warnings: Warnings) -> None:
+        self._settings, self._post, self._warnings = settings, post, warnings
         self._found: tuple[str, tuple[float, float]] | None = None
         self._retry_seconds = FIRST_RETRY_SECONDS
 
@@ -27,18 +27,18 @@ class Weather:
         settings = self._settings()
         place = settings.place.strip()
         if not place:
-            self._notices.clear("weather")
+            self._warnings.clear("weather")
             return None
         try:
             if not self._found or self._found[0] != place:
                 self._found = (place, locate(place, settings.weather))
             self._post("weather", **current_weather(self._found[1], settings.weather))
         except MochifaceError as error:
-            self._notices.warn("weather", f"No weather for {place}. {error}")
+            self._warnings.warn("weather", f"No weather for {place}. {error}")
             seconds = self._retry_seconds
             self._retry_seconds = min(2 * seconds, REFRESH_SECONDS)
             return seconds
-        self._notices.clear("weather")
+        self._warnings.clear("weather")
         self._retry_seconds = FIRST_RETRY_SECONDS
         return REFRESH_SECONDS
 

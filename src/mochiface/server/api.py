@@ -8,69 +8,68 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.listing import describe_mode, list_sounds
 from mochiface.paint.images import Painter, encode_png
 from mochiface.paint.sizes import parse_size
-from mochiface.runtime.stage import Stage
-from mochiface.server.requests import JsonBody, TheStage, report, send, takes
+from mochiface.runtime.runtime import Runtime
+from mochiface.server.requests import JsonBody, TheRuntime, report, send, takes
 
 router = APIRouter(prefix="/api")
 
 
-def snapshot(stage: Stage) -> dict[str, Any]:
-    character = stage.character
-    status = character.controller.status
+def describe_state(runtime: Runtime) -> dict[str, Any]:
+    now = runtime.snapshot()
     return {
-        "state": status.state,
-        "session": status.session,
-        "mode": character.context.mode.name,
-        "faults": list(status.faults),
-        "caption": character.face.caption,
-        "warnings": stage.notices.current(),
-        "dropped_events": character.inbox.dropped,
+        "state": now.state,
+        "session": now.session,
+        "mode": now.mode.name,
+        "faults": list(now.faults),
+        "caption": now.caption,
+        "warnings": runtime.warnings.current(),
+        "dropped_events": now.dropped_events,
     }
 
 
 @router.get("/state")
-async def get_state(stage: TheStage) -> dict[str, Any]:
+async def get_state(runtime: TheRuntime) -> dict[str, Any]:
     """The state, session, mode, open faults, caption and warnings."""
-    return snapshot(stage)
+    return describe_state(runtime)
 
 
 @router.post("/events", openapi_extra=takes({"event": "express", "name": "happy"}))
-async def post_event(stage: TheStage, body: JsonBody) -> dict[str, Any]:
+async def post_event(runtime: TheRuntime, body: JsonBody) -> dict[str, Any]:
     """Sends one event, and says what became of it."""
-    return report(await send(stage, body.pop("event", None), body))
+    return report(await send(runtime, body.pop("event", None), body))
 
 
 @router.get("/modes")
-async def get_modes(stage: TheStage) -> list[dict[str, Any]]:
-    shelf = stage.shelf
-    return [describe_mode(shelf, name) for name in shelf.library.modes]
+async def get_modes(runtime: TheRuntime) -> list[dict[str, Any]]:
+    packs = runtime.packs
+    return [describe_mode(packs, name) for name in packs.library.modes]
 
 
 @router.get("/mode")
-async def get_mode(stage: TheStage) -> dict[str, Any]:
+async def get_mode(runtime: TheRuntime) -> dict[str, Any]:
     """The whole of the current mode, so that an outside brain can follow it."""
-    return describe_mode(stage.shelf, stage.character.context.mode.name)
+    return describe_mode(runtime.packs, runtime.snapshot().mode.name)
 
 
 @router.put("/mode", openapi_extra=takes({"name": "cat"}))
-async def put_mode(stage: TheStage, body: JsonBody) -> dict[str, Any]:
-    if reason := (await send(stage, "mode", body)).reason:
+async def put_mode(runtime: TheRuntime, body: JsonBody) -> dict[str, Any]:
+    if reason := (await send(runtime, "mode", body)).reason:
         raise MochifaceError(f"The mode was not changed: {reason}.")
-    return await get_mode(stage)
+    return await get_mode(runtime)
 
 
 @router.get("/sounds")
-async def get_sounds(stage: TheStage, takes: bool = False) -> list[dict[str, Any]]:
-    return list_sounds(stage.shelf, takes)
+async def get_sounds(runtime: TheRuntime, takes: bool = False) -> list[dict[str, Any]]:
+    return list_sounds(runtime.packs, takes)
 
 
 @router.post("/sounds/play", openapi_extra=takes({"name": "cat/purr", "volume": 0.5}))
-async def play_sound(stage: TheStage, body: JsonBody) -> dict[str, Any]:
-    return report(await send(stage, "play", body))
+async def play_sound(runtime: TheRuntime, body: JsonBody) -> dict[str, Any]:
+    return report(await send(runtime, "play", body))
 
 
 @router.get("/frame.png", response_class=Response)
-def get_frame(stage: TheStage, size: str = "128x64", color: bool = False) -> Response:
+def get_frame(runtime: TheRuntime, size: str = "128x64", color: bool = False) -> Response:
     """The face as it is now."""
-    image = Painter(parse_size(size), color=color).image(stage.loop.frame())
+    image = Painter(parse_size(size), color=color).image(runtime.loop.frame())
     return Response(encode_png(image), media_type="image/png")

@@ -5,20 +5,20 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.runtime import Runtime
 from mochiface.server import api, brain_api, completions, dashboard, live
 from mochiface.server.guard import Guard
 
 
-def make_app(stage: Stage, open_host: str | None) -> ASGIApp:
+def make_app(runtime: Runtime, open_host: str | None) -> ASGIApp:
     # FastAPI's documentation pages load their scripts from the internet, so they are left out.
     app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
-    app.state.stage, app.state.audience = stage, live.Audience(stage)
+    app.state.runtime, app.state.clients = runtime, live.LiveClients(runtime)
     app.add_exception_handler(MochifaceError, _explain)
     for routes in (api, brain_api, completions, live):
         app.include_router(routes.router)
     app.mount("/", dashboard.Dashboard(app))
-    return Guard(app, stage.home, open_host, limits=brain_api.LIMITS | dashboard.LIMITS)
+    return Guard(app, runtime.home, open_host, limits=brain_api.LIMITS | dashboard.LIMITS)
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:

@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.packs.documents import parse_object
-from mochiface.server.requests import TheStage, takes
+from mochiface.server.requests import TheRuntime, takes
 
 router = APIRouter()
 
@@ -20,7 +20,7 @@ _EXAMPLE = {"stream": True, "messages": [{"role": "user", "content": "How are yo
 
 
 @router.post("/v1/chat/completions", openapi_extra=takes(_EXAMPLE))
-async def complete(stage: TheStage, request: Request) -> Response:
+async def complete(runtime: TheRuntime, request: Request) -> Response:
     """Answers the last user message in the current mode, for the caller to speak.
 
     The mode has its own persona and memory, so the other messages and the options are not used.
@@ -35,7 +35,7 @@ async def complete(stage: TheStage, request: Request) -> Response:
     except MochifaceError as error:
         problem = {"message": str(error), "type": "invalid_request_error"}
         return JSONResponse({"detail": str(error), "error": problem}, 422)
-    pieces = Relay(stage, question).pieces()
+    pieces = Relay(runtime, question).pieces()
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time())}
     head["model"] = "mochiface"
     if body.get("stream"):

@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidState
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import MAX_JSON_BYTES
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.runtime import Runtime
 from mochiface.server import address
 from mochiface.server.app import make_app
 
@@ -23,8 +23,8 @@ from mochiface.server.app import make_app
 class Server:
     """`link` opens the page, and carries the token if one is needed."""
 
-    def __init__(self, stage: Stage, host: str, port: int | None, https: bool = False) -> None:
-        self._stage = stage
+    def __init__(self, runtime: Runtime, host: str, port: int | None, https: bool = False) -> None:
+        self._runtime = runtime
         self._socket = _bind(host, port)
         bound, port = self._socket.getsockname()[:2]
         ip = ipaddress.ip_address(bound)
@@ -39,16 +39,16 @@ class Server:
             try:
                 scheme, (certificate, key) = (
                     "https",
-                    ensure_certificate(stage.home, local.strip("[]")),
+                    ensure_certificate(runtime.home, local.strip("[]")),
                 )
             except BaseException:
                 self._socket.close()
                 raise
         self._local_url = f"{scheme}://{local}:{port}"
-        self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(stage.home)}"
+        self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(runtime.home)}"
         self.link = f"{scheme}://{name}:{port}{self._query}"
         config = uvicorn.Config(
-            make_app(stage, local if ip.is_loopback else None),
+            make_app(runtime, local if ip.is_loopback else None),
             loop="asyncio",
             ws="websockets-sansio",
             ws_max_size=MAX_JSON_BYTES,
@@ -67,17 +67,17 @@ class Server:
     def start(self, open_page: bool) -> None:
         self._thread.start()
         try:
-            address.announce(self._stage.home, self._local_url)
+            address.announce(self._runtime.home, self._local_url)
         except OSError as error:
-            cause = f"{self._stage.home} cannot be written ({error.strerror})"
-            self._stage.notices.warn("home", f"{cause}, so commands will not find this robot.")
+            cause = f"{self._runtime.home} cannot be written ({error.strerror})"
+            self._runtime.warnings.warn("home", f"{cause}, so commands will not find this robot.")
         print(f"mochiface is at {self.link}", file=sys.stderr, flush=True)
         if open_page and _has_screen():
             link = self._local_url + self._query
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
     def close(self) -> None:
-        address.withdraw(self._stage.home, self._local_url)
+        address.withdraw(self._runtime.home, self._local_url)
         self._server.should_exit = True
         if self._thread.is_alive():
             self._thread.join(timeout=3)

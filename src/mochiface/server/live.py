@@ -14,8 +14,8 @@ from mochiface.core.model.frames import Frame
 from mochiface.packs.documents import parse_object
 from mochiface.paint.images import Painter, encode_jpeg, encode_png
 from mochiface.paint.sizes import parse_size
-from mochiface.runtime.stage import Stage
-from mochiface.server.api import snapshot
+from mochiface.runtime.runtime import Runtime
+from mochiface.server.api import describe_state
 from mochiface.server.brain_api import brain_status
 from mochiface.server.page_speaker import PageSpeaker
 
@@ -28,27 +28,27 @@ HISTORY = 100
 _STALLED_SECONDS = 1.0
 
 
-class Audience:
+class LiveClients:
     """The open sockets, and the recent trace that a new one starts with."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self.history: deque[dict[str, Any]] = deque(maxlen=HISTORY)
-        self.seats: tuple[Seat, ...] = ()
-        stage.loop.listen(self._hear)
-        stage.notices.on_change = self.refresh
-        stage.brain_host.watchers.append(self.refresh)
+        self.clients: tuple[LiveClient, ...] = ()
+        runtime.loop.subscribe(self._on_effect)
+        runtime.warnings.on_change = self.refresh
+        runtime.brain_host.watchers.append(self.refresh)
 
     def tell(self, message: dict[str, Any]) -> None:
         """Sends a message to every socket, from any thread."""
-        for seat in self.seats:
-            seat.tell(message)
+        for client in self.clients:
+            client.tell(message)
 
     def refresh(self) -> None:
         """Sends the state to every socket for which it is news."""
-        for seat in self.seats:
-            seat.wake()
+        for client in self.clients:
+            client.wake()
 
-    def _hear(self, effect: "Effect") -> None:
+    def _on_effect(self, effect: "Effect") -> None:
         if isinstance(effect, Traced):
             message = {"type": "trace", **effect.record}
             self.history.append(message)
@@ -57,12 +57,12 @@ class Audience:
             self.refresh()
 
 
-class Seat:
+class LiveClient:
     """One socket. It holds only the newest frame and a bounded backlog, however slow its reader."""
 
-    def __init__(self, socket: WebSocket, stage: Stage, audience: Audience) -> None:
-        self._socket, self._stage = socket, stage
-        self._messages = deque(audience.history, maxlen=2 * HISTORY)
+    def __init__(self, socket: WebSocket, runtime: Runtime, clients: LiveClients) -> None:
+        self._socket, self._runtime = socket, runtime
+        self._messages = deque(clients.history, maxlen=2 * HISTORY)
         self._loop = asyncio.get_running_loop()
         self._news, self._new_frame, self._drawn = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._frame: Frame | None = None
@@ -98,7 +98,7 @@ class Seat:
         finally:
             for task in tasks:
                 task.cancel()
-            self._stage.loop.unwatch(self._show)
+            self._runtime.loop.unwatch(self._show)
             self._be_speaker(False)
 
     async def _listen(self) -> None:
@@ -110,24 +110,28 @@ class Seat:
                 elif message.get("type") == "speaker":
                     self._be_speaker(bool(message.get("on")))
                 else:
-                    self._stage.loop.post(self._stage.event(message.pop("event", None), message))
+                    self._runtime.loop.post(
+                        self._runtime.event(message.pop("event", None), message)
+                    )
             except MochifaceError as error:
                 self.tell({"type": "error", "detail": str(error)})
 
     def _be_speaker(self, wanted: bool) -> None:
-        if wanted or self._stage.guest_speaker is self._speaker:
-            self._stage.guest_speaker = self._speaker if wanted else None
-            self._socket.app.state.audience.refresh()
+        if wanted or self._runtime.guest_speaker is self._speaker:
+            self._runtime.guest_speaker = self._speaker if wanted else None
+            self._socket.app.state.clients.refresh()
 
     async def _send_news(self) -> None:
         told = told_brain = None
         while True:
             self._news.clear()
-            state = snapshot(self._stage) | {"speaker": self._stage.guest_speaker is self._speaker}
+            state = describe_state(self._runtime) | {
+                "speaker": self._runtime.guest_speaker is self._speaker
+            }
             if state != told:
                 told = state
                 await self._socket.send_json({"type": "state", **state})
-            if self._stage.brain and (brain := brain_status(self._stage)) != told_brain:
+            if self._runtime.brain and (brain := brain_status(self._runtime)) != told_brain:
                 told_brain = brain
                 await self._socket.send_json({"type": "brain", **brain})
             while self._messages:
@@ -135,7 +139,7 @@ class Seat:
             await self._news.wait()
 
     async def _send_frames(self, painter: Painter, smooth: bool, paced: bool) -> None:
-        self._stage.loop.watch(self._show, smooth)
+        self._runtime.loop.watch(self._show, smooth)
         sent = b""
         while True:
             await self._new_frame.wait()
@@ -149,9 +153,9 @@ class Seat:
             try:
                 if not (await asyncio.wait([delivery], timeout=_STALLED_SECONDS))[0]:
                     # No frame is composed for a page that has stopped taking them.
-                    self._stage.loop.unwatch(self._show)
+                    self._runtime.loop.unwatch(self._show)
                     await delivery
-                    self._stage.loop.watch(self._show, smooth)
+                    self._runtime.loop.watch(self._show, smooth)
                 await delivery
             finally:
                 delivery.cancel()
@@ -178,7 +182,7 @@ async def live(
     paced: bool = False,
 ) -> None:
     """With `paced`, each frame waits until the last is answered with {"type": "drawn"}."""
-    stage, audience = socket.app.state.stage, socket.app.state.audience
+    runtime, clients = socket.app.state.runtime, socket.app.state.clients
     await socket.accept()
     try:
         painter = Painter(parse_size(size), color=color, live=True) if frames else None
@@ -186,9 +190,9 @@ async def live(
         await socket.send_json({"type": "error", "detail": str(error)})
         await socket.close(1008)
         return
-    seat = Seat(socket, stage, audience)
-    audience.seats += (seat,)
+    client = LiveClient(socket, runtime, clients)
+    clients.clients += (client,)
     try:
-        await seat.serve(painter, color, paced)
+        await client.serve(painter, color, paced)
     finally:
-        audience.seats = tuple(other for other in audience.seats if other is not seat)
+        clients.clients = tuple(other for other in clients.clients if other is not client)

@@ -17,7 +17,7 @@ from mochiface.core.model.events import IN_CONVERSATION, SAD
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.core.model.sounds import reading_ms
 from mochiface.core.sound.reader import mouth_percent
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.runtime import Runtime
 from mochiface.server.requests import send
 
 _TICK_SECONDS = 0.03
@@ -30,8 +30,8 @@ _running: set[asyncio.Task[None]] = set()
 class Relay:
     """One question. It holds one entry of the state machine, and is abandoned when that ends."""
 
-    def __init__(self, stage: Stage, question: str) -> None:
-        self._stage, self._question = stage, question
+    def __init__(self, runtime: Runtime, question: str) -> None:
+        self._runtime, self._question = runtime, question
         self._pieces: asyncio.Queue[str | None] = asyncio.Queue()
         self._stop = Stop()
         self._stamps: dict[str, int] = {}
@@ -66,23 +66,23 @@ class Relay:
             self._stop.set()
 
     def _sentences(self) -> Iterator[Sentence]:
-        if self._stage.brain is None:
+        if self._runtime.brain is None:
             raise MochifaceError("I am running without my brain. Start without --no-brain.")
         if not self._question:
             raise MochifaceError("I did not hear a question.")
-        with self._stage.brain.replying(self._question) as reply:
+        with self._runtime.brain.replying(self._question) as reply:
             self._stop.on(reply.sentences.stop.set)
             if (command := reply.command) and command.afterwards:
                 self._afterwards = command
             elif command and command.event:
-                self._stage.brain_host.send(command.event, **command.fields, **self._stamps)
+                self._runtime.brain_host.send(command.event, **command.fields, **self._stamps)
             yield from reply.sentences
 
     async def _answer(self, feed: Feed[Sentence]) -> None:
         while self._is_current() and not feed.wait(0, 0):
             await asyncio.sleep(_TICK_SECONDS)
         # Only now, since the question may have been a command that changed either.
-        context = self._stage.character.context
+        context = self._runtime.character.context
         if feed.items and (context.mode.speech or context.settings["mute"]):
             await self._answer_without_words(feed)
         elif feed.items and self._is_current() and await self._enter("reply_ready"):
@@ -90,7 +90,7 @@ class Relay:
         if not self._is_current():
             return
         if feed.error:
-            self._stage.notices.warn("reply", feed.error)
+            self._runtime.warnings.warn("reply", feed.error)
             self._apologise(feed.error)
             self._post("failed", reason=feed.error[:MAX_TEXT])
         elif not self._is_closed:
@@ -134,23 +134,23 @@ class Relay:
                 self._post("audio_level", level=0)
             else:
                 if not feed.error and await self._enter("audio_finished"):
-                    self._stage.notices.clear("reply")
+                    self._runtime.warnings.clear("reply")
                     self._conclude()
                 return
             await asyncio.sleep(_TICK_SECONDS)
 
     def _conclude(self) -> None:
         """Does what talking would have undone, such as going to sleep."""
-        status = self._stage.character.controller.status
+        status = self._runtime.character.controller.status
         command = self._afterwards
         if command and command.event and status.session == self._stamps["session"]:
-            self._stage.post(command.event, **command.fields, entry=status.entry)
+            self._runtime.post(command.event, **command.fields, entry=status.entry)
 
     def _abandon(self) -> None:
-        controller = self._stage.character.controller
+        controller = self._runtime.character.controller
         status, cause = controller.status, controller.cause
         if status.state == SAD and cause and cause.name == "timeout":
-            self._stage.notices.warn("reply", TOO_SLOW)
+            self._runtime.warnings.warn("reply", TOO_SLOW)
             self._apologise(TOO_SLOW)
         elif self._has_sent or status.state not in IN_CONVERSATION or self._holds_entry():
             # Once it has begun, wire-pod lets go of him only after one more piece. Before that,
@@ -178,17 +178,17 @@ class Relay:
         self._pieces.put_nowait(None)
 
     def _holds_entry(self) -> bool:
-        status = self._stage.character.controller.status
+        status = self._runtime.character.controller.status
         return status.entry == self._stamps.get("entry") and status.state in IN_CONVERSATION
 
     def _is_current(self) -> bool:
         return self._holds_entry() and not self._stop.is_set()
 
     async def _enter(self, event: str, **fields: Any) -> bool:
-        outcome = await send(self._stage, event, fields | self._stamps)
+        outcome = await send(self._runtime, event, fields | self._stamps)
         if outcome.accepted:
             self._stamps = {"session": outcome.session, "entry": outcome.entry}
         return outcome.accepted
 
     def _post(self, event: str, **fields: Any) -> None:
-        self._stage.post(event, **fields, **self._stamps)
+        self._runtime.post(event, **fields, **self._stamps)

@@ -1,4 +1,4 @@
-"""What routes share: the stage, a JSON body, and sending an event."""
+"""What routes share: the runtime, a JSON body, and sending an event."""
 
 import asyncio
 from typing import Annotated, Any
@@ -9,12 +9,12 @@ from starlette.requests import HTTPConnection
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import parse_object
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.runtime import Runtime
 
 
-async def _stage(request: HTTPConnection) -> Stage:
-    stage: Stage = request.app.state.stage
-    return stage
+async def _runtime(request: HTTPConnection) -> Runtime:
+    runtime: Runtime = request.app.state.runtime
+    return runtime
 
 
 async def _body(request: Request) -> dict[str, Any]:
@@ -22,7 +22,7 @@ async def _body(request: Request) -> dict[str, Any]:
     return parse_object(await request.body())
 
 
-TheStage = Annotated[Stage, Depends(_stage)]
+TheRuntime = Annotated[Runtime, Depends(_runtime)]
 JsonBody = Annotated[dict[str, Any], Depends(_body)]
 
 
@@ -32,14 +32,14 @@ def takes(example: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
-async def send(stage: Stage, name: object, fields: dict[str, Any]) -> Outcome:
+async def send(runtime: Runtime, name: object, fields: dict[str, Any]) -> Outcome:
     try:
-        event = stage.event(name, fields)
+        event = runtime.event(name, fields)
     except MochifaceError:
         # It may name a file that was written a moment ago.
-        await asyncio.to_thread(stage.keeper.check)
-        event = stage.event(name, fields)
-    return await asyncio.wrap_future(stage.loop.send(event))
+        await asyncio.to_thread(runtime.watcher.check)
+        event = runtime.event(name, fields)
+    return await asyncio.wrap_future(runtime.loop.send(event))
 
 
 def report(outcome: Outcome) -> dict[str, Any]:

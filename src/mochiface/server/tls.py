@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import write_atomically
-from mochiface.server.apart import run_apart
+from mochiface.worker import run_in_worker
 
 _LIFE = timedelta(days=800)  # Apple's systems refuse more than 825.
 _SLACK = timedelta(days=2)
@@ -46,7 +46,7 @@ def ensure_certificate(home: Path, address: str) -> tuple[Path, Path]:
             ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key)
             return certificate, key
         names |= set(about["names"])
-    public, private = run_apart(_generate, sorted(names), now)
+    public, private = run_in_worker(_generate, sorted(names), now)
     try:
         note.unlink(missing_ok=True)
         write_atomically(key, private, private=True)

@@ -1,7 +1,7 @@
 import pytest
 
+from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.body import Vector
-from mochiface.bodies.wiring import VectorSettings
 from tests.bodies.vector.firmware import TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, StandIn, credentials
 from tests.brain.rig import Rig
@@ -20,8 +20,8 @@ def sdk_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_checks(monkeypatch):
-    monkeypatch.setattr("mochiface.runtime.attachment._CHECK_SECONDS", 0.05)
-    monkeypatch.setattr("mochiface.runtime.attachment.FIRST_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("mochiface.runtime.body_runner._CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("mochiface.runtime.body_runner.FIRST_RETRY_SECONDS", 0.05)
 
 
 @pytest.fixture
@@ -72,8 +72,8 @@ def body(connect):
 
 
 @pytest.fixture
-def modes(shelf):
-    return shelf.library.modes
+def modes(packs):
+    return packs.library.modes
 
 
 @pytest.fixture

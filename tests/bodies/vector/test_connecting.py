@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from mochiface import MochifaceError, Robot
+from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.identity import read_identity
-from mochiface.bodies.wiring import VectorSettings
-from mochiface.runtime.checkup import examine
+from mochiface.doctor import examine
 from mochiface.runtime.settings import save_settings
 from tests.bodies.vector.firmware import TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, credentials
@@ -172,7 +172,7 @@ def test_a_missing_extra_is_named_with_its_install_command(monkeypatch, home):
 
 def test_the_server_the_doctor_and_the_endpoint_need_no_extra():
     code = (
-        "import sys, mochiface.server.app, mochiface.runtime.checkup\n"
+        "import sys, mochiface.server.app, mochiface.doctor\n"
         "print('mochiface.server.relay' in sys.modules)\n"
         "import mochiface.server.relay\n"
         "print({'grpc', 'anki_vector'} & set(sys.modules))"

@@ -15,7 +15,7 @@ from tests.driving import until
 
 def samples_of(rig, index):
     record = [record for record in rig.trace if record["kind"] == "sound"][index]
-    takes = rig.stage.shelf.library.sounds[record["name"]]
+    takes = rig.runtime.packs.library.sounds[record["name"]]
     return load_samples(next(take for take in takes if take.name == record["take"]))
 
 
@@ -62,7 +62,7 @@ def test_after_a_restart_of_his_the_mode_is_applied_again(vector, start):
     until(lambda: vector.asked("AppIntent"))
     worn = vector.variables
     vector.kill()
-    until(lambda: rig.stage.attachments[0].lost)
+    until(lambda: rig.runtime.runners[0].lost)
     vector.variables, vector.is_on = usual, True
     until(lambda: len(vector.asked("AppIntent")) == 2)
     assert vector.variables == worn != usual

@@ -10,9 +10,9 @@ import pytest
 from anki_vector.messaging import client, protocol
 
 from mochiface.audio.wav import wav_bytes
+from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.handshake import trusting
 from mochiface.bodies.vector.identity import read_identity
-from mochiface.bodies.wiring import VectorSettings
 from tests.bodies.vector.firmware import CALM, ON_CHARGER, TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, credentials
 from tests.driving import until

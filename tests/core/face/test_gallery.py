@@ -11,11 +11,11 @@ from PIL import Image
 
 from mochiface.core.model.events import STATES
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from mochiface.paint.images import Painter
 from tests.driving import bits, box, islands, pixels
 
-SHELF = load_shelf()
+SHELF = load_packs()
 LIBRARY = SHELF.library
 STUDIO = Studio(SHELF, "mochi", time="10:08")
 SHEETS = {

@@ -9,10 +9,10 @@ from mochiface.core.face.mono import MonoPainter
 from mochiface.core.face.raster import blob_columns
 from mochiface.core.model.frames import ROUND, Frame
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.driving import bits, box, pixels
 
-SHELF = load_shelf()
+SHELF = load_packs()
 STUDIO = Studio(SHELF, "mochi")
 
 

@@ -4,10 +4,10 @@ import pytest
 
 from mochiface.core.face.face import Face
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.driving import Driver, bits, box, islands, pixels
 
-SHELF = load_shelf()
+SHELF = load_packs()
 STUDIO = Studio(SHELF, "mochi")
 
 
@@ -109,7 +109,7 @@ def test_a_hiccup_rings_through_squash_and_dies_away():
 
 def test_a_state_that_plays_once_stops_even_a_looping_expression(home, write):
     write("themes/once/theme.json", {"states": {"idle": {"expression": "dizzy", "loop": False}}})
-    still = Studio(load_shelf(home), "mochi", {"theme": "once"}).state("idle").still
+    still = Studio(load_packs(home), "mochi", {"theme": "once"}).state("idle").still
     assert len({still(ms).stamps[0][5] for ms in (0, 300)}) == 2
     assert len({still(ms).stamps[0][5] for ms in (2000, 2300, 9100)}) == 1
 

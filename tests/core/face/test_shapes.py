@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from mochiface.core.face.layout import Layout, Offsets
 from mochiface.core.model.poses import POSE_FIELDS, STOCK_STYLE, STYLE_FIELDS, pack
 from mochiface.export.portraits import Studio
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.driving import box, islands, pixels
 
-SHELF = load_shelf()
+SHELF = load_packs()
 MODES = list(SHELF.library.modes)
 
 

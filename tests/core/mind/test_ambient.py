@@ -6,8 +6,8 @@ import pytest
 from tests.driving import Driver, bits, pixels
 
 
-def informed(shelf, **settings):
-    robot = Driver(shelf, **settings)
+def informed(packs, **settings):
+    robot = Driver(packs, **settings)
     robot.send("clock", time="15:04")
     robot.send("weather", temperature_c=21, code=0)
     return robot
@@ -17,29 +17,29 @@ def slots(robot):
     return [name.partition("/")[0] for name in robot.names("ambient")]
 
 
-def test_slots_start_after_a_minute_last_thirty_seconds_and_end_in_sleep(shelf):
-    robot = informed(shelf)
+def test_slots_start_after_a_minute_last_thirty_seconds_and_end_in_sleep(packs):
+    robot = informed(packs)
     robot.wait(3_600_000)
     assert [at for at, _ in robot.timed("ambient")] == list(range(60_000, 1_800_001, 30_000))
     assert sorted(slots(robot)[:4]) == ["clock", "clock_eyes", "mochi", "weather"]
     assert slots(robot)[-1] == robot.showing == "asleep"
 
 
-def test_with_no_data_it_shows_only_scenes_each_in_turn(shelf):
-    robot = Driver(shelf)
+def test_with_no_data_it_shows_only_scenes_each_in_turn(packs):
+    robot = Driver(packs)
     robot.wait(60_000 + 11 * 30_000)
-    assert robot.names("ambient") == [f"mochi/{name}" for name in shelf.library.scenes]
+    assert robot.names("ambient") == [f"mochi/{name}" for name in packs.library.scenes]
 
 
-def test_favourite_scenes_come_round_twice_as_often(shelf):
-    robot = Driver(shelf, "cat")
+def test_favourite_scenes_come_round_twice_as_often(packs):
+    robot = Driver(packs, "cat")
     robot.wait(60_000 + 14 * 30_000)
     shown = Counter(robot.names("ambient"))
     assert (shown["mochi/yawn"], shown["mochi/merge"], len(shown)) == (2, 1, 12)
 
 
-def test_each_spell_is_shuffled_and_opens_unlike_the_last(shelf):
-    robot, orders = informed(shelf), []
+def test_each_spell_is_shuffled_and_opens_unlike_the_last(packs):
+    robot, orders = informed(packs), []
     for _ in range(30):
         robot.effects.clear()
         robot.wait(179_000)
@@ -65,8 +65,8 @@ def test_each_spell_is_shuffled_and_opens_unlike_the_last(shelf):
         ("play", {"name": "cat/mew"}, False),
     ],
 )
-def test_only_interaction_leaves_and_it_does_so_without_a_jump(shelf, event, fields, leaves):
-    robot = Driver(shelf, "vector")
+def test_only_interaction_leaves_and_it_does_so_without_a_jump(packs, event, fields, leaves):
+    robot = Driver(packs, "vector")
     robot.wait(60_700)
     before = robot.frame()
     robot.send(event, **fields)
@@ -74,22 +74,22 @@ def test_only_interaction_leaves_and_it_does_so_without_a_jump(shelf, event, fie
     assert robot.frame().blobs[:2] == before.blobs[:2]
 
 
-def test_a_face_that_stays_in_view_does_not_keep_it_awake(shelf):
-    robot = Driver(shelf)
+def test_a_face_that_stays_in_view_does_not_keep_it_awake(packs):
+    robot = Driver(packs)
     for _ in range(7):
         robot.send("face_seen")
         robot.wait(10_000)
     assert slots(robot) == ["mochi"]
 
 
-def test_a_slot_ends_when_its_data_goes_bad(shelf):
-    robot = informed(shelf, sleep_seconds=86400, slot_seconds=3300)
+def test_a_slot_ends_when_its_data_goes_bad(packs):
+    robot = informed(packs, sleep_seconds=86400, slot_seconds=3300)
     while slots(robot)[-1:] != ["clock"]:
         robot.wait(60_000)
     robot.send("clock")
     assert slots(robot)[-1] in ("mochi", "weather")
 
-    robot = Driver(shelf, sleep_seconds=86400, slot_seconds=4000)
+    robot = Driver(packs, sleep_seconds=86400, slot_seconds=4000)
     robot.send("weather", temperature_c=21)
     robot.wait(20_000_000)
     timed = robot.timed("ambient")
@@ -98,22 +98,22 @@ def test_a_slot_ends_when_its_data_goes_bad(shelf):
     assert end_ms in (4_060_000, 7_200_000)
 
 
-def test_weather_is_good_for_two_hours(shelf):
-    world = informed(shelf).character.world
+def test_weather_is_good_for_two_hours(packs):
+    world = informed(packs).character.world
     assert world.readings(7_199_999)[0]["temperature"] == "21°C"
     assert world.readings(7_200_000)[0]["temperature"] == "--"
 
 
-def test_cards_follow_the_units_and_the_clock(shelf):
-    world = informed(shelf, units="fahrenheit", clock_hours=12).character.world
+def test_cards_follow_the_units_and_the_clock(packs):
+    world = informed(packs, units="fahrenheit", clock_hours=12).character.world
     values, due_ms = world.readings(0)
     assert (values["time"], values["half"], values["temperature"]) == ("3:04", "PM", "70°F")
     assert due_ms == 60_000
     assert world.readings(9 * 3_600_000)[0]["time"] == "12:04"
 
 
-def test_the_clock_on_screen_ticks_over(shelf):
-    robot = informed(shelf)
+def test_the_clock_on_screen_ticks_over(packs):
+    robot = informed(packs)
     robot.send("scene", name="clock", seconds=300)
     robot.wait(56_000)
     before = bits(robot.frame())
@@ -121,8 +121,8 @@ def test_the_clock_on_screen_ticks_over(shelf):
     assert bits(robot.frame()) != before
 
 
-def test_sleep_waits_for_the_conversation_and_interaction_wakes(shelf):
-    robot = Driver(shelf)
+def test_sleep_waits_for_the_conversation_and_interaction_wakes(packs):
+    robot = Driver(packs)
     robot.send("say", text="Good night")
     robot.send("sleep")
     assert slots(robot) == []
@@ -132,8 +132,8 @@ def test_sleep_waits_for_the_conversation_and_interaction_wakes(shelf):
 
 
 @pytest.mark.parametrize(("mode", "theme"), [("mochi", "plain"), ("johnny5", ""), ("cat", "")])
-def test_over_eight_untouched_hours_no_pixel_is_lit_a_fifth_of_the_time(shelf, mode, theme):
-    robot, lit, count = informed(shelf, mode=mode, theme=theme), Counter(), 0
+def test_over_eight_untouched_hours_no_pixel_is_lit_a_fifth_of_the_time(packs, mode, theme):
+    robot, lit, count = informed(packs, mode=mode, theme=theme), Counter(), 0
     for frame in robot.frames(8 * 3_600_000, 19_700):
         lit.update(pixels(frame))
         count += 1

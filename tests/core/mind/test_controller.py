@@ -5,8 +5,8 @@ from tests.driving import Driver
 
 
 @pytest.fixture
-def robot(shelf):
-    return Driver(shelf, "vector")
+def robot(packs):
+    return Driver(packs, "vector")
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,8 @@ def test_deadlines_fire_on_the_millisecond_however_late_the_step(robot, event, f
     assert robot.timed("state")[1:] == expected
 
 
-def test_deadlines_are_settings(shelf):
-    robot = Driver(shelf, thinking_seconds=2, sad_seconds=0.5)
+def test_deadlines_are_settings(packs):
+    robot = Driver(packs, thinking_seconds=2, sad_seconds=0.5)
     robot.send("ask")
     robot.wait(9000)
     assert robot.timed("state") == [(0, "thinking"), (2000, "sad"), (2500, "idle")]
@@ -98,8 +98,8 @@ def test_a_failure_says_why(robot):
     assert (robot.state, robot.frame().caption) == ("sad", "The server is down.")
 
 
-def test_no_say_of_a_full_queue_outlasts_a_short_fault(shelf):
-    robot = Driver(shelf)
+def test_no_say_of_a_full_queue_outlasts_a_short_fault(packs):
+    robot = Driver(packs)
     robot.send("ask")
     for _ in range(8):
         robot.send("say", text="Too late.")

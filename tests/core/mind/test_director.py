@@ -4,8 +4,8 @@ from tests.driving import Driver, pixels
 
 
 @pytest.fixture
-def robot(shelf):
-    return Driver(shelf)
+def robot(packs):
+    return Driver(packs)
 
 
 def test_a_hold_delays_the_picture_but_never_the_state(robot):
@@ -77,8 +77,8 @@ def test_feedback_in_a_conversation_shows_and_leaves_the_state_alone(robot):
     assert (robot.state, robot.showing) == ("thinking", "thinking")
 
 
-def test_a_scene_asked_for_plays_one_cycle_at_the_set_speed(shelf):
-    robot = Driver(shelf, speed=2)
+def test_a_scene_asked_for_plays_one_cycle_at_the_set_speed(packs):
+    robot = Driver(packs, speed=2)
     robot.send("scene", name="merge")
     robot.wait(1749)
     assert robot.showing == "merge"
@@ -105,17 +105,17 @@ def test_the_error_face_shows_the_newest_cause_then_dims_and_drifts(robot):
     assert len({len(lit) for lit in later}) == 1, "the name must never drift off the screen"
 
 
-def test_the_mode_colour_beats_the_users_which_beats_the_themes(shelf):
-    assert Driver(shelf).frame().palette.eye == 0x9BE8FF
-    robot = Driver(shelf, "hal", eye_color="#0f0")
+def test_the_mode_colour_beats_the_users_which_beats_the_themes(packs):
+    assert Driver(packs).frame().palette.eye == 0x9BE8FF
+    robot = Driver(packs, "hal", eye_color="#0f0")
     assert robot.frame().palette.eye == 0xFF2A1F
     robot.send("mode", name="vector")
     assert robot.frame().palette.eye == 0x00FF00
 
 
-def test_the_plain_theme_has_a_colour_and_a_label_for_each_state_and_the_same_trace(shelf):
+def test_the_plain_theme_has_a_colour_and_a_label_for_each_state_and_the_same_trace(packs):
     def run(theme):
-        robot, frames = Driver(shelf, theme=theme), []
+        robot, frames = Driver(packs, theme=theme), []
         for event in (
             "blink",
             "wake_word",

@@ -3,13 +3,13 @@ from itertools import pairwise
 import pytest
 
 from mochiface.core.model.effects import Missing, Play, Speak, StopClip
-from mochiface.packs.library import load_shelf
+from mochiface.packs.library import load_packs
 from tests.driving import Driver
 
 
 @pytest.fixture
-def cat(shelf):
-    return Driver(shelf, "cat")
+def cat(packs):
+    return Driver(packs, "cat")
 
 
 def hold_the_speaker(robot, sound="cat/yawn"):
@@ -42,8 +42,8 @@ def test_a_reaction_is_dropped_once_it_has_waited_two_seconds(cat, waited_ms, pl
     assert ("cat/hiss" in cat.names("sound")) == plays
 
 
-def test_a_sequence_is_one_turn_that_nothing_comes_between(shelf):
-    robot = Driver(shelf, "wall-e")
+def test_a_sequence_is_one_turn_that_nothing_comes_between(packs):
+    robot = Driver(packs, "wall-e")
     robot.send("touched")
     robot.send("shaken")
     robot.send("play", name="happy", volume=0.1)
@@ -79,9 +79,9 @@ def test_a_mode_switch_drops_queued_sounds(cat):
     assert cat.names("sound") == ["cat/yawn"]
 
 
-def test_a_fault_has_its_cue_and_mute_silences_even_that(shelf):
+def test_a_fault_has_its_cue_and_mute_silences_even_that(packs):
     for mute in (False, True):
-        robot = Driver(shelf, mute=mute)
+        robot = Driver(packs, mute=mute)
         robot.send("fault", name="x")
         assert robot.send("play", name="coo").accepted != mute
         assert robot.names("sound") == ([] if mute else ["mochi/fault"])
@@ -109,7 +109,7 @@ def test_the_queue_is_bounded(cat):
 
 
 def test_a_missing_sound_is_skipped_and_reported_once():
-    cat = Driver(load_shelf(starters=False), "cat")
+    cat = Driver(load_packs(starters=False), "cat")
     for _ in range(3):
         cat.send("stroked")
         cat.wait(9000)
@@ -117,8 +117,8 @@ def test_a_missing_sound_is_skipped_and_reported_once():
 
 
 @pytest.mark.parametrize(("mode", "noise"), [("wall-e", "motor"), ("astromech", "beep")])
-def test_a_wordless_mode_speaks_in_sounds_that_fit_the_feeling_and_length(shelf, mode, noise):
-    robot = Driver(shelf, mode)
+def test_a_wordless_mode_speaks_in_sounds_that_fit_the_feeling_and_length(packs, mode, noise):
+    robot = Driver(packs, mode)
     robot.send("say", text="word " * 20, feeling="sad")
     robot.wait(9000)
     (speech,), heard = robot.made(Speak), robot.records("sound")
@@ -132,8 +132,8 @@ def test_a_wordless_mode_speaks_in_sounds_that_fit_the_feeling_and_length(shelf,
 
 
 @pytest.mark.parametrize("name", ["WALL-E", "Mochi"])
-def test_two_notes_stand_for_wall_es_name(shelf, name):
-    robot = Driver(shelf, "wall-e")
+def test_two_notes_stand_for_wall_es_name(packs, name):
+    robot = Driver(packs, "wall-e")
     robot.send("say", text=f"Hello, I am {name}!")
     robot.wait(9000)
     assert robot.names("sound").count("wall-e/name") == 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mochiface.bodies.wiring import LcdSettings, OledSettings, PanelSettings
+from mochiface.bodies.settings import LcdSettings, OledSettings, PanelSettings
 from mochiface.core.model.errors import MochifaceError
 
 from .models import Model

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mochiface.bodies.body import Post
+from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.audio import Audio
 from mochiface.bodies.vector.conduct import Conduct
 from mochiface.bodies.vector.console import Console
@@ -18,7 +19,6 @@ from mochiface.bodies.vector.link import Link
 from mochiface.bodies.vector.reports import Reports
 from mochiface.bodies.vector.screen import Screen
 from mochiface.bodies.vector.senses import Senses
-from mochiface.bodies.wiring import VectorSettings
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame

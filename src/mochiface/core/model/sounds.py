@@ -37,7 +37,7 @@ class Line:
 
 
 @dataclass(kw_only=True, frozen=True)
-class Turn:
+class QueuedSound:
     """A turn at the speaker: clips that play one after another with nothing between them.
 
     A clip given as "SET/NAME" gets its take when it starts.

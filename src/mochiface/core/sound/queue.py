@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..model.effects import Play, StopClip
 from ..model.numbers import NEVER
-from ..model.sounds import ASKED, REACTION, SPEECH, Line, Turn, reading_ms
+from ..model.sounds import ASKED, REACTION, SPEECH, Line, QueuedSound, reading_ms
 from .takes import Takes
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ class SoundQueue:
         self.takes = Takes(context, chance)
         self.playing: Play | None = None
         self.due_ms = NEVER
-        self._waiting: list[Turn] = []
-        self._turn: Turn | None = None
+        self._waiting: list[QueuedSound] = []
+        self._turn: QueuedSound | None = None
         self._rest: list[str | Take | Line] = []
         self._clips_played = 0
         self._length_ms = 0
@@ -56,7 +56,9 @@ class SoundQueue:
         place = len([turn for turn in waiting if turn.priority <= priority])
         if place == CAPACITY:
             return f"{CAPACITY} sounds are already waiting"
-        waiting.insert(place, Turn(clips=clips, priority=priority, asked_ms=now_ms, volume=volume))
+        waiting.insert(
+            place, QueuedSound(clips=clips, priority=priority, asked_ms=now_ms, volume=volume)
+        )
         del waiting[CAPACITY:]
         return None
 
@@ -96,12 +98,12 @@ class SoundQueue:
             else:
                 return
 
-    def _too_soon(self, clip: str | Take | Line, turn: Turn, now_ms: int) -> bool:
+    def _too_soon(self, clip: str | Take | Line, turn: QueuedSound, now_ms: int) -> bool:
         if turn.priority != REACTION or not isinstance(clip, str):
             return False
         return now_ms - self._started_ms.get(clip, -NEVER) < REPEAT_MS
 
-    def _start(self, clip: str | Take | Line, turn: Turn, now_ms: int) -> None:
+    def _start(self, clip: str | Take | Line, turn: QueuedSound, now_ms: int) -> None:
         context = self._context
         if isinstance(clip, str):
             if not self.takes.exists(clip):
@@ -121,5 +123,5 @@ class SoundQueue:
         context.effects.append(self.playing)
 
 
-def _expired(turn: Turn, now_ms: int) -> bool:
+def _expired(turn: QueuedSound, now_ms: int) -> bool:
     return turn.priority > ASKED and now_ms - turn.asked_ms >= PATIENCE_MS

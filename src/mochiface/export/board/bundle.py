@@ -12,7 +12,7 @@ from mochiface.core.model.sounds import Take
 from mochiface.export.board.atlas import pack_atlas
 from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
-from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.sounds import load_samples
 
@@ -35,18 +35,18 @@ class Bundle:
 
 
 def build_bundle(
-    shelf: Shelf, mode: str, settings: Mapping[str, Any], *, sounds: bool = True
+    packs: LoadedPacks, mode: str, settings: Mapping[str, Any], *, sounds: bool = True
 ) -> Bundle:
     """A board that starts in `mode`. It can switch to any other, but has only this one's sounds.
 
     `settings` are the character's.
     """
-    shelf.require_mode(mode)
+    packs.require_mode(mode)
     notes = []
-    theme = Context(shelf.library, mode, dict(settings)).theme
+    theme = Context(packs.library, mode, dict(settings)).theme
     if theme.films:
         notes.append(f"A board cannot show the image theme {theme.name}. It gets the drawn face.")
-    library = _drawn(shelf.library)
+    library = _drawn(packs.library)
 
     files = {name: (FIRMWARE / name).read_bytes() for name in ("main.py", CONFIG)}
     files |= compiled_modules()
@@ -56,7 +56,7 @@ def build_bundle(
         files[f"{DATA}/{paths[take]}"] = load_samples(take)
     usual = default_settings()
     changed = {name: value for name, value in settings.items() if value != usual[name]}
-    files[f"{DATA}/pack.bin"] = pack_library(library, shelf.emoji, mode, changed, paths)
+    files[f"{DATA}/pack.bin"] = pack_library(library, packs.emoji, mode, changed, paths)
     spare_bytes = _USUAL_ROOM_BYTES - sum(map(len, files.values()))
     files[f"{DATA}/sprites.bin"] = pack_atlas(library, mode, changed, spare_bytes)
 
@@ -72,7 +72,7 @@ def _drawn(library: Library) -> Library:
     """Each image theme gives way to the default face, or to the built-in one if that is one too."""
     default = library.themes[DEFAULT_THEME]
     if default.films:
-        default = load_shelf().library.themes[DEFAULT_THEME]
+        default = load_packs().library.themes[DEFAULT_THEME]
     themes = {name: default if theme.films else theme for name, theme in library.themes.items()}
     return replace(library, themes=themes)
 

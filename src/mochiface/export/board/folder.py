@@ -12,12 +12,12 @@ from mochiface.export.board.manifest import (
     manifest_bytes,
     read_manifest,
 )
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.settings import Settings
 
 
 def export_board(
-    folder: Path, shelf: Shelf, settings: Settings, mode: str, *, sounds: bool = True
+    folder: Path, shelf: LoadedPacks, settings: Settings, mode: str, *, sounds: bool = True
 ) -> list[str]:
     """Writes a folder that is ready for mpremote, and returns what the user should be told."""
     bundle = build_bundle(shelf, mode, settings.character, sounds=sounds)

@@ -13,14 +13,14 @@ from mochiface.server.studio import (
     sharing,
     sounds,
 )
-from mochiface.server.studio.desk import Desk
+from mochiface.server.studio.editor_state import EditorState
 
 
 def make_studio(main: FastAPI) -> FastAPI:
     """An app that shares the main one's robot, and its way of reporting a mistake."""
     app = FastAPI(openapi_url=None, exception_handlers=dict(main.exception_handlers))
-    app.state.stage = main.state.stage
-    app.state.desk = Desk(main.state.stage, main.state.audience)
+    app.state.runtime = main.state.runtime
+    app.state.editor = EditorState(main.state.runtime, main.state.clients)
     app.add_exception_handler(ConflictError, _refuse)
     app.add_exception_handler(OSError, _explain_disk)
     for routes in (library, files, previews, sharing, sounds, settings, exports):

@@ -12,10 +12,10 @@ from fastapi.responses import FileResponse
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import validated
 from mochiface.packs.names import unknown
-from mochiface.server.apart import run_apart
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio.desk import TheDesk
-from mochiface.server.studio.exporting import KINDS, Order, make_export
+from mochiface.server.studio.editor_state import TheEditor
+from mochiface.server.studio.export_jobs import KINDS, Order, make_export
+from mochiface.worker import run_in_worker
 
 router = APIRouter()
 
@@ -24,33 +24,33 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @router.post("/exports/{kind}", openapi_extra=takes({"mode": "cat", "size": "240x240"}))
-def post_export(desk: TheDesk, kind: str, body: JsonBody) -> dict[str, Any]:
+def post_export(editor: TheEditor, kind: str, body: JsonBody) -> dict[str, Any]:
     """Makes gifs, xiaozhi, header, lvgl, board or scene. Gives a `report` and a `download` path."""
     if kind not in KINDS:
         raise unknown("export", kind, KINDS)
-    context = desk.stage.character.context
-    order = validated(Order, {"mode": context.mode.name} | body)
+    now = editor.runtime.snapshot()
+    order = validated(Order, {"mode": now.mode.name} | body)
     base: Path | None = None
     if kind == "xiaozhi":
         if not order.upload:
             raise MochifaceError("Upload the board's own assets.bin first.")
-        base = desk.scratch.get(order.upload).only_file()
-    batch = desk.scratch.new()
+        base = editor.scratch.get(order.upload).only_file()
+    batch = editor.scratch.new()
     try:
         with _ONE_AT_A_TIME:
-            made = run_apart(
-                make_export, desk.home, dict(context.settings), kind, order, base, batch.folder
+            made = run_in_worker(
+                make_export, editor.home, dict(now.settings), kind, order, base, batch.folder
             )
     except BaseException:
-        desk.scratch.drop(batch)
+        editor.scratch.drop(batch)
         raise
     return asdict(made) | {"download": f"/api/downloads/{batch.id}/{quote(made.file)}"}
 
 
 @router.get("/downloads/{download}/{name}", response_class=FileResponse)
-def get_download(desk: TheDesk, download: str, name: str) -> FileResponse:
+def get_download(editor: TheEditor, download: str, name: str) -> FileResponse:
     """A finished export. The latest few are kept."""
-    path = desk.scratch.get(download).place(name)
+    path = editor.scratch.get(download).place(name)
     if not path.is_file():
         raise MochifaceError(f"There is no {name[:80]!r} to download.")
     return FileResponse(path, filename=name, media_type="application/octet-stream")

@@ -8,9 +8,9 @@ from fastapi import APIRouter
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs import editing, trash
 from mochiface.packs.documents import Spec, validated
-from mochiface.runtime.checking import check_draft
+from mochiface.runtime.validate import check_draft
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio.desk import TheDesk
+from mochiface.server.studio.editor_state import TheEditor
 
 router = APIRouter()
 
@@ -23,61 +23,61 @@ class _Draft(Spec):
 
 
 @router.get("/files/{kind}/{name}")
-def get_file(desk: TheDesk, kind: str, name: str) -> dict[str, Any]:
+def get_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
     """A mode, scene or other file as it is written: its `content`, `version` and `origin`."""
-    return asdict(editing.open_file(desk.home, kind, name))
+    return asdict(editing.open_file(editor.home, kind, name))
 
 
 @router.put("/files/{kind}/{name}", openapi_extra=takes(_EXAMPLE | {"version": None}))
-def put_file(desk: TheDesk, kind: str, name: str, body: JsonBody) -> dict[str, Any]:
+def put_file(editor: TheEditor, kind: str, name: str, body: JsonBody) -> dict[str, Any]:
     """Saves it. Gives 409 if `version` is not the file's, or is left out and the name is taken."""
     draft = validated(_Draft, body)
-    with desk.changing():
-        return asdict(editing.save_file(desk.home, kind, name, draft.content, draft.version))
+    with editor.changing():
+        return asdict(editing.save_file(editor.home, kind, name, draft.content, draft.version))
 
 
 @router.post("/files/{kind}/{name}/check", openapi_extra=takes(_EXAMPLE))
-def check_file(desk: TheDesk, kind: str, name: str, body: JsonBody) -> list[dict[str, Any]]:
+def check_file(editor: TheEditor, kind: str, name: str, body: JsonBody) -> list[dict[str, Any]]:
     """What `mochiface check` would say of this content. Nothing is saved."""
     content = validated(_Draft, body).content
     try:
-        draft = editing.draft_of(desk.home, kind, name, content)
+        draft = editing.draft_of(editor.home, kind, name, content)
     except MochifaceError as error:
         return [{"text": str(error), "is_advice": False}]
     return [
         {"text": finding.text.removeprefix(f"{draft.path}: "), "is_advice": finding.is_advice}
-        for finding in check_draft(draft, desk.home)
+        for finding in check_draft(draft, editor.home)
     ]
 
 
 @router.delete("/files/{kind}/{name}")
-def delete_file(desk: TheDesk, kind: str, name: str) -> dict[str, Any]:
+def delete_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
     """Moves a file of the user's to the trash. A built-in one of that name comes back."""
-    with desk.changing():
-        path = editing.file_of(desk.home, kind, name)
+    with editor.changing():
+        path = editing.file_of(editor.home, kind, name)
         if path is None:
             raise MochifaceError(f"You have no {kind} called {name}. Built-in ones always stay.")
-        item = trash.throw_away(desk.home, kind, name, [editing.whole_of(path, kind)])
+        item = trash.throw_away(editor.home, kind, name, [editing.whole_of(path, kind)])
     return asdict(item)
 
 
 @router.get("/trash")
-def get_trash(desk: TheDesk) -> list[dict[str, Any]]:
+def get_trash(editor: TheEditor) -> list[dict[str, Any]]:
     """What has been deleted or replaced, the newest first."""
-    return [asdict(item) for item in trash.list_trash(desk.home)]
+    return [asdict(item) for item in trash.list_trash(editor.home)]
 
 
 @router.post("/trash/{item}/restore")
-def restore_item(desk: TheDesk, item: str, replace: bool = False) -> dict[str, Any]:
+def restore_item(editor: TheEditor, item: str, replace: bool = False) -> dict[str, Any]:
     """Brings it back. Gives 409 if its name is taken, unless the two are to change places."""
-    with desk.changing():
-        return asdict(trash.restore(desk.home, item, replace=replace))
+    with editor.changing():
+        return asdict(trash.restore(editor.home, item, replace=replace))
 
 
 @router.delete("/trash/{item}")
-def erase_item(desk: TheDesk, item: str) -> dict[str, Any]:
+def erase_item(editor: TheEditor, item: str) -> dict[str, Any]:
     """Deletes it for good."""
-    with desk.changing():
-        trash.erase(desk.home, item)
-    desk.announce("library")
+    with editor.changing():
+        trash.erase(editor.home, item)
+    editor.announce("library")
     return {"id": item}

@@ -14,21 +14,21 @@ from mochiface.packs.listing import list_files
 from mochiface.packs.modes import SENSE_EVENTS
 from mochiface.runtime.catalog import BODY_NAMES
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio.desk import TheDesk
+from mochiface.server.studio.editor_state import TheEditor
 
 router = APIRouter()
 
 
 @router.get("/library")
-def get_library(desk: TheDesk) -> dict[str, Any]:
+def get_library(editor: TheEditor) -> dict[str, Any]:
     """The name, description and origin of every mode, expression, scene, theme and preset."""
-    answer: dict[str, Any] = {"revision": desk.revision}
-    shelf = desk.fitting.saved
+    answer: dict[str, Any] = {"revision": editor.revision}
+    packs = editor.unsaved.saved
     for kind in ("mode", "expression", "scene", "theme", "preset"):
         built_in = {name for name, _ in find_files(BUILT_IN, kind)}
-        listed = list_files(shelf, kind)
+        listed = list_files(packs, kind)
         answer[f"{kind}s"] = [each | {"built_in": each["name"] in built_in} for each in listed]
-    return answer | {"sounds": list(shelf.library.sounds)}
+    return answer | {"sounds": list(packs.library.sounds)}
 
 
 @router.get("/vocabulary")
@@ -58,14 +58,14 @@ async def get_vocabulary() -> dict[str, Any]:
 
 
 @router.get("/looks")
-async def get_looks(desk: TheDesk) -> dict[str, Any]:
+async def get_looks(editor: TheEditor) -> dict[str, Any]:
     """The unsaved `looks` by mode, and the `run` of the robot that they will end with."""
-    return {"looks": desk.fitting.looks, "run": desk.run}
+    return {"looks": editor.unsaved.looks, "run": editor.run}
 
 
 @router.put("/looks/{mode}", openapi_extra=takes({"eyes": {"scale": 1.2}, "eye_color": "#ffb347"}))
-def put_look(desk: TheDesk, mode: str, body: JsonBody) -> dict[str, Any]:
+def put_look(editor: TheEditor, mode: str, body: JsonBody) -> dict[str, Any]:
     """Has a mode try on `eyes`, `mouth` and `eye_color` at once. `{}` takes them off again."""
-    desk.fitting.wear(mode, body)
-    desk.announce("looks")
-    return {"looks": desk.fitting.looks, "run": desk.run}
+    editor.unsaved.wear(mode, body)
+    editor.announce("looks")
+    return {"looks": editor.unsaved.looks, "run": editor.run}

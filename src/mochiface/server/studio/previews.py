@@ -9,8 +9,8 @@ from pydantic import Field
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.names import unknown
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio import drawing
-from mochiface.server.studio.desk import TheDesk
+from mochiface.server.studio import preview_jobs
+from mochiface.server.studio.editor_state import TheEditor
 
 router = APIRouter()
 
@@ -22,7 +22,7 @@ class _Moment(Spec):
 
 @router.get("/previews/{kind}/{name}", response_class=Response)
 async def get_preview(
-    desk: TheDesk,
+    editor: TheEditor,
     kind: str,
     name: str,
     mode: str = "",
@@ -30,17 +30,21 @@ async def get_preview(
     animated: bool = False,
 ) -> Response:
     """A state, expression or scene at 256×128: a JPEG, or if `animated` a GIF."""
-    if kind not in drawing.KINDS:
-        raise unknown("kind of preview", kind, drawing.KINDS)
-    revision, shelf, context = desk.revision, desk.fitting.saved, desk.stage.character.context
-    if theme and theme not in shelf.library.themes:
-        raise unknown("theme", theme, shelf.library.themes)
-    mode = mode or context.mode.name
-    chosen = {"theme": theme or context.settings["theme"]}
-    chosen |= {setting: context.settings[setting] for setting in ("eye_color", "speed")}
+    if kind not in preview_jobs.KINDS:
+        raise unknown("kind of preview", kind, preview_jobs.KINDS)
+    revision, packs, now = (
+        editor.revision,
+        editor.unsaved.saved,
+        editor.runtime.snapshot(),
+    )
+    if theme and theme not in packs.library.themes:
+        raise unknown("theme", theme, packs.library.themes)
+    mode = mode or now.mode.name
+    chosen = {"theme": theme or now.settings["theme"]}
+    chosen |= {setting: now.settings[setting] for setting in ("eye_color", "speed")}
     key = (revision, kind, name, mode, animated, *chosen.values())
-    job = partial(drawing.saved, mode, chosen, kind, name, animated)
-    data = await desk.easel.draw(key, shelf, job)
+    job = partial(preview_jobs.saved, mode, chosen, kind, name, animated)
+    data = await editor.previews.draw(key, packs, job)
     return Response(data, media_type="image/gif" if animated else "image/jpeg")
 
 
@@ -49,9 +53,11 @@ async def get_preview(
     response_class=Response,
     openapi_extra=takes({"content": {"keys": [{"x": -8}, {"x": 8}]}, "at_ms": 200}),
 )
-async def draw_draft(desk: TheDesk, body: JsonBody) -> Response:
+async def draw_draft(editor: TheEditor, body: JsonBody) -> Response:
     """A JPEG of one moment of an unsaved scene, in the current mode."""
-    moment, context = validated(_Moment, body), desk.stage.character.context
-    mode, settings = context.mode.name, dict(context.settings)
-    job = partial(drawing.moment, mode, settings, moment.content, moment.at_ms)
-    return Response(await desk.easel.draw(None, desk.fitting.saved, job), media_type="image/jpeg")
+    moment, now = validated(_Moment, body), editor.runtime.snapshot()
+    mode, settings = now.mode.name, dict(now.settings)
+    job = partial(preview_jobs.moment, mode, settings, moment.content, moment.at_ms)
+    return Response(
+        await editor.previews.draw(None, editor.unsaved.saved, job), media_type="image/jpeg"
+    )

@@ -18,9 +18,9 @@ from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError, file_of
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.names import checked_name
-from mochiface.server.apart import run_apart
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio.desk import TheDesk
+from mochiface.server.studio.editor_state import TheEditor
+from mochiface.worker import run_in_worker
 
 router = APIRouter()
 
@@ -41,15 +41,15 @@ class _ThemeImport(Spec):
 
 
 @router.post("/uploads")
-def start_upload(desk: TheDesk) -> dict[str, Any]:
+def start_upload(editor: TheEditor) -> dict[str, Any]:
     """Starts an `upload`, for the routes that take files. The latest six are kept."""
-    return {"upload": desk.scratch.new().id}
+    return {"upload": editor.scratch.new().id}
 
 
 @router.put("/uploads/{upload}/{name:path}", openapi_extra={"requestBody": _FILE})
-async def put_upload(desk: TheDesk, upload: str, name: str, request: Request) -> dict[str, Any]:
+async def put_upload(editor: TheEditor, upload: str, name: str, request: Request) -> dict[str, Any]:
     """Adds a file to an upload, which may hold 200 MB."""
-    batch = desk.scratch.get(upload)
+    batch = editor.scratch.get(upload)
     path = batch.place(name)
     batch.count(1, 0)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ async def put_upload(desk: TheDesk, upload: str, name: str, request: Request) ->
                 batch.count(0, len(chunk))
                 await asyncio.to_thread(file.write, chunk)
     except BaseException as error:
-        desk.scratch.drop(batch)
+        editor.scratch.drop(batch)
         if isinstance(error, ClientDisconnect):
             raise MochifaceError("The upload was broken off.") from None
         raise
@@ -67,37 +67,39 @@ async def put_upload(desk: TheDesk, upload: str, name: str, request: Request) ->
 
 
 @router.get("/modes/{name}/zip", response_class=FileResponse)
-def export_mode(desk: TheDesk, name: str) -> FileResponse:
+def export_mode(editor: TheEditor, name: str) -> FileResponse:
     """The mode with the user's own sounds, theme, preset, expressions, glyphs and scenes for it."""
     from mochiface.packs.mode_export import write_mode_zip
 
-    path = (batch := desk.scratch.new()).place(f"{checked_name(name, 'mode')}.zip")
-    write_mode_zip(desk.fitting.saved, name, path)
-    tidy = BackgroundTask(desk.scratch.drop, batch)
+    path = (batch := editor.scratch.new()).place(f"{checked_name(name, 'mode')}.zip")
+    write_mode_zip(editor.unsaved.saved, name, path)
+    tidy = BackgroundTask(editor.scratch.drop, batch)
     return FileResponse(path, filename=path.name, background=tidy)
 
 
 @router.post("/modes", openapi_extra=takes({"upload": "ID", "name": None, "replace": False}))
-def install_mode(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+def install_mode(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Installs an uploaded zip. Gives 409 and the `clashes` rather than replace anything."""
     from mochiface.packs.mode_import import import_mode
 
     wish = validated(_ModeImport, body)
-    batch = desk.scratch.get(wish.upload)
-    with desk.changing():
+    batch = editor.scratch.get(wish.upload)
+    with editor.changing():
         archive = batch.only_file()
-        installed = run_apart(import_mode, desk.home, archive, name=wish.name, replace=wish.replace)
-    desk.scratch.drop(batch)
+        installed = run_in_worker(
+            import_mode, editor.home, archive, name=wish.name, replace=wish.replace
+        )
+    editor.scratch.drop(batch)
     return asdict(installed)
 
 
 @router.post("/themes", openapi_extra=takes({"upload": "ID", "name": "otto", "replace": False}))
-def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+def install_theme(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Makes a theme of uploaded images, or a zip of them, and says which file serves what."""
     from mochiface.packs.theme_import import import_theme
 
-    wish, home = validated(_ThemeImport, body), desk.home
-    batch = desk.scratch.get(wish.upload)
+    wish, home = validated(_ThemeImport, body), editor.home
+    batch = editor.scratch.get(wish.upload)
     _in_the_way(home, wish)  # Before the slow part, and again after it.
     files = batch.files()
     is_zip = len(files) == 1 and files[0].suffix.lower() == ".zip"
@@ -105,7 +107,7 @@ def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
     home.mkdir(parents=True, exist_ok=True)
     # It is built aside, so that the robot can wear the old one until the new one is whole.
     with TemporaryDirectory(prefix=".import-", dir=home) as aside, batch.named_plainly():
-        report = run_apart(
+        report = run_in_worker(
             import_theme,
             source,
             wish.name,
@@ -114,14 +116,14 @@ def install_theme(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
             frames_per_second=wish.fps,
         )
         folder = home / "themes" / wish.name
-        with desk.changing(), ExitStack() as undo:
+        with editor.changing(), ExitStack() as undo:
             if old := _in_the_way(home, wish):
                 undo.callback(
                     trash.restore, home, trash.throw_away(home, "theme", wish.name, old).id
                 )
             trash.move_all([(Path(report.folder), folder)])
             undo.pop_all()
-    desk.scratch.drop(batch)
+    editor.scratch.drop(batch)
     return asdict(report) | {"folder": str(folder)}
 
 

@@ -15,10 +15,10 @@ from mochiface.packs import trash
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.names import unknown
 from mochiface.packs.sounds import load_samples
-from mochiface.server.apart import run_apart
 from mochiface.server.requests import JsonBody, takes
-from mochiface.server.studio import listening
-from mochiface.server.studio.desk import Desk, TheDesk
+from mochiface.server.studio import sound_jobs
+from mochiface.server.studio.editor_state import EditorState, TheEditor
+from mochiface.worker import run_in_worker
 
 router = APIRouter()
 
@@ -32,22 +32,22 @@ class _Cutting(Spec):
 
 class _Hearing(Spec):
     upload: str
-    cut: listening.Span | None = None
+    cut: sound_jobs.Span | None = None
 
 
 class _Keeping(Spec):
     upload: str
     name: str
-    cuts: list[listening.Span] | None = None
+    cuts: list[sound_jobs.Span] | None = None
 
 
 @router.post("/sounds/cuts", openapi_extra=takes({"upload": "ID", "pause_ms": 300}))
-def find_cuts(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+def find_cuts(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Where an uploaded recording would be cut, with its `peaks` for a waveform."""
     wish = validated(_Cutting, body)
-    batch = desk.scratch.get(wish.upload)
+    batch = editor.scratch.get(wish.upload)
     with batch.named_plainly():
-        return run_apart(listening.survey, batch.only_file(), wish.pause_ms)
+        return run_in_worker(sound_jobs.survey, batch.only_file(), wish.pause_ms)
 
 
 @router.post(
@@ -55,54 +55,56 @@ def find_cuts(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
     response_class=Response,
     openapi_extra=takes({"upload": "ID", "cut": [120, 900]}),
 )
-def audition(desk: TheDesk, body: JsonBody) -> Response:
+def audition(editor: TheEditor, body: JsonBody) -> Response:
     """A WAV file of one `cut` of an upload, or of all of it, as it would be saved."""
     wish = validated(_Hearing, body)
-    batch = desk.scratch.get(wish.upload)
+    batch = editor.scratch.get(wish.upload)
     with batch.named_plainly():
-        data = run_apart(listening.audition, batch.only_file(), wish.cut)
+        data = run_in_worker(sound_jobs.audition, batch.only_file(), wish.cut)
     return Response(data, media_type="audio/wav")
 
 
 @router.post(
     "/sounds", openapi_extra=takes({"upload": "ID", "name": "cat/purr", "cuts": [[120, 900]]})
 )
-def add_sound(desk: TheDesk, body: JsonBody) -> dict[str, Any]:
+def add_sound(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Saves each of `cuts`, or else the whole upload, as a take. No take is overwritten."""
     wish = validated(_Keeping, body)
-    batch = desk.scratch.get(wish.upload)
+    batch = editor.scratch.get(wish.upload)
     with batch.named_plainly():
-        count = run_apart(listening.keep, desk.home, batch.only_file(), wish.name, wish.cuts)
-    desk.stage.keeper.check()
-    desk.scratch.drop(batch)
+        count = run_in_worker(sound_jobs.keep, editor.home, batch.only_file(), wish.name, wish.cuts)
+    editor.runtime.watcher.check()
+    editor.scratch.drop(batch)
     return {"name": wish.name, "takes": count}
 
 
 @router.get("/sounds/{group}/{sound}/{take}", response_class=Response)
-async def get_take(desk: TheDesk, group: str, sound: str, take: str) -> Response:
+async def get_take(editor: TheEditor, group: str, sound: str, take: str) -> Response:
     """One take as a WAV file."""
-    revision, found = desk.revision, _take(desk, f"{group}/{sound}", take)
+    revision, found = editor.revision, _take(editor, f"{group}/{sound}", take)
     key = (revision, group, sound, take) if found.duration_ms <= _LONGEST_KEPT_MS else None
     # A page asks for a whole set at once, and synthesising that here would cost megabytes for good.
-    samples = await desk.easel.draw(key, desk.fitting.saved, partial(load_samples, found))
+    samples = await editor.previews.draw(key, editor.unsaved.saved, partial(load_samples, found))
     return Response(wav_bytes(samples), media_type="audio/wav")
 
 
 @router.delete("/sounds/{group}/{sound}/{take}")
-def delete_take(desk: TheDesk, group: str, sound: str, take: str) -> dict[str, Any]:
+def delete_take(editor: TheEditor, group: str, sound: str, take: str) -> dict[str, Any]:
     """Moves a recording to the trash."""
-    with desk.changing():
-        path = _take(desk, f"{group}/{sound}", take).path
+    with editor.changing():
+        path = _take(editor, f"{group}/{sound}", take).path
         if path is None:
             raise MochifaceError(
                 "A starter cannot be deleted. A recording of its name replaces it."
             )
-        item = trash.throw_away(desk.home, trash.RECORDING, f"{group}/{sound}/{take}", [Path(path)])
+        item = trash.throw_away(
+            editor.home, trash.RECORDING, f"{group}/{sound}/{take}", [Path(path)]
+        )
     return asdict(item)
 
 
-def _take(desk: Desk, sound: str, name: str) -> Take:
-    sounds = desk.stage.shelf.library.sounds
+def _take(editor: EditorState, sound: str, name: str) -> Take:
+    sounds = editor.runtime.packs.library.sounds
     if sound not in sounds:
         raise unknown("sound", sound, sounds)
     known = {take.name: take for take in sounds[sound]}

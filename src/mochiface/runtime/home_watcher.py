@@ -10,10 +10,10 @@ from mochiface.bodies.body import Post
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
-from mochiface.packs.library import SPECS, Shelf, load_shelf
+from mochiface.packs.library import SPECS, LoadedPacks, load_packs
 from mochiface.runtime.loop import Loop
-from mochiface.runtime.notices import Notices
 from mochiface.runtime.settings import FILE_NAME, Settings, load_settings, save_settings
+from mochiface.runtime.warnings import Warnings
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -43,32 +43,38 @@ def survey(home: Path) -> Survey:
     return found
 
 
-class Keeper:
-    """`settings` is the last good version of that file, and `shelf` of the others.
+class HomeWatcher:
+    """`settings` is the last good version of that file, and `packs` of the others.
 
-    `dress` may lay something unsaved over each shelf before the robot takes it up.
+    `dress` may lay something unsaved over each packs before the robot takes it up.
     `on_settings` hear the old and the new after an edit, and `on_files` hear of a new library.
     While `lock` is held, no edit is taken up and no choice is saved. A mode or theme that is chosen
     and is not there is worn as soon as it is, unless another has been chosen by then.
     """
 
     def __init__(
-        self, home: Path, settings: Settings, seen: Survey, loop: Loop, post: Post, notices: Notices
+        self,
+        home: Path,
+        settings: Settings,
+        seen: Survey,
+        loop: Loop,
+        post: Post,
+        warnings: Warnings,
     ) -> None:
-        self.settings, self.shelf = settings, loop.engine.shelf
-        self.dress: Callable[[Shelf], Shelf] = lambda shelf: shelf
+        self.settings, self.packs = settings, loop.engine.packs
+        self.dress: Callable[[LoadedPacks], LoadedPacks] = lambda packs: packs
         self.on_settings: list[Callable[[Settings, Settings], None]] = []
         self.on_files: list[Callable[[], None]] = []
         self._home, self._seen = home, seen
-        self._loop, self._post, self._notices = loop, post, notices
+        self._loop, self._post, self._warnings = loop, post, warnings
         self.lock = threading.RLock()
         self._starters = settings.starter_sounds
         self._awaited: dict[str, str] = {}
-        loop.listen(self._hear)
+        loop.subscribe(self._on_effect)
 
     def expect(self, kind: str, name: str | None) -> bool:
         """Keeps watch for a chosen "mode" or "theme" if it is not there, and says if it does."""
-        if name and name not in self.shelf.entries[kind]:
+        if name and name not in self.packs.entries[kind]:
             self._awaited[kind] = name
             return True
         return False
@@ -83,9 +89,9 @@ class Keeper:
                 changed.remove(str(self._home / FILE_NAME))
                 try:
                     settings = load_settings(self._home)
-                    self._notices.clear("settings")
+                    self._warnings.clear("settings")
                 except MochifaceError as error:
-                    self._notices.warn("settings", str(error))
+                    self._warnings.warn("settings", str(error))
             if changed or settings.starter_sounds != self._starters:
                 self._starters = settings.starter_sounds
                 self._reload()
@@ -102,21 +108,21 @@ class Keeper:
             try:
                 self.settings = save_settings(self._home, changes)
             except MochifaceError as error:
-                self._notices.warn("saving", f"The change was not saved. {error}")
+                self._warnings.warn("saving", f"The change was not saved. {error}")
             else:
-                self._notices.clear("saving")
+                self._warnings.clear("saving")
 
     def _reload(self) -> None:
-        self.shelf = load_shelf(self._home, starters=self._starters, last=self.shelf)
-        self._notices.warn("files", *self.shelf.problems)
+        self.packs = load_packs(self._home, starters=self._starters, last=self.packs)
+        self._warnings.warn("files", *self.packs.problems)
         worn = self._loop.engine.character.context.mode.name
-        self._loop.reload(self.dress(self.shelf))
+        self._loop.reload(self.dress(self.packs))
         if self.expect("mode", worn):
-            self._notices.warn("mode", f"The mode {worn!r} has gone. Using {DEFAULT_MODE}.")
+            self._warnings.warn("mode", f"The mode {worn!r} has gone. Using {DEFAULT_MODE}.")
         for listener in self.on_files:
             listener()
         for kind, name in self._awaited.copy().items():
-            if name in self.shelf.entries[kind]:
+            if name in self.packs.entries[kind]:
                 self._choose(kind, name)
 
     def _adopt(self, new: Settings) -> None:
@@ -142,9 +148,9 @@ class Keeper:
         except MochifaceError as error:
             # The file has been checked for all but the names of a mode and a theme.
             self.expect(setting, value)
-            self._notices.warn(setting, f"{self._home / FILE_NAME}: {error}")
+            self._warnings.warn(setting, f"{self._home / FILE_NAME}: {error}")
 
-    def _hear(self, effect: "Effect") -> None:
+    def _on_effect(self, effect: "Effect") -> None:
         if isinstance(effect, Outcome) and effect.accepted:
             if effect.event.name == "mode":
                 self._stop_expecting("mode")
@@ -153,4 +159,4 @@ class Keeper:
 
     def _stop_expecting(self, kind: str) -> None:
         self._awaited.pop(kind, None)
-        self._notices.clear(kind)
+        self._warnings.clear(kind)

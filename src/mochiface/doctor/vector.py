@@ -5,8 +5,8 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.doctor.findings import Exam, Finding, fault, fine, text_and_fix, warning
 from mochiface.runtime.catalog import make_body
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, text_and_fix, warning
 
 if TYPE_CHECKING:
     from mochiface.bodies.vector.link import Link

@@ -5,8 +5,8 @@ import sys
 import pytest
 import smbus2
 
+from mochiface.doctor import checks, examine
 from mochiface.runtime import clock
-from mochiface.runtime.checkup import checks, examine
 from tests.bodies.boards import fit_spi
 from tests.bodies.controllers import Tft
 

@@ -6,10 +6,10 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 
-from mochiface.bodies.body import Body, Display, Gestures, Post, Watched, Wearer
+from mochiface.bodies.body import Body, Display, Gestures, HealthChecked, ModeAware, Post
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.modes import Mode
-from mochiface.runtime.notices import Notices
+from mochiface.runtime.warnings import Warnings
 
 FIRST_RETRY_SECONDS = 0.5
 LAST_RETRY_SECONDS = 15.0
@@ -17,16 +17,16 @@ _CHECK_SECONDS = 2.0
 _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 
 
-class Attachment:
+class BodyRunner:
     """`lost` is true from a failure until the body works again. `on_change` hears of both."""
 
     def __init__(
-        self, body: Body, name: str, post: Post, notices: Notices, on_change: Callable[[], None]
+        self, body: Body, name: str, post: Post, warnings: Warnings, on_change: Callable[[], None]
     ) -> None:
         self.body, self.name = body, name
         self.lost = False
         self.is_open = False
-        self._post, self._notices, self._on_change = post, notices, on_change
+        self._post, self._warnings, self._on_change = post, warnings, on_change
         self._news = threading.Event()
         self._closing = threading.Event()
         self._frame: Frame | None = None
@@ -80,14 +80,14 @@ class Attachment:
         except Exception as error:
             # A device that has gone cannot be blanked, and its loss is what is worth reporting.
             if self._closing.is_set() and not self.lost:
-                self._notices.warn(self._subject, f"The {self.name} body did not close: {error}")
+                self._warnings.warn(self._subject, f"The {self.name} body did not close: {error}")
 
     def _serve(self) -> None:
         body = self.body
         show = body.show if isinstance(body, Display) else None
-        wear = body.wear if isinstance(body, Wearer) else None
+        wear = body.wear if isinstance(body, ModeAware) else None
         gesture = body.gesture if isinstance(body, Gestures) else None
-        check = body.check if isinstance(body, Watched) else None
+        check = body.check if isinstance(body, HealthChecked) else None
         shown = worn = None
         check_at = time.monotonic() + _CHECK_SECONDS
         self._gestures.clear()
@@ -116,7 +116,7 @@ class Attachment:
 
     def _set_lost(self, *why: str) -> None:
         self.lost = bool(why)
-        self._notices.warn(self._subject, *why)
+        self._warnings.warn(self._subject, *why)
         self._on_change()
 
 

@@ -1,4 +1,4 @@
-"""The jobs that draw previews. They run apart, where `stock` comes first."""
+"""The jobs that draw previews. They run in a worker process, where `load` comes first."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.packs.animations import SceneSpec, build_scene
 from mochiface.packs.documents import validated
-from mochiface.packs.library import Entry, Shelf, load_shelf
+from mochiface.packs.library import Entry, LoadedPacks, load_packs
 from mochiface.paint.images import Painter, encode_jpeg
 
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ _SIZE = (256, 128)
 _FRAME_MS, _MOST_FRAMES = 80, 60
 _COLORS = 48
 
-_shelf: Shelf
+_packs: LoadedPacks
 
 
-def stock(own: list[Entry]) -> None:
+def load(own: list[Entry]) -> None:
     """Takes up the user's files, for the jobs that follow."""
-    global _shelf
-    _shelf = load_shelf(starters=False, drafts=own)
+    global _packs
+    _packs = load_packs(starters=False, drafts=own)
 
 
 def saved(mode: str, settings: dict[str, Any], kind: str, name: str, animated: bool) -> bytes:
@@ -31,7 +31,7 @@ def saved(mode: str, settings: dict[str, Any], kind: str, name: str, animated: b
     from mochiface.export.gif import encode_gif
     from mochiface.export.portraits import Studio
 
-    studio = Studio(_shelf, mode, settings)
+    studio = Studio(_packs, mode, settings)
     posers = dict(zip(KINDS, (studio.state, studio.expression, studio.scene), strict=True))
     portrait = posers[kind](name)
     if not animated:
@@ -42,17 +42,17 @@ def saved(mode: str, settings: dict[str, Any], kind: str, name: str, animated: b
 
 def moment(mode: str, settings: dict[str, Any], content: dict[str, Any], at_ms: int) -> bytes:
     """A JPEG of an unsaved scene."""
-    return _still(draft_portrait(_shelf, mode, settings, content), at_ms)
+    return _still(draft_portrait(_packs, mode, settings, content), at_ms)
 
 
 def draft_portrait(
-    shelf: Shelf, mode: str, settings: dict[str, Any], content: dict[str, Any]
+    packs: LoadedPacks, mode: str, settings: dict[str, Any], content: dict[str, Any]
 ) -> "Portrait":
     """An unsaved scene at its own speed, so that its times are those of its keys."""
     from mochiface.export.portraits import Studio
 
-    scene = build_scene("draft", validated(SceneSpec, content), shelf.library.glyphs)
-    drafted = replace(shelf, library=replace(shelf.library, scenes={"draft": scene}))
+    scene = build_scene("draft", validated(SceneSpec, content), packs.library.glyphs)
+    drafted = replace(packs, library=replace(packs.library, scenes={"draft": scene}))
     return Studio(drafted, mode, settings | {"speed": 1}).scene("draft")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import read_object
-from mochiface.packs.library import SPECS, Entry, Shelf, load_shelf, read_entry
+from mochiface.packs.library import SPECS, Entry, LoadedPacks, load_packs, read_entry
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene
@@ -30,10 +30,10 @@ def check_path(path: Path, home: Path) -> list[Finding]:
 
 def check_draft(draft: Entry, home: Path) -> list[Finding]:
     """Checks a file's content, saved or not, against all else in `home`."""
-    shelf = load_shelf(home, drafts=[draft])
-    if shelf.entries[draft.kind].get(draft.name) is not draft:
-        return [Finding(shelf.broken[draft.kind, draft.name])]
-    return list(_review(shelf, draft))
+    packs = load_packs(home, drafts=[draft])
+    if packs.entries[draft.kind].get(draft.name) is not draft:
+        return [Finding(packs.broken[draft.kind, draft.name])]
+    return list(_review(packs, draft))
 
 
 def _is_home(path: Path) -> bool:
@@ -41,23 +41,23 @@ def _is_home(path: Path) -> bool:
 
 
 def _check_home(home: Path) -> list[Finding]:
-    shelf = load_shelf(home)
-    findings = _check_settings(home / FILE_NAME, shelf) + [Finding(p) for p in shelf.problems]
-    for entries in shelf.entries.values():
+    packs = load_packs(home)
+    findings = _check_settings(home / FILE_NAME, packs) + [Finding(p) for p in packs.problems]
+    for entries in packs.entries.values():
         for entry in entries.values():
-            findings += _review(shelf, entry)
+            findings += _review(packs, entry)
             if entry.spec.name is not None and name_from_file(entry.spec.name) != entry.name:
                 advice = f"name: This is known as {entry.name}, after its file. Make the two agree."
                 findings.append(Finding(f"{entry.path}: {advice}", is_advice=True))
     return findings
 
 
-def _check_settings(path: Path, shelf: Shelf) -> list[Finding]:
+def _check_settings(path: Path, packs: LoadedPacks) -> list[Finding]:
     try:
         settings = read_settings(path)
     except MochifaceError as error:
         return [Finding(str(error))]
-    library = shelf.library
+    library = packs.library
     named = (
         ("mode", settings.mode, library.modes),
         ("theme", settings.character["theme"], library.themes),
@@ -71,10 +71,10 @@ def _check_settings(path: Path, shelf: Shelf) -> list[Finding]:
 
 def _check_file(path: Path, home: Path) -> list[Finding]:
     if path.suffix.lower() == ".toml":
-        return _check_settings(path, load_shelf(home))
+        return _check_settings(path, load_packs(home))
     try:
         if path.suffix.lower() == ".jsonl":
-            read_script(path, load_shelf(home))
+            read_script(path, load_packs(home))
             return []
     except MochifaceError as error:
         return [Finding(str(error))]
@@ -96,8 +96,8 @@ def _kind_of(path: Path) -> str:
     return max(("mode", *SPECS), key=lambda kind: len(fields & SPECS[kind].model_fields.keys()))
 
 
-def _review(shelf: Shelf, entry: Entry) -> Iterator[Finding]:
-    library = shelf.library
+def _review(packs: LoadedPacks, entry: Entry) -> Iterator[Finding]:
+    library = packs.library
     if entry.kind == "scene":
         for finding in check_scene(entry.spec, library.scenes[entry.name]):
             yield replace(finding, text=f"{entry.path}: {finding.text}")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 log = logging.getLogger("mochiface")
 
 
-class Notices:
+class Warnings:
     """Each warning is logged once, and stands until its subject is cleared. Thread-safe."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Everything that a running robot has apart from its server: the loop, bodies and chores."""
+"""All that a running robot has apart from its server: the loop, bodies and periodic tasks."""
 
 import secrets
 import threading
@@ -13,20 +13,21 @@ from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.events import Event
 from mochiface.packs.events import make_event
-from mochiface.packs.library import Shelf
-from mochiface.runtime.attachment import Attachment
+from mochiface.packs.library import LoadedPacks
+from mochiface.runtime.body_runner import BodyRunner
 from mochiface.runtime.brain_host import BrainHost
-from mochiface.runtime.chores import Chore
 from mochiface.runtime.clock import Clock
 from mochiface.runtime.engine import Engine, open_home
-from mochiface.runtime.keeper import Keeper, survey
+from mochiface.runtime.home_watcher import HomeWatcher, survey
 from mochiface.runtime.loop import Loop
-from mochiface.runtime.notices import Notices, log
+from mochiface.runtime.periodic import PeriodicTask
 from mochiface.runtime.playback import Playback
 from mochiface.runtime.questions import Questions
 from mochiface.runtime.scripts import Recorder
 from mochiface.runtime.settings import Settings
+from mochiface.runtime.snapshot import Snapshot
 from mochiface.runtime.speech import Speech, Talker
+from mochiface.runtime.warnings import Warnings, log
 from mochiface.runtime.weather import Weather
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 NO_BODY = "no body"
 
 
-class Stage:
+class Runtime:
     """Nothing runs until `start`.
 
     Set `reachable` when there is a server, and `guest_speaker` to take over the sound.
@@ -44,25 +45,25 @@ class Stage:
 
     def __init__(self, home: Path, mode: str | None, seed: int | None) -> None:
         self.home = home
-        self.notices = Notices()
+        self.warnings = Warnings()
         seen = survey(home)
-        settings, shelf, first_mode = open_home(home, mode, self.notices)
+        settings, packs, first_mode = open_home(home, mode, self.warnings)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        self.loop = Loop(Engine(shelf, settings, first_mode, seed))
+        self.loop = Loop(Engine(packs, settings, first_mode, seed))
         self.character = self.loop.engine.character
-        self.keeper = Keeper(home, settings, seen, self.loop, self.post, self.notices)
-        self.keeper.expect("mode", mode or settings.mode)
-        self.keeper.expect("theme", settings.character["theme"])
-        self.attachments: list[Attachment] = []
+        self.watcher = HomeWatcher(home, settings, seen, self.loop, self.post, self.warnings)
+        self.watcher.expect("mode", mode or settings.mode)
+        self.watcher.expect("theme", settings.character["theme"])
+        self.runners: list[BodyRunner] = []
         self._followers: list[Follower] = []
         self.reachable = False
         self.guest_speaker: Speaker | None = None
-        self.playback = Playback(self.speaker, self.post, self.notices)
+        self.playback = Playback(self.speaker, self.post, self.warnings)
         self.questions = Questions(self.loop)
         self.brain: Brain | None = None
         self.brain_host = BrainHost(self)
         self._speech = Speech(self.loop.engine, self.playback, self.talker, self.post)
-        self._revoice: Chore | None = None
+        self._revoice: PeriodicTask | None = None
         self._remembers = False
         self._system_speaker = SystemSpeaker(settings.speaker.device)
         self._closers = ExitStack()
@@ -71,15 +72,18 @@ class Stage:
         self._overflow_logged = (0, -60_000)
 
     @property
-    def shelf(self) -> Shelf:
-        return self.loop.engine.shelf
+    def packs(self) -> LoadedPacks:
+        return self.loop.engine.packs
 
     @property
     def settings(self) -> Settings:
-        return self.keeper.settings
+        return self.watcher.settings
+
+    def snapshot(self) -> Snapshot:
+        return self.loop.snapshot()
 
     def event(self, name: object, fields: dict[str, Any]) -> Event:
-        return make_event(self.shelf, name, fields)
+        return make_event(self.packs, name, fields)
 
     def post(self, event: str, /, **fields: Any) -> None:
         self.loop.post(self.event(event, fields))
@@ -98,12 +102,14 @@ class Stage:
             if isinstance(effect, Outcome) and effect.accepted:
                 name, fields = effect.event.name, effect.event.fields
                 if name == "mode":
-                    saver.submit(self.keeper.remember, {"mode": fields["name"]})
+                    saver.submit(self.watcher.remember, {"mode": fields["name"]})
                 elif name == "settings":
                     known = self.settings.character
-                    saver.submit(self.keeper.remember, {k: fields[k] for k in known if k in fields})
+                    saver.submit(
+                        self.watcher.remember, {k: fields[k] for k in known if k in fields}
+                    )
 
-        self.loop.listen(hear)
+        self.loop.subscribe(hear)
 
     def add_brain(self, download: bool) -> None:
         """Call before `start`. It loads nothing until its own `start`."""
@@ -111,14 +117,14 @@ class Stage:
 
         brain = Brain(self.brain_host, self.settings, self.home, download)
         self.brain = self._speech.brain = self.questions.brain = brain
-        self.keeper.on_settings.append(lambda _, new: brain.configure(new))
+        self.watcher.on_settings.append(lambda _, new: brain.configure(new))
 
     def listen(self, on: bool) -> None:
         """Opens or closes the brain's microphone, as a choice of the user's."""
         assert self.brain
         self.brain.listen(on)
         if self._remembers:
-            self.keeper.remember({"hearing.listen": on})
+            self.watcher.remember({"hearing.listen": on})
             self.brain.configure(self.settings)
 
     def start(self, bodies: Sequence[tuple[str, Body]]) -> None:
@@ -129,40 +135,42 @@ class Stage:
         closers.callback(self._speech.close)
         if self.brain:
             # A mode can choose its voice, and changing voices is too slow for the loop's thread.
-            self._revoice = Chore("voices", self.brain.configure)
+            self._revoice = PeriodicTask("voices", self.brain.configure)
             closers.callback(self.brain.close)
             closers.callback(self._revoice.close)
             self._revoice.start()
-            self.loop.listen(self.brain.hear)
+            self.loop.subscribe(self.brain.hear)
         closers.callback(self.questions.close)
         closers.callback(self.loop.close)
-        self.loop.listen(self.playback.hear)
-        self.loop.listen(self._speech.hear)
-        self.loop.listen(self._hear)
-        self.keeper.on_files.append(self.dress_bodies)
+        self.loop.subscribe(self.playback.hear)
+        self.loop.subscribe(self._speech.hear)
+        self.loop.subscribe(self._on_effect)
+        self.watcher.on_files.append(self.dress_bodies)
         for name, body in bodies:
-            attachment = Attachment(body, name, self.post, self.notices, self._review_bodies)
-            self.attachments.append(attachment)
-            attachment.wear(self.character.context.mode)
+            runner = BodyRunner(body, name, self.post, self.warnings, self._review_bodies)
+            self.runners.append(runner)
+            runner.wear(self.character.context.mode)
             if isinstance(body, Follower):
                 self._followers.append(body)
             if isinstance(body, Display):
-                self.loop.watch(attachment.show, smooth=getattr(body, "smooth", False))
+                self.loop.watch(runner.show, smooth=getattr(body, "smooth", False))
         self.loop.start()
-        for attachment in self.attachments:
-            attachment.start()
+        for runner in self.runners:
+            runner.start()
 
-        weather = Chore("weather", Weather(lambda: self.settings, self.post, self.notices).check)
-        self.keeper.on_settings.append(
+        weather = PeriodicTask(
+            "weather", Weather(lambda: self.settings, self.post, self.warnings).check
+        )
+        self.watcher.on_settings.append(
             lambda old, new: weather.poke() if old.place != new.place else None
         )
-        for chore in (
-            Chore("clock", Clock(self.post).check),
-            Chore("files", self.keeper.check),
+        for task in (
+            PeriodicTask("clock", Clock(self.post).check),
+            PeriodicTask("files", self.watcher.check),
             weather,
         ):
-            closers.callback(chore.close)
-            chore.start()
+            closers.callback(task.close)
+            task.start()
 
     def on_close(self, call: Callable[[], None]) -> None:
         self._closers.callback(call)
@@ -174,25 +182,25 @@ class Stage:
         """A page that has asked to be the speaker, else a body that is one, else this machine."""
         if self.guest_speaker:
             return self.guest_speaker
-        for attachment in self.attachments:
-            if isinstance(attachment.body, Speaker):
-                return attachment.body if attachment.is_open else None
+        for runner in self.runners:
+            if isinstance(runner.body, Speaker):
+                return runner.body if runner.is_open else None
         return None if self.settings.speaker.device == "none" else self._system_speaker
 
     def talker(self) -> Talker | None:
         """The body that says words in its own voice, unless a page has taken over the sound."""
-        for attachment in () if self.guest_speaker else self.attachments:
-            if isinstance(attachment.body, Talker) and attachment.is_open:
-                return attachment.body
+        for runner in () if self.guest_speaker else self.runners:
+            if isinstance(runner.body, Talker) and runner.is_open:
+                return runner.body
         return None
 
     def _detach(self) -> None:
-        for attachment in self.attachments:
-            attachment.stop()
-        for attachment in self.attachments:
-            attachment.join()
+        for runner in self.runners:
+            runner.stop()
+        for runner in self.runners:
+            runner.join()
 
-    def _hear(self, effect: "Effect") -> None:
+    def _on_effect(self, effect: "Effect") -> None:
         if isinstance(effect, Outcome):
             for follower in self._followers:
                 follower.follow(effect)
@@ -200,8 +208,8 @@ class Stage:
             return
         record = effect.record
         if record["kind"] == "gesture":
-            for attachment in self.attachments:
-                attachment.gesture(record["name"])
+            for runner in self.runners:
+                runner.gesture(record["name"])
         elif record["kind"] == "mode":
             self.dress_bodies()
         elif record["kind"] == "ignored":
@@ -210,8 +218,8 @@ class Stage:
     def dress_bodies(self) -> None:
         if self._revoice:
             self._revoice.poke()
-        for attachment in self.attachments:
-            attachment.wear(self.character.context.mode)
+        for runner in self.runners:
+            runner.wear(self.character.context.mode)
 
     def _log_overflow(self, now_ms: int) -> None:
         dropped, (logged, logged_ms) = self.character.inbox.dropped, self._overflow_logged
@@ -222,7 +230,7 @@ class Stage:
     def _review_bodies(self) -> None:
         """Losing a body is a fault only when nothing else can show the face or reach the robot."""
         with self._fault_lock:
-            stranded = not self.reachable and all(each.lost for each in self.attachments)
+            stranded = not self.reachable and all(each.lost for each in self.runners)
             if stranded != self._faulted:
                 self._faulted = stranded
                 self.post("fault" if stranded else "recovered", name=NO_BODY)

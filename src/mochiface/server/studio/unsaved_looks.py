@@ -5,9 +5,9 @@ from typing import Any
 
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.fields import Color
-from mochiface.packs.library import Shelf
+from mochiface.packs.library import LoadedPacks
 from mochiface.packs.modes import EyesSpec, MouthSpec, build_mode
-from mochiface.runtime.stage import Stage
+from mochiface.runtime.runtime import Runtime
 
 
 class LookSpec(Spec):
@@ -16,31 +16,31 @@ class LookSpec(Spec):
     eye_color: Color | None = None
 
 
-class Fitting:
+class UnsavedLooks:
     """`looks` holds each mode's unsaved look, which outlasts a switch to another mode."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, runtime: Runtime) -> None:
         self.looks: dict[str, dict[str, Any]] = {}
-        self._stage = stage
-        stage.keeper.dress = self._dressed
+        self._runtime = runtime
+        runtime.watcher.dress = self._dressed
 
     @property
-    def saved(self) -> Shelf:
-        """The shelf as the files have it."""
-        return self._stage.keeper.shelf
+    def saved(self) -> LoadedPacks:
+        """The packs as the files have them."""
+        return self._runtime.watcher.packs
 
     def wear(self, mode: str, look: dict[str, Any] | None) -> None:
         """With no look, the mode goes back to its saved one."""
         validated(LookSpec, look or {})
-        with self._stage.keeper.lock:
+        with self._runtime.watcher.lock:
             self.saved.require_mode(mode)
             others = {name: each for name, each in self.looks.items() if name != mode}
             self.looks = others | {mode: look} if look else others
-            self._stage.loop.reload(self._dressed(self.saved))
+            self._runtime.loop.reload(self._dressed(self.saved))
             # A screen gets the look in its frames, but a Vector's own eyes follow the mode.
-            self._stage.dress_bodies()
+            self._runtime.dress_bodies()
 
-    def _dressed(self, saved: Shelf) -> Shelf:
+    def _dressed(self, saved: LoadedPacks) -> LoadedPacks:
         library, modes = saved.library, dict(saved.library.modes)
         self.looks = {name: look for name, look in self.looks.items() if name in modes}
         for name, look in self.looks.items():

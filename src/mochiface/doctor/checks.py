@@ -10,12 +10,12 @@ from pathlib import Path
 
 from mochiface.bodies.speaker import output_names
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.library import load_shelf
+from mochiface.doctor import brain, buses
+from mochiface.doctor.findings import Exam, Finding, fault, fine, text_and_fix, warning
+from mochiface.doctor.vector import check_vector
+from mochiface.packs.library import load_packs
 from mochiface.runtime import clock
 from mochiface.runtime.catalog import BROWSER, make_body
-from mochiface.runtime.checkup import brain, buses
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, text_and_fix, warning
-from mochiface.runtime.checkup.vector import check_vector
 from mochiface.runtime.settings import Settings, load_settings
 
 
@@ -47,13 +47,13 @@ def check_home(exam: Exam) -> Iterator[Finding]:
 
 
 def check_files(exam: Exam) -> Iterator[Finding]:
-    shelf = load_shelf(exam.home, starters=exam.settings.starter_sounds)
-    for problem in shelf.problems:
+    packs = load_packs(exam.home, starters=exam.settings.starter_sounds)
+    for problem in packs.problems:
         yield fault("files", problem, "Correct or remove the file, then run: mochiface check")
-    if exam.settings.mode not in shelf.library.modes:
+    if exam.settings.mode not in packs.library.modes:
         text = f"The saved mode {exam.settings.mode!r} has gone."
         yield warning("files", text, "Choose another with: mochiface mode NAME")
-    elif not shelf.problems:
+    elif not packs.problems:
         yield fine("files", "Every file in the home folder loads.")
 
 

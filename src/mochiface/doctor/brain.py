@@ -12,7 +12,7 @@ from mochiface.brain.feeds import Stop
 from mochiface.brain.microphone import input_name
 from mochiface.brain.models.catalog import LLM, VOICE, size_text
 from mochiface.core.model.errors import MochifaceError
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, text_and_fix, warning
+from mochiface.doctor.findings import Exam, Finding, fault, fine, text_and_fix, warning
 from mochiface.runtime.settings import Settings
 
 _MICROPHONE = "microphone"

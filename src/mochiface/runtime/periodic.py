@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Callable
 
-from mochiface.runtime.notices import log
+from mochiface.runtime.warnings import log
 
 
-class Chore:
+class PeriodicTask:
     """Calls `work`, which returns the seconds until its next turn, or None to wait for `poke`."""
 
     def __init__(self, name: str, work: Callable[[], float | None]) -> None:

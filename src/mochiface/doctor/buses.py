@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from mochiface.bodies.panels.models import LCDS, OLEDS
-from mochiface.bodies.wiring import PanelSettings
-from mochiface.runtime.checkup.findings import Exam, Finding, fault, fine, warning
+from mochiface.bodies.settings import PanelSettings
+from mochiface.doctor.findings import Exam, Finding, fault, fine, warning
 
 _OLED_ADDRESSES = (0x3C, 0x3D)
 _FAST_HZ = 400_000

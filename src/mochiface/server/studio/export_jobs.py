@@ -1,4 +1,4 @@
-"""The job that makes an export. It is run apart, and imports the exporters there."""
+"""The job that makes an export. It runs in a worker process, and imports the exporters there."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Color, Name
-from mochiface.packs.library import Shelf, load_shelf
+from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.names import name_from_file
 from mochiface.paint.sizes import parse_size
 from mochiface.runtime.settings import load_settings
-from mochiface.server.studio.drawing import draft_portrait
+from mochiface.server.studio.preview_jobs import draft_portrait
 
 if TYPE_CHECKING:
     from mochiface.export.results import Export
@@ -49,17 +49,17 @@ def make_export(
     home: Path, settings: dict[str, Any], kind: str, order: Order, base: Path | None, folder: Path
 ) -> Made:
     """Writes one file into `folder`. `settings` are the character's."""
-    shelf = load_shelf(home, starters=load_settings(home).starter_sounds)
+    packs = load_packs(home, starters=load_settings(home).starter_sounds)
     name = f"{order.mode}-{kind}.zip"
     if kind == "scene":
         name = f"{name_from_file(str((order.content or {}).get('name', ''))) or kind}.gif"
-        data = _scene(shelf, settings, order)
+        data = _scene(packs, settings, order)
         report: dict[str, Any] = {"size_bytes": len(data)}
     else:
         made = (
-            _board(shelf, settings, order)
+            _board(packs, settings, order)
             if kind == "board"
-            else _assets(shelf, settings, kind, order, base)
+            else _assets(packs, settings, kind, order, base)
         )
         name, data = ("assets.bin", made.files["assets.bin"]) if base else (name, made.zipped())
         report = asdict(made.report)
@@ -68,14 +68,14 @@ def make_export(
 
 
 def _assets(
-    shelf: Shelf, settings: dict[str, Any], kind: str, order: Order, base: Path | None
+    packs: LoadedPacks, settings: dict[str, Any], kind: str, order: Order, base: Path | None
 ) -> "Export":
     from mochiface.export import gif_pack, header, lvgl, xiaozhi
     from mochiface.export.cast import Options
     from mochiface.export.portraits import Studio
     from mochiface.export.results import parse_amount
 
-    studio = Studio(shelf, order.mode, settings)
+    studio = Studio(packs, order.mode, settings)
     options = Options(
         size=parse_size(order.size or ("240x240" if kind in _IN_COLOR else "128x64")),
         color=kind in _IN_COLOR if order.color is None else order.color,
@@ -97,12 +97,12 @@ def _assets(
     return gif_pack.export_gifs(studio, options, fit_bytes)
 
 
-def _board(shelf: Shelf, settings: dict[str, Any], order: Order) -> "Export":
+def _board(packs: LoadedPacks, settings: dict[str, Any], order: Order) -> "Export":
     from mochiface.export.board import build_bundle
     from mochiface.export.board.manifest import MANIFEST, digests_of, manifest_bytes
     from mochiface.export.results import Export, Report
 
-    bundle = build_bundle(shelf, order.mode, settings, sounds=order.sounds)
+    bundle = build_bundle(packs, order.mode, settings, sounds=order.sounds)
     notes = [
         *bundle.notes,
         "Its config.py is a fresh one. To keep your pins and Wi-Fi, do not copy it over your own.",
@@ -112,12 +112,12 @@ def _board(shelf: Shelf, settings: dict[str, Any], order: Order) -> "Export":
     return Export(files, Report(order.mode, (128, 64), [], {}, bundle.size_bytes, notes=notes))
 
 
-def _scene(shelf: Shelf, settings: dict[str, Any], order: Order) -> bytes:
+def _scene(packs: LoadedPacks, settings: dict[str, Any], order: Order) -> bytes:
     from mochiface.export.pictures import check_length, encode_animation
     from mochiface.export.portraits import FRAME_MS
     from mochiface.paint.images import Painter
 
-    portrait = draft_portrait(shelf, order.mode, settings, order.content or {})
+    portrait = draft_portrait(packs, order.mode, settings, order.content or {})
     painter = Painter(parse_size(order.size or "384x192"), color=order.color is not False)
     check_length(portrait.loop_ms // FRAME_MS, painter.size)
     return encode_animation(portrait.loop(), painter, "GIF")

@@ -119,7 +119,7 @@ class VectorSettings(Spec):
     model: Literal[1, 2] = 1
 
 
-class Wiring(Spec):
+class BodySettings(Spec):
     """Every section, as `Settings` inherits them."""
 
     speaker: SpeakerSettings = SpeakerSettings()

@@ -1,4 +1,4 @@
-"""The jobs that decode an uploaded recording. Each is run apart, and imports the decoder there."""
+"""The jobs that decode an upload. Each runs in a worker process, and imports the decoder there."""
 
 from dataclasses import asdict
 from pathlib import Path
