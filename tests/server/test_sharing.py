@@ -222,4 +222,4 @@ def test_the_board_export_says_which_extra_it_lacks(home, tmp_path, monkeypatch)
     bytecode.compiled_modules.cache_clear()
     monkeypatch.setitem(sys.modules, "mpy_cross", None)
     with pytest.raises(MochifaceError, match=r"pip install .*board"):
-        export_jobs.make_export(home, {}, "board", exporting.Order(mode="hal"), None, tmp_path)
+        export_jobs.make_export(home, {}, "board", export_jobs.Order(mode="hal"), None, tmp_path)
