@@ -30,6 +30,7 @@ from mochiface.packs.fields import (
 )
 from mochiface.packs.names import checked_name, unknown
 from mochiface.packs.presets import STOCK
+from mochiface.packs.wordings import check_wordings
 
 SENSE_EVENTS = tuple(name for name, entry in EVENTS.items() if entry[0] == SENSES)
 _SHORTEST_STANDING_COOLDOWN_SECONDS = 10
@@ -126,6 +127,7 @@ class ModeSpec(Spec):
     speech: dict[str, Sound] | None = None
     reactions: dict[Claim, Annotated[OneOrMore[ReactionSpec], Field(max_length=16)]] | None = None
     lines: dict[Topic, Annotated[OneOrMore[Remark], Field(max_length=500)]] | None = None
+    wordings: dict[str, Annotated[OneOrMore[Remark], Field(max_length=50)]] | None = None
 
 
 def build_mode(
@@ -138,6 +140,7 @@ def build_mode(
     glyphs: Mapping[str, Glyph],
     sounds: Mapping[str, Sequence[Take]],
 ) -> Mode:
+    check_wordings(spec.wordings or {})
     if spec.theme:
         look_up("theme", "theme", spec.theme, themes)
     for key, sound in (spec.speech or {}).items():

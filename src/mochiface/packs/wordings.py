@@ -1,0 +1,45 @@
+"""The sentences with which skills answer. A mode may have its own in place of the plain ones."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.documents import read_object
+from mochiface.packs.home import BUILT_IN
+from mochiface.packs.names import unknown
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+@cache
+def plain_wordings() -> dict[str, str]:
+    """By keys such as "timer.set"."""
+    families = read_object(BUILT_IN / "wordings.json")
+    return {
+        f"{family}.{key}": text for family, own in families.items() for key, text in own.items()
+    }
+
+
+def wordings_for(key: str, own: Mapping[str, Sequence[str]] | None) -> Sequence[str]:
+    return (own or {}).get(key) or (plain_wordings()[key],)
+
+
+def check_wordings(wordings: Mapping[str, Sequence[str]]) -> None:
+    """Each must have the placeholders of the plain one and no others, so that no fact is lost."""
+    for key, choices in wordings.items():
+        if key not in plain_wordings():
+            raise MochifaceError(f"wordings: {unknown('wording', key, plain_wordings())}")
+        plain = plain_wordings()[key]
+        wanted = set(_PLACEHOLDER.findall(plain))
+        for text in choices:
+            found = set(_PLACEHOLDER.findall(text))
+            if extra := sorted(found - wanted):
+                problem = f"There is no {{{extra[0]}}} to fill in"
+            elif lacking := sorted(wanted - found):
+                problem = f"Add {{{lacking[0]}}}"
+            elif {"{", "}"} & set(_PLACEHOLDER.sub("", text)):
+                problem = "Braces are only for placeholders"
+            else:
+                continue
+            raise MochifaceError(f'wordings.{key}: {problem}. The plain wording is "{plain}"')

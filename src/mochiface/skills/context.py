@@ -1,0 +1,76 @@
+"""What a built-in skill can see and do."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import wordings_for
+from mochiface.runtime.runtime import Runtime
+
+if TYPE_CHECKING:
+    from mochiface.skills.declaration import Skill
+
+_SEND_SECONDS = 5
+
+
+class Service:
+    """State that a family keeps for one robot. The family lists its classes in `SERVICES`."""
+
+    def __init__(self, context: "Context") -> None:
+        self.context = context
+
+    def start(self) -> None:
+        """Called once the runtime has started."""
+
+    def close(self) -> None:
+        """May be called without `start`."""
+
+    def context_for(self, text: str) -> Sequence[str]:
+        """Sentences that a language model should be told before it answers `text`."""
+        return ()
+
+
+ServiceT = TypeVar("ServiceT", bound=Service)
+
+
+class Context:
+    """One robot, as its skills know it. Any thread may use it.
+
+    `clock` gives seconds since 1970. It and `random` are here so that a test can replace them.
+    """
+
+    def __init__(self, runtime: Runtime, services: Iterable[type[Service]] = ()) -> None:
+        self.runtime = runtime
+        self.clock: Callable[[], float] = time.time
+        self.random = Random()
+        self.last_said = ""
+        self.skills: dict[str, Skill] = {}
+        self._last_wordings: dict[str, str] = {}
+        self.services = {kind: kind(self) for kind in services}
+
+    def service(self, kind: type[ServiceT]) -> ServiceT:
+        return cast(ServiceT, self.services[kind])
+
+    def say(self, key: str, /, **facts: object) -> str:
+        """The wording called `key` in the current mode, with the facts filled in."""
+        snapshot = self.runtime.snapshot()
+        own = snapshot.packs.entries["mode"][snapshot.mode.name].spec.wordings
+        choices = wordings_for(key, own)
+        fresh = [each for each in choices if each != self._last_wordings.get(key)]
+        # Not `self.random`, or a seeded die would fall differently in each mode.
+        wording = self._last_wordings[key] = Random().choice(fresh or choices)
+        text = wording.format_map(facts)
+        return text[:1].upper() + text[1:]
+
+    def send(self, event: str, /, **fields: Any) -> None:
+        """Waits until the robot has taken an event, and raises if it would not."""
+        outcome = self.runtime.loop.send(self.runtime.event(event, fields)).result(_SEND_SECONDS)
+        if not outcome.accepted:
+            raise MochifaceError(self.say("skill.refused"))
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """As in "tea, eggs and rice"."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

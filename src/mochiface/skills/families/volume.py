@@ -1,0 +1,143 @@
+"""How loud the robot is."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from mochiface.core.model.settings import default_settings
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Arguments, Result, skill
+from mochiface.skills.heard import Heard
+
+_STEP = 15
+_LEAST = 5
+_LEVELS = {
+    **dict.fromkeys(("max", "maximum", "full", "highest", "loudest", "all the way up"), 100),
+    **dict.fromkeys(("half", "halfway", "medium", "normal"), 50),
+    **dict.fromkeys(("min", "minimum", "lowest", "quietest", "all the way down"), 10),
+    "high": 80,
+    "low": 25,
+}
+_LEVEL = f"(?:{'|'.join(_LEVELS)})"
+_AMOUNT = r"(?:(?:minus |negative |-)?\d+(?:\.\d+)?(?: percent)?)"
+_SOUND = r"(?:(?:the |your |my )?(?:speakers? )?(?:volume|sound|audio|voice|speaker)(?: level)?)"
+_TURN = rf"(?:(?:turn |put |bring |crank |bump )?{_SOUND}|(?:turn|crank) (?:it|that|yourself))"
+_BIT = r"(?:a (?:little bit|tiny bit|bit|little|lot|touch|tad|notch)|much|slightly|some|even)"
+_MANNER = rf"(?:(?:speak|talk|be|get|make (?:it|{_SOUND})) )?(?:{_BIT} )?"
+_BY = rf"(?: {_BIT})?(?: more)?(?: (?:by )?{_AMOUNT}(?: notch(?:es)?| steps?| levels?)?)?"
+_TOO = r"(?:youre |you are |its |it is |thats )?(?:way |a bit |much |far )?too"
+_UP = r"(?:turn up|raise|increase|boost|pump up|crank up)"
+_DOWN = r"(?:turn down|lower|decrease|reduce)"
+_ABOUT_SOUND = (
+    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear|decibels?|noisy|shout\w*|"
+    r"yell\w*|whisper\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
+)
+# Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
+_DIRECTIONS = (
+    (r"(?:too|so|very|that|less|not as|bit) (?:loud|noisy|high)(?:ly)?\b|shout|yell|ears", False),
+    (r"(?:too|so|very) (?:quiet|soft|low|faint)(?:ly)?\b|\bhear\b|whispering", True),
+    (r"\b(?:down|lower\w*|decrease\w*|reduce\w*|quiet\w*|soft\w*|less|drop|whisper)\b", False),
+    (r"\b(?:up|raise\w*|increase\w*|loud\w*|higher|boost|more|amplify)\b", True),
+)
+
+
+def _percent_in(words: str) -> float | None:
+    """A bare number up to ten is in tenths, as other assistants take it."""
+    found = re.search(r"(minus |negative |-)?(\d+(?:\.\d+)?)( percent)?", words)
+    if not found:
+        return None
+    value = float(found[2]) * (-1 if found[1] else 1)
+    return value * 10 if 0 < value <= 10 and not found[3] else value
+
+
+def _read(heard: Heard, _: Context) -> Arguments | None:
+    words = re.sub(r"(?<=volume )(.*?)\bfrom \d+(?: percent)?", r"\1", heard.words)
+    amount = _percent_in(words)
+    is_up = next((is_up for sign, is_up in _DIRECTIONS if re.search(sign, words)), None)
+    level = re.search(rf"(?<!too )(?<!so )(?<!very )\b{_LEVEL}\b", words)
+    if amount is None and level:
+        return {"percent": _LEVELS[level[0]]}
+    if amount is not None and (is_up is None or re.search(rf"\b(?:to|at) \D*{_AMOUNT}", words)):
+        return {"percent": amount}
+    if is_up is not None:
+        step = _STEP * (2 if re.search(r"\b(?:a lot|much|way)\b", words) else 1)
+        return {"change": abs(step if amount is None else amount) * (1 if is_up else -1)}
+    return {"percent": -1} if "unclear" in heard.groups else {}
+
+
+@skill(
+    examples=["turn it up"],
+    patterns=[
+        rf"(?:{_TURN} (?:up|down)|(?:{_UP}|{_DOWN}) {_SOUND}|(?:speak|turn) up){_BY}",
+        rf"{_MANNER}(?:louder|quieter|softer|(?:more |less )?(?:quietly|softly|loudly)){_BY}",
+        rf"(?:turn|quiet|keep it|pipe) down|{_TOO} (?:quiet|loud)|not so loud",
+        r"i (?:cant|cannot|can barely|can hardly) hear you",
+        rf"(?:(?:set|change|adjust|{_UP}|{_DOWN}) {_SOUND}|{_TURN})(?: up| down)?(?: to| at)?"
+        rf"(?: the| level)? (?:{_AMOUNT}|{_LEVEL})",
+        rf"{_LEVEL} volume|(?:set|change|adjust) (?:the |your )?volume",
+        r"(?:set|change|turn) (?:the |your )?volume to (?P<unclear>.+)",
+    ],
+    needs=_ABOUT_SOUND,
+    read=_read,
+    ability="change my volume",
+)
+def volume(
+    context: Context,
+    percent: Annotated[float | None, Field(description="The new level, from 0 to 100")] = None,
+    change: Annotated[float | None, Field(description="Percent to add; negative lowers")] = None,
+) -> Result:
+    """Sets how loud you are, or changes it by an amount."""
+    now = context.runtime.snapshot().settings["volume"] * 100
+    if percent is None:
+        if change is None:
+            return Result(context.say("volume.how_loud"), "curious", asks="percent")
+        percent = max(now + change, min(now, _LEAST))
+    if percent < 0:
+        return Result(context.say("volume.range"), "confused")
+    level = round(min(100, percent))
+    context.send("settings", volume=level / 100, mute=False)
+    return Result(context.say("volume.set", percent=level), note=f"Volume {level}%")
+
+
+@skill(
+    examples=["how loud are you"],
+    patterns=[
+        r"(?:whats|what is) (?:the|your) (?:current )?volume(?: level| set to| at)?",
+        r"how loud are you|what volume are you (?:at|on|set to)|are you muted",
+    ],
+    needs=r"(?:your|current|the) volume(?! of)|volume (?:level|are)|\bloud are\b|muted",
+)
+def volume_get(context: Context) -> Result:
+    """Says how loud you are."""
+    settings = context.runtime.snapshot().settings
+    if settings["mute"]:
+        return Result(context.say("volume.muted"))
+    level = round(settings["volume"] * 100)
+    return Result(context.say("volume.is", percent=level), note=f"Volume {level}%")
+
+
+@skill(
+    examples=["mute"],
+    patterns=[rf"mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND}"],
+    needs=r"\b(?:mute\w*|silent|sounds?|noises?|audio|speaker)\b",
+)
+def volume_mute(context: Context) -> Result:
+    """Turns off all of your sound."""
+    context.send("settings", mute=True)
+    return Result(context.say("volume.muted"))
+
+
+@skill(
+    examples=["unmute"],
+    # Whisper may hear "unnute".
+    patterns=[rf"un ?[mn]ute(?: yourself| {_SOUND})?|{_TURN} (?:back )?on|turn on {_SOUND}"],
+    needs=r"mute|\b(?:sound|audio|voice|speak|talk|speaker)\b",
+)
+def volume_unmute(context: Context) -> Result:
+    """Turns your sound back on."""
+    # At a volume of zero it would still be silent.
+    is_silent = not context.runtime.snapshot().settings["volume"]
+    level = {"volume": default_settings()["volume"]} if is_silent else {}
+    context.send("settings", mute=False, **level)
+    return Result(context.say("volume.unmuted"), "happy")
