@@ -117,6 +117,27 @@ class Controls(ABC):
         """Plays "NAME" from the mode's set, "SET/NAME" or "SET/NAME/TAKE"."""
         return self.send("play", name=sound, volume=volume)
 
+    def show(
+        self,
+        text: str = "",
+        id: str | None = None,
+        icon: str | None = None,
+        progress: float | None = None,
+        status: str | None = None,
+        seconds: float | None = None,
+    ) -> Outcome:
+        """Puts a note on the face, in place of the one with that `id`, until it is hidden.
+
+        `progress` runs from 0 to 1. `status` is "working", "waiting", "done" or "failed".
+        """
+        return self.send(
+            "show", text=text, id=id, icon=icon, progress=progress, status=status, seconds=seconds
+        )
+
+    def hide(self, id: str | None = None) -> Outcome:
+        """Takes a note off the face. With no `id`, it is the one that was given none."""
+        return self.send("hide", id=id)
+
     def fault(self, name: str) -> Outcome:
         return self.send("fault", name=name)
 

@@ -1,4 +1,4 @@
-"""`mochiface send`, `say`, `ask`, `mode` and `token`: the commands for a robot that is running."""
+"""The commands for a robot that is running, such as `mochiface send`, `say` and `show`."""
 
 import json
 from contextlib import suppress
@@ -39,6 +39,26 @@ def ask(text: Annotated[list[str], typer.Argument(help="The question.")]) -> Non
         print("".join(c if c.isprintable() or c == "\n" else " " for c in answer["reply"]))
     if answer["problem"]:
         raise MochifaceError(answer["problem"])
+
+
+def show(
+    text: Annotated[list[str] | None, typer.Argument(help="The note's words.")] = None,
+    id: Annotated[str | None, typer.Option(help="Its name. The same one updates it.")] = None,
+    icon: Annotated[str | None, typer.Option(help="Such as mail, timer or bell.")] = None,
+    progress: Annotated[float | None, typer.Option(help="From 0 to 1.")] = None,
+    status: Annotated[str | None, typer.Option(help="working, waiting, done or failed.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="Hide it after this long.")] = None,
+) -> None:
+    """Put a note on the running robot's face."""
+    fields = {"id": id, "icon": icon, "progress": progress, "status": status, "seconds": seconds}
+    outcome = _send("show", {"text": " ".join(text or ()), **fields})
+    if not outcome["accepted"]:
+        raise MochifaceError(f"The note is not shown: {outcome['reason']}.")
+
+
+def hide(id: Annotated[str | None, typer.Argument(help="The note's --id.")] = None) -> None:
+    """Take a note off the running robot's face. It is no error if it has already gone."""
+    _send("hide", {"id": id})
 
 
 def mode(name: Annotated[str | None, typer.Argument(help="The mode to switch to.")] = None) -> None:

@@ -19,9 +19,10 @@ from .model import sounds
 from .model.chance import Chance
 from .model.context import Context
 from .model.effects import Outcome
-from .model.events import ERROR, IN_CONVERSATION, LOOKS, SENSES, TALKING
+from .model.events import ERROR, IN_CONVERSATION, LOOKS, NOTES, SENSES, TALKING
 from .model.library import DEFAULT_MODE
 from .model.numbers import NEVER, fixed
+from .notes import Notes
 from .sound.queue import SoundQueue
 from .temperament import Temperament
 from .words import Words
@@ -69,6 +70,7 @@ class Character:
         look = self._director.update(self.controller.status, False, now_ms)
         assert look
         self.face = Face(look, context.mode, library.font, seed, now_ms)
+        self.notes = Notes(context)
         self._words = Words(context, self._director, self.queue, self.face)
 
     @property
@@ -162,6 +164,8 @@ class Character:
             return show_asked(event, self.context, self._director, self.ambient, self.face, now_ms)
         elif event.group == SENSES:
             self._sense(event, now_ms)
+        elif event.group == NOTES:
+            return self.notes.handle(event, now_ms)
         elif event.name == "sentence":
             self._words.show(event, now_ms)
         else:
@@ -245,6 +249,7 @@ class Character:
         if look := self._director.update(status, line is not None, now_ms):
             self.face.show(look, self.context.mode, now_ms)
         self._words.update(status, line, now_ms)
+        own_ms = min(own_ms, self.notes.update(now_ms))
         self._timer_ms = min(
             self.controller.deadline_ms, ambient_ms, own_ms, queue.due_ms, self._director.due_ms
         )

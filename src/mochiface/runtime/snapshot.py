@@ -25,6 +25,7 @@ class Snapshot:
     entry: int
     faults: tuple[str, ...]
     caption: str
+    notes: tuple[Mapping[str, Any], ...]
     has_more_to_say: bool
     dropped_events: int
     mode: Mode
@@ -48,6 +49,7 @@ def snapshot_of(character: Character, packs: LoadedPacks, now_ms: int) -> Snapsh
         entry=status.entry,
         faults=status.faults,
         caption=character.face.caption,
+        notes=tuple(MappingProxyType(note.fields) for note in character.notes.standing),
         has_more_to_say=character.has_more_to_say,
         dropped_events=character.inbox.dropped,
         mode=context.mode,

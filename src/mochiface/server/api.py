@@ -22,6 +22,7 @@ def describe_state(runtime: Runtime) -> dict[str, Any]:
         "mode": now.mode.name,
         "faults": list(now.faults),
         "caption": now.caption,
+        "notes": [dict(note) for note in now.notes],
         "warnings": runtime.warnings.current(),
         "dropped_events": now.dropped_events,
     }
@@ -29,7 +30,7 @@ def describe_state(runtime: Runtime) -> dict[str, Any]:
 
 @router.get("/state")
 async def get_state(runtime: TheRuntime) -> dict[str, Any]:
-    """The state, session, mode, open faults, caption and warnings."""
+    """The state, session, mode, open faults, caption, notes and warnings."""
     return describe_state(runtime)
 
 

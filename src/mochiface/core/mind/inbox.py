@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ..model.events import Event
 
 CAPACITY = 128
-_COALESCED = ("audio_level", "look_at")
+_COALESCED = ("audio_level", "look_at", "show")
 
 
 class Inbox:
@@ -78,5 +78,5 @@ class Inbox:
         self._removed.append((event, reason))
 
 
-def _stamps(event: Event) -> tuple[int | None, int | None, int | None]:
-    return event.session, event.entry, event.fields.get("clip")
+def _stamps(event: Event) -> tuple[object, ...]:
+    return event.session, event.entry, event.fields.get("clip"), event.fields.get("id")

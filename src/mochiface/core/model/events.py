@@ -19,6 +19,10 @@ STATES = (IDLE, LISTENING, THINKING, TALKING, HAPPY, SAD, ERROR)
 IN_CONVERSATION = (LISTENING, THINKING, TALKING)
 
 CONVERSATION, LOOKS, HEALTH, SENSES, WORLD = "conversation", "looks", "health", "senses", "world"
+NOTES = "notes"
+
+STATUSES = ("working", "done", "failed", "waiting")  # Of a note, from least to most urgent.
+UNNAMED_NOTE = "note"  # The id of a note that was given none.
 
 _WORDS = text(MAX_TEXT)
 _ANY_WORDS = text(MAX_TEXT, blank=True)
@@ -41,7 +45,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "reply_ready": (CONVERSATION, _NONE, {"text": _ANY_WORDS, "feeling": NAME}),
     "sentence": (CONVERSATION, _NONE, {"text": _ANY_WORDS, "feeling": NAME}),
     "say": (CONVERSATION, {"text": _WORDS}, {"feeling": NAME}),
-    "audio_level": (CONVERSATION, {"level": _LEVEL}, {"clip": _COUNT}),
+    "audio_level": (CONVERSATION, {"level": _LEVEL}, {"clip": _COUNT, "silent": FLAG}),
     "audio_finished": (CONVERSATION, _NONE, _NONE),
     "failed": (CONVERSATION, _NONE, {"reason": _ANY_WORDS}),
     "activity": (CONVERSATION, {"state": one_of(IDLE, *IN_CONVERSATION)}, {"seconds": SECONDS}),
@@ -54,6 +58,19 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "blink": (LOOKS, _NONE, _NONE),
     "scene": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),
     "sleep": (LOOKS, _NONE, _NONE),
+    "show": (
+        NOTES,
+        _NONE,
+        {
+            "text": _ANY_WORDS,
+            "id": NAME,
+            "icon": NAME,
+            "progress": _LEVEL,
+            "status": one_of(*STATUSES),
+            "seconds": SECONDS,
+        },
+    ),
+    "hide": (NOTES, _NONE, {"id": NAME}),
     "fault": (HEALTH, {"name": NAME}, _NONE),
     "recovered": (HEALTH, {"name": NAME}, _NONE),
     "reset": (HEALTH, _NONE, _NONE),

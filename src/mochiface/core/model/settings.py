@@ -19,6 +19,7 @@ SETTINGS: dict[str, tuple[Any, Rule]] = {
     "speed": (None, number(0.01, 100)),
     "volume": (0.5, number(0, 1)),
     "mute": (False, FLAG),
+    "captions": ("unheard", one_of("always", "unheard", "never")),
     "quiet_hours": ("22:00-08:00", parsed_by('a span such as "22:00-08:00", or ""', parse_hours)),
     "units": ("celsius", one_of("celsius", "fahrenheit")),
     "clock_hours": (24, Rule("12 or 24", lambda v: v in (12, 24))),
