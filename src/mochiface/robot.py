@@ -84,8 +84,7 @@ class Robot(Controls):
                 self.url, runtime.reachable = server.link, True
             if record is not None:
                 runtime.record(Path(record))
-            if remember:
-                runtime.remember_choices()
+            runtime.settings_store.remembers = remember
             runtime.loop.subscribe(self._queue_calls)
             runtime.start(bodies)
             threading.Thread(

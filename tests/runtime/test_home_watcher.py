@@ -8,7 +8,7 @@ from tests.driving import box, islands, pixels, until
 @pytest.fixture
 def runtime(home):
     runtime = Runtime(home, None, 0)
-    runtime.remember_choices()
+    runtime.settings_store.remembers = True
     runtime.start([])
     yield runtime
     runtime.close()

@@ -3,7 +3,6 @@
 import secrets
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,13 +17,15 @@ from mochiface.runtime.body_runner import BodyRunner
 from mochiface.runtime.brain_host import BrainHost
 from mochiface.runtime.clock import Clock
 from mochiface.runtime.engine import Engine, open_home
-from mochiface.runtime.home_watcher import HomeWatcher, survey
+from mochiface.runtime.home_watcher import HomeWatcher, scan_home
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.periodic import PeriodicTask
 from mochiface.runtime.playback import Playback
 from mochiface.runtime.questions import Questions
 from mochiface.runtime.scripts import Recorder
 from mochiface.runtime.settings import Settings
+from mochiface.runtime.settings_link import SettingsLink
+from mochiface.runtime.settings_store import SettingsStore
 from mochiface.runtime.snapshot import Snapshot
 from mochiface.runtime.speech import Speech, Talker
 from mochiface.runtime.warnings import Warnings, log
@@ -46,14 +47,16 @@ class Runtime:
     def __init__(self, home: Path, mode: str | None, seed: int | None) -> None:
         self.home = home
         self.warnings = Warnings()
-        seen = survey(home)
+        self.settings_store = SettingsStore(home, self.warnings)
+        seen = scan_home(home)
         settings, packs, first_mode = open_home(home, mode, self.warnings)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.loop = Loop(Engine(packs, settings, first_mode, seed))
         self.character = self.loop.engine.character
-        self.watcher = HomeWatcher(home, settings, seen, self.loop, self.post, self.warnings)
-        self.watcher.expect("mode", mode or settings.mode)
-        self.watcher.expect("theme", settings.character["theme"])
+        self.watcher = HomeWatcher(home, self.settings_store, seen, self.loop, self.warnings)
+        self.settings_store.change({"mode": mode} if mode else {}, save=False)
+        link = SettingsLink(self.settings_store, self.loop, self.warnings)
+        self.watcher.on_files.append(link.library_changed)
         self.runners: list[BodyRunner] = []
         self._followers: list[Follower] = []
         self.reachable = False
@@ -64,7 +67,6 @@ class Runtime:
         self.brain_host = BrainHost(self)
         self._speech = Speech(self.loop.engine, self.playback, self.talker, self.post)
         self._revoice: PeriodicTask | None = None
-        self._remembers = False
         self._system_speaker = SystemSpeaker(settings.speaker.device)
         self._closers = ExitStack()
         self._faulted = False
@@ -77,7 +79,7 @@ class Runtime:
 
     @property
     def settings(self) -> Settings:
-        return self.watcher.settings
+        return self.settings_store.current
 
     def snapshot(self) -> Snapshot:
         return self.loop.snapshot()
@@ -93,39 +95,20 @@ class Runtime:
         self._closers.callback(recorder.close)
         self.loop.engine.on_post = recorder.record
 
-    def remember_choices(self) -> None:
-        """Saves each change of mode or settings, wherever it came from."""
-        self._remembers = True
-        saver = self._closers.enter_context(ThreadPoolExecutor(1, "mochiface saver"))
-
-        def hear(effect: "Effect") -> None:
-            if isinstance(effect, Outcome) and effect.accepted:
-                name, fields = effect.event.name, effect.event.fields
-                if name == "mode":
-                    saver.submit(self.watcher.remember, {"mode": fields["name"]})
-                elif name == "settings":
-                    known = self.settings.character
-                    saver.submit(
-                        self.watcher.remember, {k: fields[k] for k in known if k in fields}
-                    )
-
-        self.loop.subscribe(hear)
-
     def add_brain(self, download: bool) -> None:
         """Call before `start`. It loads nothing until its own `start`."""
         from mochiface.brain.brain import Brain
 
         brain = Brain(self.brain_host, self.settings, self.home, download)
         self.brain = self._speech.brain = self.questions.brain = brain
-        self.watcher.on_settings.append(lambda _, new: brain.configure(new))
+        self.settings_store.subscribe(lambda _, new: brain.configure(new))
 
     def listen(self, on: bool) -> None:
         """Opens or closes the brain's microphone, as a choice of the user's."""
         assert self.brain
         self.brain.listen(on)
-        if self._remembers:
-            self.watcher.remember({"hearing.listen": on})
-            self.brain.configure(self.settings)
+        self.settings_store.change({"hearing.listen": on})
+        self.settings_store.flush()
 
     def start(self, bodies: Sequence[tuple[str, Body]]) -> None:
         closers = self._closers
@@ -140,12 +123,13 @@ class Runtime:
             closers.callback(self._revoice.close)
             self._revoice.start()
             self.loop.subscribe(self.brain.hear)
+        closers.callback(self.settings_store.close)
         closers.callback(self.questions.close)
         closers.callback(self.loop.close)
         self.loop.subscribe(self.playback.hear)
         self.loop.subscribe(self._speech.hear)
         self.loop.subscribe(self._on_effect)
-        self.watcher.on_files.append(self.dress_bodies)
+        self.watcher.on_files.append(self.send_mode_to_bodies)
         for name, body in bodies:
             runner = BodyRunner(body, name, self.post, self.warnings, self._review_bodies)
             self.runners.append(runner)
@@ -155,18 +139,19 @@ class Runtime:
             if isinstance(body, Display):
                 self.loop.watch(runner.show, smooth=getattr(body, "smooth", False))
         self.loop.start()
+        self.settings_store.start()
         for runner in self.runners:
             runner.start()
 
         weather = PeriodicTask(
             "weather", Weather(lambda: self.settings, self.post, self.warnings).check
         )
-        self.watcher.on_settings.append(
+        self.settings_store.subscribe(
             lambda old, new: weather.poke() if old.place != new.place else None
         )
         for task in (
             PeriodicTask("clock", Clock(self.post).check),
-            PeriodicTask("files", self.watcher.check),
+            self.watcher,
             weather,
         ):
             closers.callback(task.close)
@@ -211,11 +196,11 @@ class Runtime:
             for runner in self.runners:
                 runner.gesture(record["name"])
         elif record["kind"] == "mode":
-            self.dress_bodies()
+            self.send_mode_to_bodies()
         elif record["kind"] == "ignored":
             self._log_overflow(record["at_ms"])
 
-    def dress_bodies(self) -> None:
+    def send_mode_to_bodies(self) -> None:
         if self._revoice:
             self._revoice.poke()
         for runner in self.runners:

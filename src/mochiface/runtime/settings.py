@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +28,14 @@ class WeatherSettings(Spec):
 
 
 class Settings(BodySettings, BrainSettings):
-    """`character` holds the settings that the core follows. In the file they are top-level."""
+    """Every setting. To change one, use `SettingsStore.change`.
+
+    `character` holds the settings that the core follows; in the file they are top-level.
+    `sections` holds the other tables of the file, unchecked, for the bodies that own them.
+    """
 
     character: dict[str, Any] = Field(default_factory=default_settings)
+    sections: dict[str, dict[str, Any]] = Field(default_factory=dict, repr=False)
     mode: Name = DEFAULT_MODE
     bodies: OneOrMore[Text] = Field(default_factory=list)
     place: Text = ""
@@ -46,6 +51,9 @@ class Settings(BodySettings, BrainSettings):
         return bool(self.character["mute"])
 
 
+_FIELDS = frozenset(Settings.model_fields) - {"character", "sections"}
+
+
 def load_settings(home: Path) -> Settings:
     return read_settings(home / FILE_NAME)
 
@@ -53,6 +61,49 @@ def load_settings(home: Path) -> Settings:
 def read_settings(path: Path) -> Settings:
     """The defaults if there is no such file."""
     return _parse(_read(path), path)
+
+
+def read_values(path: Path) -> dict[str, Any]:
+    """What a good file holds, as plain values and without the defaults."""
+    _parse(text := _read(path), path)
+    return tomllib.loads(text)
+
+
+def settings_from(values: Mapping[str, Any]) -> Settings:
+    """Checks values that are laid out as in the file, and fills in the defaults."""
+    character, sections, fields = default_settings(), {}, {}
+    for name, value in values.items():
+        if name in SETTINGS:
+            SETTINGS[name][1].check(name, value)
+            character[name] = value
+        elif name in _FIELDS:
+            if isinstance(value, dict):
+                _refuse_strays(name, value)
+            fields[name] = value
+        elif isinstance(value, dict):
+            sections[name] = value
+        else:
+            raise unknown("setting", name, [*SETTINGS, *_FIELDS])
+    return validated(Settings, fields | {"character": character, "sections": sections})
+
+
+def unknown_sections(settings: Settings) -> list[str]:
+    return [str(unknown("section", name, _FIELDS)) for name in settings.sections]
+
+
+def apply_changes(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    """Sets each key, such as "mode" or "llm.url", in nested tables, or removes it for None."""
+    for key, value in changes.items():
+        inner = table
+        *sections, name = key.split(".")
+        for section in sections:
+            inner = inner.get(section, {}) if value is None else inner.setdefault(section, {})
+            if not isinstance(inner, Mapping):
+                raise MochifaceError(f"The setting {section} has no parts.")
+        if value is None:
+            inner.pop(name, None)
+        else:
+            inner[name] = value
 
 
 def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
@@ -66,17 +117,7 @@ def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
     text = _read(path)
     _parse(text, path)
     document = tomlkit.parse(_with_room(text, changes))
-    for key, value in changes.items():
-        table: Any = document
-        *sections, name = key.split(".")
-        for section in sections:
-            table = table.setdefault(section, {})
-            if not isinstance(table, Mapping):
-                raise MochifaceError(f"The setting {section} has no parts.")
-        if value is None:
-            table.pop(name, None)
-        else:
-            table[name] = value
+    apply_changes(document, changes)
     settings = _parse(text := document.as_string(), path)
     try:
         # It may come to hold a key, so it starts out private.
@@ -117,25 +158,15 @@ def _parse(text: str, path: Path) -> Settings:
     except (ValueError, RecursionError) as error:
         advice = 'Text needs straight double quotes, as in mode = "cat".'
         raise MochifaceError(f"{path}: Not valid TOML: {error}. {advice}") from None
-    character = default_settings()
-    others = set(Settings.model_fields) - {"character"}
     try:
-        for name in list(values):
-            if name in SETTINGS:
-                SETTINGS[name][1].check(name, values[name])
-                character[name] = values.pop(name)
-            elif name not in others:
-                raise unknown("setting", name, [*SETTINGS, *others])
-            elif isinstance(values[name], dict) and name in Settings.model_fields:
-                _refuse_strays(name, values[name], others)
-        return validated(Settings, values | {"character": character})
+        return settings_from(values)
     except MochifaceError as error:
         raise MochifaceError(f"{path}: {error}") from None
 
 
-def _refuse_strays(section: str, table: Mapping[str, Any], others: set[str]) -> None:
+def _refuse_strays(section: str, table: Mapping[str, Any]) -> None:
     """In TOML, a line added at the end of the file lands in the last section."""
     own = getattr(Settings.model_fields[section].annotation, "model_fields", table)
     for name in table:
-        if name not in own and (name in SETTINGS or name in others):
+        if name not in own and (name in SETTINGS or name in _FIELDS):
             raise MochifaceError(f"{name} is inside [{section}]. Move it above the first section.")

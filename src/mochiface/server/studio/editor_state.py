@@ -28,7 +28,7 @@ class EditorState:
         self.previews = PreviewRenderer()
         self.scratch = Scratch()
         runtime.watcher.on_files.append(self._files_changed)
-        runtime.watcher.on_settings.append(lambda *_: self.announce("settings"))
+        runtime.settings_store.subscribe(lambda *_: self.announce("settings"))
         runtime.loop.subscribe(self._on_effect)
         runtime.on_close(self.previews.close)
         runtime.on_close(self.scratch.close)

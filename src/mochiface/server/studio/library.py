@@ -66,6 +66,6 @@ async def get_looks(editor: TheEditor) -> dict[str, Any]:
 @router.put("/looks/{mode}", openapi_extra=takes({"eyes": {"scale": 1.2}, "eye_color": "#ffb347"}))
 def put_look(editor: TheEditor, mode: str, body: JsonBody) -> dict[str, Any]:
     """Has a mode try on `eyes`, `mouth` and `eye_color` at once. `{}` takes them off again."""
-    editor.unsaved.wear(mode, body)
+    editor.unsaved.set_look(mode, body)
     editor.announce("looks")
     return {"looks": editor.unsaved.looks, "run": editor.run}

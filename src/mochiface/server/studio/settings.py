@@ -36,7 +36,7 @@ def get_settings(editor: TheEditor) -> dict[str, Any]:
         editor.runtime.watcher.check()
         settings = editor.runtime.settings
     values = dict(settings.character)
-    for name, value in settings.model_dump(mode="json", exclude={"character"}).items():
+    for name, value in settings.model_dump(mode="json", exclude={"character", "sections"}).items():
         is_section = isinstance(value, dict)
         values |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
     return {

@@ -1,4 +1,4 @@
-"""Looks that the running robot is trying on. They reach every body, and no file."""
+"""Looks that are being edited and are not saved yet. They reach every body, and no file."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,25 +22,25 @@ class UnsavedLooks:
     def __init__(self, runtime: Runtime) -> None:
         self.looks: dict[str, dict[str, Any]] = {}
         self._runtime = runtime
-        runtime.watcher.dress = self._dressed
+        runtime.watcher.add_unsaved = self._with_looks
 
     @property
     def saved(self) -> LoadedPacks:
         """The packs as the files have them."""
         return self._runtime.watcher.packs
 
-    def wear(self, mode: str, look: dict[str, Any] | None) -> None:
-        """With no look, the mode goes back to its saved one."""
+    def set_look(self, mode: str, look: dict[str, Any] | None) -> None:
+        """Shows `look` in place of a mode's saved one. None goes back to the saved one."""
         validated(LookSpec, look or {})
         with self._runtime.watcher.lock:
             self.saved.require_mode(mode)
             others = {name: each for name, each in self.looks.items() if name != mode}
             self.looks = others | {mode: look} if look else others
-            self._runtime.loop.reload(self._dressed(self.saved))
+            self._runtime.loop.reload(self._with_looks(self.saved))
             # A screen gets the look in its frames, but a Vector's own eyes follow the mode.
-            self._runtime.dress_bodies()
+            self._runtime.send_mode_to_bodies()
 
-    def _dressed(self, saved: LoadedPacks) -> LoadedPacks:
+    def _with_looks(self, saved: LoadedPacks) -> LoadedPacks:
         library, modes = saved.library, dict(saved.library.modes)
         self.looks = {name: look for name, look in self.looks.items() if name in modes}
         for name, look in self.looks.items():
