@@ -65,7 +65,9 @@ class Robot(Controls):
         self._closed = threading.Event()
         self._close_lock = threading.RLock()
         wanted = list(body) if isinstance(body, list | tuple) else [body]
-        bodies = [named_body(each, runtime.settings) for each in wanted if each != BROWSER]
+        bodies = [
+            named_body(each, runtime.settings, runtime.home) for each in wanted if each != BROWSER
+        ]
 
         with ExitStack() as closers:
             closers.callback(self._closed.set)
@@ -146,9 +148,9 @@ class Robot(Controls):
             self._runtime.warnings.clear("callbacks")
 
 
-def named_body(body: object, settings: Settings) -> tuple[str, Body]:
+def named_body(body: object, settings: Settings, home: Path) -> tuple[str, Body]:
     if isinstance(body, str):
-        return body, make_body(body, settings)
+        return body, make_body(body, settings, home)
     if not isinstance(body, Body):
         raise MochifaceError(
             f"A {type(body).__name__} is not a body. Give a name, an object with open(post) and "

@@ -37,7 +37,8 @@ class Simulation(Controls):
     """
 
     def __init__(self, mode: str | None = None, body: Bodies = (), seed: int = 0) -> None:
-        settings, packs, mode = open_home(home_folder(), mode, Warnings())
+        home = home_folder()
+        settings, packs, mode = open_home(home, mode, Warnings())
         engine = Engine(packs, settings, mode, seed)
         super().__init__(engine, self._deliver)
         self.log: list[dict[str, Any]] = []
@@ -49,7 +50,7 @@ class Simulation(Controls):
         wanted = list(body) if isinstance(body, list | tuple) else [body]
         if any(isinstance(each, str) and each != BROWSER for each in wanted):
             raise MochifaceError("A Simulation opens no device. Give it a body object.")
-        self._bodies = [named_body(each, settings)[1] for each in wanted if each != BROWSER]
+        self._bodies = [named_body(each, settings, home)[1] for each in wanted if each != BROWSER]
         self._displays = [each for each in self._bodies if isinstance(each, Display)]
         self._speaker = next((each for each in self._bodies if isinstance(each, Speaker)), None)
         engine.character.face.smooth = any(getattr(d, "smooth", False) for d in self._displays)

@@ -118,12 +118,12 @@ def test_a_port_with_no_board_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setattr("mochiface.bodies.serial._GREETINGS", 1)
     with terminal() as (_, silent):
         for port, words in ((silent, "--install"), (tmp_path / "absent", "No such file")):
-            body = make_body(f"serial:{port}", Settings())
+            body = make_body(f"serial:{port}", Settings(), tmp_path)
             with pytest.raises(MochifaceError, match=words):
                 body.open(print)
             body.close()
     with pytest.raises(MochifaceError, match="Name the board's port"):
-        make_body("serial", Settings())
+        make_body("serial", Settings(), tmp_path)
 
 
 def test_a_port_that_is_taken_or_forbidden_says_what_to_do(monkeypatch):

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from mochiface import MochifaceError
 from mochiface.bodies.contacts import PushToTalk, Touch
-from mochiface.bodies.gpio import Gpio
-from mochiface.bodies.settings import GpioSettings
+from mochiface.bodies.gpio import Gpio, GpioSettings
 from mochiface.testing import Simulation
 
 

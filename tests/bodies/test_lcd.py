@@ -5,7 +5,7 @@ from mochiface import MochifaceError
 from mochiface.bodies import Lcd
 from mochiface.bodies.lcd import named_lcd
 from mochiface.bodies.panels import windows
-from mochiface.bodies.settings import LcdSettings
+from mochiface.bodies.panels.settings import LcdSettings
 from mochiface.paint.images import Painter
 from tests.bodies.boards import fit_spi
 from tests.bodies.controllers import Tft, at_depth, same

@@ -11,7 +11,7 @@ from luma.oled import device as luma
 from mochiface import MochifaceError
 from mochiface.bodies import Lcd, Oled
 from mochiface.bodies.oled import named_oled
-from mochiface.bodies.settings import OledSettings
+from mochiface.bodies.panels.settings import OledSettings
 from mochiface.core.model.frames import Frame, Glyph, Palette, Part
 from mochiface.core.model.numbers import ONE
 from mochiface.paint.images import Painter

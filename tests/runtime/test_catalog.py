@@ -5,22 +5,22 @@ import pytest
 
 from mochiface import MochifaceError, Robot
 from mochiface.bodies import Body
-from mochiface.runtime.catalog import BODY_NAMES, BROWSER, make_body
+from mochiface.runtime.catalog import BROWSER, body_names, make_body
 from mochiface.runtime.settings import Settings, load_settings
 from tests.bodies.boards import fit_i2c, fit_spi
 from tests.bodies.controllers import Ssd1306, Tft
 
 
-@pytest.mark.parametrize("name", [name for name in BODY_NAMES if name != BROWSER])
-def test_each_name_gives_a_body_and_opens_nothing(name, monkeypatch):
+@pytest.mark.parametrize("name", [name for name in body_names() if name != BROWSER])
+def test_each_name_gives_a_body_and_opens_nothing(name, home, monkeypatch):
     i2c, (pins, spi) = fit_i2c(monkeypatch, Ssd1306()), fit_spi(monkeypatch, Tft())
-    assert isinstance(make_body(name, Settings()), Body)
+    assert isinstance(make_body(name, Settings(), home), Body)
     assert (i2c, spi, pins) == ([], [], {})
 
 
-def test_a_misspelt_name_gets_a_suggestion():
+def test_a_misspelt_name_gets_a_suggestion(home):
     with pytest.raises(MochifaceError, match="Did you mean 'ssd1306'"):
-        make_body("ssd-1306", Settings())
+        make_body("ssd-1306", Settings(), home)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_missing_library_is_named_with_its_install_command(name, module, monke
 def test_bad_wiring_is_refused_with_advice(home, name, text, advice):
     (home / "settings.toml").write_text(text)
     with pytest.raises(MochifaceError, match=advice):
-        make_body(name, load_settings(home))
+        make_body(name, load_settings(home), home)
 
 
 def test_nothing_is_imported_for_a_body_that_is_not_there():
@@ -62,7 +62,7 @@ def test_nothing_is_imported_for_a_body_that_is_not_there():
         "import sys, mochiface.bodies, mochiface.runtime.catalog as catalog\n"
         "def loaded(): print({'luma', 'gpiozero', 'numpy'} & set(sys.modules))\n"
         "loaded()\n"
-        "catalog.make_body('ssd1306', catalog.Settings())\n"
+        "catalog.make_body('ssd1306', catalog.Settings(), catalog.Path())\n"
         "loaded()"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

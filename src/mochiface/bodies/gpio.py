@@ -1,19 +1,47 @@
 """A touch pad and a push-to-talk button, through gpiozero."""
 
+import os
 import queue
 import threading
 import time
 import warnings
+from collections.abc import Iterator
 from contextlib import ExitStack
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.findings import Finding
 
 from .body import Post
 from .contacts import Contact, PushToTalk, Touch
-from .settings import GpioSettings, Switch
+from .libraries import require_libraries
+from .pi import OptionalPin, check_gpio
+from .plugin import BodyConfig, BodyPlugin, BodySettings, PinUse
 
+Switch = Literal["pad", "button"]
 # A contact, whether it is now down, and since when. None ends the thread.
 Edges = queue.SimpleQueue[tuple[Contact, bool, float] | None]
+
+
+class GpioSettings(BodySettings):
+    """The section [gpio]. A pad drives its pin high when touched. A button grounds its pin."""
+
+    touch_pin: OptionalPin = 17
+    touch_kind: Switch = "pad"
+    talk_pin: OptionalPin = 27
+    talk_kind: Switch = "button"
+    stroke_seconds: Annotated[float, Field(ge=0.1, le=10)] = 0.6
+    bounce_seconds: Annotated[float, Field(ge=0, le=0.5)] = 0.03
+
+    @model_validator(mode="after")
+    def _refuse_a_shared_pin(self) -> Self:
+        if self.touch_pin is not None and self.touch_pin == self.talk_pin:
+            raise MochifaceError(
+                f"touch_pin and talk_pin are both {self.talk_pin}. Move one, or set it to false."
+            )
+        return self
 
 
 class Gpio:
@@ -32,7 +60,7 @@ class Gpio:
         self._watch(settings.touch_pin, settings.touch_kind, touch, edges)
         self._watch(settings.talk_pin, settings.talk_kind, talk, edges)
         thread = threading.Thread(
-            target=_follow, args=([touch, talk], edges), name="mochiface pins", daemon=True
+            target=_handle_edges, args=([touch, talk], edges), name="mochiface pins", daemon=True
         )
         thread.start()
         self._closers.callback(thread.join)
@@ -60,7 +88,7 @@ class Gpio:
         device.when_deactivated = lambda: edges.put((contact, False, time.monotonic()))
 
 
-def _follow(contacts: list[Contact], edges: Edges) -> None:
+def _handle_edges(contacts: list[Contact], edges: Edges) -> None:
     while True:
         wait_seconds = min(contact.due for contact in contacts) - time.monotonic()
         try:
@@ -73,3 +101,22 @@ def _follow(contacts: list[Contact], edges: Edges) -> None:
             return
         contact, is_down, now = edge
         contact.change(is_down, now)
+
+
+def _make(config: BodyConfig[GpioSettings]) -> Gpio:
+    require_libraries(config.name, {"gpiozero": "gpiozero"}, "pi")
+    return Gpio(config.settings)
+
+
+def _check(config: BodyConfig[GpioSettings]) -> Iterator[Finding]:
+    # gpiozero can be told to use another machine's pins, or pretend ones.
+    if os.environ.get("GPIOZERO_PIN_FACTORY") not in ("mock", "pigpio"):
+        yield check_gpio(config.root)
+
+
+def _pins(config: BodyConfig[GpioSettings]) -> Iterator[PinUse]:
+    yield "touch_pin in [gpio]", config.settings.touch_pin
+    yield "talk_pin in [gpio]", config.settings.talk_pin
+
+
+PLUGIN = BodyPlugin(make=_make, settings=GpioSettings, checks=[_check], pins=_pins)

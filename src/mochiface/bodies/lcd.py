@@ -4,12 +4,15 @@ from functools import partial
 
 from mochiface.core.model.errors import MochifaceError
 
+from .libraries import SPI_LIBRARIES, require_libraries
 from .panels.buses import connect_lcd
+from .panels.checks import check_lcd, lcd_pins
 from .panels.models import LCDS
 from .panels.panel import Connector, Device, Driver, Panel, controller_of
+from .panels.settings import LcdSettings
 from .panels.whole import WholeDriver
 from .panels.windows import CONTROLLERS, WindowDriver
-from .settings import LcdSettings
+from .plugin import BodyConfig, BodyPlugin
 
 
 class Lcd(Panel):
@@ -64,3 +67,14 @@ def named_lcd(name: str, settings: LcdSettings) -> Lcd:
         bgr=settings.bgr,
         invert=usually_inverted if settings.invert is None else settings.invert,
     )
+
+
+def _make(config: BodyConfig[LcdSettings]) -> Lcd:
+    body = named_lcd(config.name, config.settings)
+    require_libraries(config.name, {"luma.lcd": "luma.lcd"} | SPI_LIBRARIES, "pi")
+    return body
+
+
+PLUGIN = BodyPlugin(
+    make=_make, settings=LcdSettings, section="lcd", checks=[check_lcd], pins=lcd_pins
+)

@@ -5,12 +5,15 @@ from functools import partial
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.rules import whole
 
+from .libraries import SPI_LIBRARIES, require_libraries
 from .panels.buses import connect_oled
+from .panels.checks import check_oled, oled_pins
 from .panels.models import OLEDS
 from .panels.pages import CONTROLLERS, PageDriver
 from .panels.panel import Connector, Device, Driver, Panel, controller_of
+from .panels.settings import OledSettings
 from .panels.whole import WholeDriver
-from .settings import OledSettings
+from .plugin import BodyConfig, BodyPlugin
 
 
 class Oled(Panel):
@@ -55,3 +58,15 @@ def named_oled(name: str, settings: OledSettings) -> Oled:
         contrast=settings.contrast,
         column_offset=settings.column_offset,
     )
+
+
+def _make(config: BodyConfig[OledSettings]) -> Oled:
+    body = named_oled(config.name, config.settings)
+    bus = SPI_LIBRARIES if config.settings.bus == "spi" else {"smbus2": "smbus2"}
+    require_libraries(config.name, {"luma.oled": "luma.oled"} | bus, "pi")
+    return body
+
+
+PLUGIN = BodyPlugin(
+    make=_make, settings=OledSettings, section="oled", checks=[check_oled], pins=oled_pins
+)

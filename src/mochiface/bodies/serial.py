@@ -17,15 +17,20 @@ import os
 import queue
 import threading
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, SENSES
 from mochiface.core.model.frames import WIDTH, Frame
+from mochiface.findings import Finding, fault
 from mochiface.paint.images import BitPainter
 
 from .body import Post
+from .libraries import require_libraries
+from .pi import check_access
+from .plugin import BodyConfig, BodyPlugin, BodySettings
 
 _BAUD = 115_200
 _PART_BYTES = 224
@@ -51,7 +56,7 @@ class Serial:
             raise MochifaceError("Name the board's port, as in serial:/dev/ttyUSB0 or serial:COM3.")
         self._name = port
         self._port: Any = None
-        self._listener: threading.Thread | None = None
+        self._reader: threading.Thread | None = None
         self._closing = threading.Event()
         self._lines: list[bytes] = []
 
@@ -69,10 +74,10 @@ class Serial:
         self._heights: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._answers = threading.Semaphore(0)
         self._closing.clear()
-        self._listener = threading.Thread(
-            target=self._listen, args=(post,), name="mochiface serial", daemon=True
+        self._reader = threading.Thread(
+            target=self._read_lines, args=(post,), name="mochiface serial", daemon=True
         )
-        self._listener.start()
+        self._reader.start()
         self._height = self._greet()
         self._painter = BitPainter(self._height)
 
@@ -90,7 +95,7 @@ class Serial:
             self.check()
 
     def check(self) -> None:
-        """Sends the frame again, which keeps the board ours and mends one that was damaged."""
+        """Sends the frame again, so that the board keeps showing it and repairs any damage."""
         for line in self._lines:
             self._port.write(line)
             if not self._answers.acquire(timeout=_ANSWER_SECONDS):
@@ -98,10 +103,10 @@ class Serial:
 
     def close(self) -> None:
         self._closing.set()
-        if self._listener:
-            self._listener.join()
+        if self._reader:
+            self._reader.join()
         port, had_screen = self._port, bool(self._lines)
-        self._port, self._listener, self._lines = None, None, []
+        self._port, self._reader, self._lines = None, None, []
         if port is not None:
             with port, suppress(OSError):
                 if had_screen:
@@ -117,7 +122,7 @@ class Serial:
             f"mochiface export board -o board_files --install --port {self._name}"
         )
 
-    def _listen(self, post: Post) -> None:
+    def _read_lines(self, post: Post) -> None:
         rest = b""
         # A port that has gone is noticed by the next write.
         with suppress(OSError):
@@ -125,9 +130,9 @@ class Serial:
                 *lines, rest = (rest + self._port.read(self._port.in_waiting or 1)).split(b"\n")
                 rest = rest[-_MAX_LINE_BYTES:]
                 for line in lines:
-                    self._hear(line.strip(), post)
+                    self._on_line(line.strip(), post)
 
-    def _hear(self, line: bytes, post: Post) -> None:
+    def _on_line(self, line: bytes, post: Post) -> None:
         if line == b".":
             self._answers.release()
             return
@@ -142,3 +147,22 @@ class Serial:
                 _log.warning("The board on %s says: %a", self._name, text)
             case {"event": str(name)} if name in EVENTS and EVENTS[name][0] == SENSES:
                 post(name)
+
+
+def _make(config: BodyConfig[BodySettings]) -> Serial:
+    require_libraries(config.name, {"serial": "pyserial"}, "board")
+    return Serial(config.argument)
+
+
+def _check_port(config: BodyConfig[BodySettings]) -> Iterator[Finding]:
+    """Whether the port is there and may be used. Opening it would restart the board."""
+    if not (port := config.argument).startswith("/"):
+        return
+    if (device_file := config.root / port[1:]).exists():
+        yield check_access("serial", device_file, group="dialout")
+    else:
+        fix = "Plug the board in. mpremote connect list shows the ports."
+        yield fault("serial", f"There is no {port}.", fix)
+
+
+PLUGIN = BodyPlugin(make=_make, checks=[_check_port])

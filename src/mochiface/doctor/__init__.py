@@ -1,6 +1,5 @@
-"""Examines this machine's set-up, for `mochiface doctor` and whatever else wants to show it."""
+"""Checks this machine's set-up, for `mochiface doctor` and the settings page."""
 
 from .checks import examine
-from .findings import Finding
 
-__all__ = ["Finding", "examine"]
+__all__ = ["examine"]

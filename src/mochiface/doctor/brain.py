@@ -12,29 +12,30 @@ from mochiface.brain.feeds import Stop
 from mochiface.brain.microphone import input_name
 from mochiface.brain.models.catalog import LLM, VOICE, size_text
 from mochiface.core.model.errors import MochifaceError
-from mochiface.doctor.findings import Exam, Finding, fault, fine, text_and_fix, warning
+from mochiface.doctor.setup import Setup
+from mochiface.findings import Finding, fault, ok, text_and_fix, warning
 from mochiface.runtime.settings import Settings
 
 _MICROPHONE = "microphone"
 
 
-def check_faculties(exam: Exam) -> Iterator[Finding]:
+def check_faculties(setup: Setup) -> Iterator[Finding]:
     # They are never started, so they read the disk and load nothing.
-    faculties = Faculties(exam.home, agreed=False, on_change=lambda: None)
-    faculties.configure(exam.settings, None)
+    faculties = Faculties(setup.home, agreed=False, on_change=lambda: None)
+    faculties.configure(setup.settings, None)
     for faculty in faculties.all():
         on_a_server = faculty.state == READY
-        yield (_check_server if on_a_server else _check_model)(faculty, exam.settings)
+        yield (_check_server if on_a_server else _check_model)(faculty, setup.settings)
 
 
-def check_ears(exam: Exam) -> Iterator[Finding]:
-    hearing = exam.settings.hearing
+def check_ears(setup: Setup) -> Iterator[Finding]:
+    hearing = setup.settings.hearing
     if not hearing.listen:
         return
     try:
         speech_detector()
-        WakeWord(hearing.wake_word, exam.home)
-        yield fine(_MICROPHONE, f"It listens with {input_name(hearing.device)}.")
+        WakeWord(hearing.wake_word, setup.home)
+        yield ok(_MICROPHONE, f"It listens with {input_name(hearing.device)}.")
     except MochifaceError as error:
         text, fix = text_and_fix(error)
         yield fault(_MICROPHONE, text, fix or "Or set listen = false under [hearing].")
@@ -43,17 +44,15 @@ def check_ears(exam: Exam) -> Iterator[Finding]:
 def _check_model(faculty: Faculty, settings: Settings) -> Finding:
     kind, name = faculty.kind, faculty.name
     if faculty.state == OFF:
-        return fine(kind, f"The {TITLES[kind]} is turned off in the settings.")
+        return ok(kind, f"The {TITLES[kind]} is turned off in the settings.")
     if faculty.state == LOADING:
         memory = size_text(faculty.memory_bytes)
-        return fine(
-            kind, f"{name} is here, and the {memory} of memory that it needs can be spared."
-        )
+        return ok(kind, f"{name} is here, and the {memory} of memory that it needs can be spared.")
     if faculty.state == WAITING:
-        return fine(kind, f"`mochiface run` will finish getting {name} ready.")
+        return ok(kind, f"`mochiface run` will finish getting {name} ready.")
     if faculty.state == CONSENT:
         size = f" ({size_text(faculty.total_bytes)})" if faculty.total_bytes else ""
-        return fine(kind, f"`mochiface run` will ask to download {name}{size}.")
+        return ok(kind, f"`mochiface run` will ask to download {name}{size}.")
     text, fix = text_and_fix(faculty.problem)
     if faculty.state == FAILED and not fix:
         fix = f"Correct model under [{kind}] in settings.toml."
@@ -67,7 +66,7 @@ def _check_server(faculty: Faculty, settings: Settings) -> Finding:
     except MochifaceError as error:
         text, fix = text_and_fix(error)
         return fault(faculty.kind, text, fix or f"Check [{faculty.kind}] in settings.toml.")
-    return fine(faculty.kind, f"The server answers: {faculty.name}.")
+    return ok(faculty.kind, f"The server answers: {faculty.name}.")
 
 
 def _try_server(kind: str, settings: Settings) -> None:

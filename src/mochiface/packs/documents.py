@@ -97,15 +97,17 @@ def read_object(path: Path) -> dict[str, Any]:
         raise MochifaceError(f"Cannot be read: {error.strerror}.") from None
 
 
-def validated(spec: type[SpecT], data: Mapping[str, Any]) -> SpecT:
+def validated(spec: type[SpecT], data: Mapping[str, Any], within: str = "") -> SpecT:
+    """`within` is the section that holds `data`, to name in an error."""
     try:
         return spec.model_validate(data)
     except ValidationError as errors:
-        raise MochifaceError(" ".join(_explain(e) for e in errors.errors()[:3])) from None
+        raise MochifaceError(" ".join(_explain(e, within) for e in errors.errors()[:3])) from None
 
 
-def _explain(error: Mapping[str, Any]) -> str:
-    field = "".join(f"[{p}]" if isinstance(p, int) else f".{p[:64]}" for p in error["loc"])
+def _explain(error: Mapping[str, Any], within: str) -> str:
+    parts = (f"[{p}]" if isinstance(p, int) else f".{p[:64]}" for p in error["loc"])
+    field = within + "".join(parts)
     message = str(error["msg"]).removeprefix("Value error, ").rstrip(".")
     if error["type"] == "missing":
         message = "This field is required. Add it"

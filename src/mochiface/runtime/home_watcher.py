@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mochiface.packs.library import SPECS, LoadedPacks, load_packs
+from mochiface.runtime.catalog import check_sections
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.periodic import PeriodicTask
-from mochiface.runtime.settings import unknown_sections
 from mochiface.runtime.settings_store import SettingsStore
 from mochiface.runtime.warnings import Warnings
 
@@ -61,7 +61,7 @@ class HomeWatcher(PeriodicTask):
         with self.lock:
             self._store.reload()
             settings = self._store.current
-            problems = unknown_sections(settings) if settings.sections else ()
+            problems = [finding.text for finding in check_sections(settings)]
             self._warnings.warn("sections", *(f"{self._store.path}: {p}" for p in problems))
             before, self._seen = self._seen, scan_home(self._home)
             if before != self._seen or settings.starter_sounds != self._starters:

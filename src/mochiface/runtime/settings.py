@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from mochiface.bodies.settings import BodySettings
+from mochiface.bodies.settings import SpeakerSettings
 from mochiface.brain.settings import BrainSettings
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
@@ -27,7 +27,7 @@ class WeatherSettings(Spec):
     forecast_url: Text = "https://api.open-meteo.com/v1/forecast"
 
 
-class Settings(BodySettings, BrainSettings):
+class Settings(BrainSettings):
     """Every setting. To change one, use `SettingsStore.change`.
 
     `character` holds the settings that the core follows; in the file they are top-level.
@@ -40,6 +40,7 @@ class Settings(BodySettings, BrainSettings):
     bodies: OneOrMore[Text] = Field(default_factory=list)
     place: Text = ""
     starter_sounds: bool = True
+    speaker: SpeakerSettings = Field(default_factory=SpeakerSettings)
     weather: WeatherSettings = Field(default_factory=WeatherSettings)
 
     @property
@@ -87,8 +88,9 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
     return validated(Settings, fields | {"character": character, "sections": sections})
 
 
-def unknown_sections(settings: Settings) -> list[str]:
-    return [str(unknown("section", name, _FIELDS)) for name in settings.sections]
+def is_own_setting(name: str) -> bool:
+    """Whether a top-level name is one of mochiface's own, and so cannot be a body's section."""
+    return name in SETTINGS or name in _FIELDS
 
 
 def apply_changes(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
@@ -168,5 +170,5 @@ def _refuse_strays(section: str, table: Mapping[str, Any]) -> None:
     """In TOML, a line added at the end of the file lands in the last section."""
     own = getattr(Settings.model_fields[section].annotation, "model_fields", table)
     for name in table:
-        if name not in own and (name in SETTINGS or name in _FIELDS):
+        if name not in own and is_own_setting(name):
             raise MochifaceError(f"{name} is inside [{section}]. Move it above the first section.")

@@ -10,8 +10,9 @@ from mochiface.packs.library import SPECS, Entry, LoadedPacks, load_packs, read_
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene
+from mochiface.runtime.catalog import check_sections
 from mochiface.runtime.scripts import read_script
-from mochiface.runtime.settings import FILE_NAME, read_settings, unknown_sections
+from mochiface.runtime.settings import FILE_NAME, read_settings
 
 _KIND_FOLDERS = {f"{kind}s": kind for kind in SPECS}
 
@@ -66,7 +67,7 @@ def _check_settings(path: Path, packs: LoadedPacks) -> list[Finding]:
         Finding(f"{path}: {kind}: {unknown(kind, name, known)}")
         for kind, name, known in named
         if name and name not in known
-    ] + [Finding(f"{path}: {problem}") for problem in unknown_sections(settings)]
+    ] + [Finding(f"{path}: {each.text}") for each in check_sections(settings)]
 
 
 def _check_file(path: Path, home: Path) -> list[Finding]:

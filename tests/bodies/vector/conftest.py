@@ -1,7 +1,7 @@
 import pytest
 
-from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.body import Vector
+from mochiface.bodies.vector.settings import VectorSettings
 from tests.bodies.vector.firmware import TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, StandIn, credentials
 from tests.brain.rig import Rig

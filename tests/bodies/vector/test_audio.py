@@ -73,7 +73,7 @@ def test_a_failure_of_his_is_reported_and_the_next_clip_plays(vector, body, repl
 
 
 def test_an_end_that_is_never_reported_is_given_up_on(vector, body, monkeypatch):
-    monkeypatch.setattr("mochiface.bodies.vector.audio._PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("mochiface.bodies.vector.audio._OVERTIME_SECONDS", 0.1)
     vector.stalled = True
     with pytest.raises(MochifaceError, match="never reported"):
         body.play(noise(300), 0.5, lambda _: True)

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from mochiface import MochifaceError, Robot
-from mochiface.bodies.settings import VectorSettings
 from mochiface.bodies.vector.identity import read_identity
+from mochiface.bodies.vector.settings import VectorSettings
 from mochiface.doctor import examine
 from mochiface.runtime.settings import save_settings
 from tests.bodies.vector.firmware import TOKEN
@@ -117,7 +117,7 @@ def test_a_robot_that_falls_silent_is_lost(vector, connect, monkeypatch):
         vector.is_mute = True
         until(body.check)
 
-    monkeypatch.setattr("mochiface.bodies.vector.reports._SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr("mochiface.bodies.vector.event_stream._SILENCE_SECONDS", 0.5)
     with pytest.raises(MochifaceError, match="has stopped answering"):
         outlast()
 

@@ -87,7 +87,7 @@ def test_a_lost_connection_loses_the_face_and_invents_no_touch(feeler):
 
 
 def test_each_of_his_reports_reaches_the_character(vector, connect, monkeypatch):
-    monkeypatch.setattr("mochiface.bodies.vector.reports._BATTERY_SECONDS", 0.01)
+    monkeypatch.setattr("mochiface.bodies.vector.event_stream._BATTERY_SECONDS", 0.01)
     body = connect()
     until(lambda: vector.has_cube)
     vector.emit_cube(object_moved={"object_id": 1})

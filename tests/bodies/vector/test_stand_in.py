@@ -10,9 +10,9 @@ import pytest
 from anki_vector.messaging import client, protocol
 
 from mochiface.audio.wav import wav_bytes
-from mochiface.bodies.settings import VectorSettings
-from mochiface.bodies.vector.handshake import trusting
+from mochiface.bodies.vector.handshake import tls_context
 from mochiface.bodies.vector.identity import read_identity
+from mochiface.bodies.vector.settings import VectorSettings
 from tests.bodies.vector.firmware import CALM, ON_CHARGER, TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, credentials
 from tests.driving import until
@@ -207,7 +207,7 @@ def test_bad_settings_are_caught(vector, rule, route, flag, hue):
         f"https://127.0.0.1:{vector.port}/v1/{route}",
         json={"update_settings": flag, "settings": {"custom_eye_color": {"hue": hue}}},
         headers={"Authorization": f"Bearer {TOKEN}"},
-        verify=trusting(read_identity(VectorSettings())),
+        verify=tls_context(read_identity(VectorSettings())),
         trust_env=False,
     )
     fires(vector, rule)

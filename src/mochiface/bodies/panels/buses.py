@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mochiface.bodies.settings import LcdSettings, OledSettings, PanelSettings
 from mochiface.core.model.errors import MochifaceError
 
 from .models import Model
 from .panel import Device
+from .settings import LcdSettings, OledSettings, PanelSettings
 
 _NO_OPERATION = 0xE3
 

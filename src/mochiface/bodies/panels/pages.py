@@ -44,7 +44,7 @@ class PageDriver:
         self._brightness = ONE
         self._shown = 0
         self._reports_status = False
-        self._tended_page = 0
+        self._next_page = 0
 
     def start(self, after_failure: bool) -> None:
         self._device.command(_OFF)
@@ -68,14 +68,14 @@ class PageDriver:
             self._send(bits, bits ^ self._shown)
             self._shown = bits
 
-    def tend(self) -> None:
+    def recover(self) -> None:
         if self._reports_status and self._status() == 0:
             return
         pages = range(self._pages)
         if not self._reports_status and not hasattr(self._device._serial_interface, "_spi"):
             # On a slow bus, a whole refresh every few seconds would show as a stutter.
-            pages = pages[self._tended_page : self._tended_page + 2]
-            self._tended_page = pages.stop % self._pages
+            pages = pages[self._next_page : self._next_page + 2]
+            self._next_page = pages.stop % self._pages
         self._set_up()
         self._refresh(pages)
         self._device.command(_ON)

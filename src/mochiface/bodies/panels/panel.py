@@ -22,7 +22,7 @@ class Driver(Protocol):
     def draw(self, frame: Frame) -> None:
         """Sends nothing if no pixel changes."""
 
-    def tend(self) -> None:
+    def recover(self) -> None:
         """Brings back a panel that lost power unnoticed, without disturbing one that did not."""
 
     def stop(self) -> None:
@@ -71,7 +71,7 @@ class Panel(ABC):
     def check(self) -> None:
         if self._driver and not self._failed:
             self._failed = True
-            self._driver.tend()
+            self._driver.recover()
             self._failed = False
 
     def close(self) -> None:

@@ -49,9 +49,9 @@ def _recorded(kind: type, width: int, height: int, mode: str, lit: bool) -> tupl
     options: dict[str, Any] = {name: value for name, value in wanted.items() if name in known}
     if lit:
         options["backlight"] = lambda _: None
-    twin = type(kind.__name__, (kind,), {"clear": lambda _: None, "cleanup": lambda _: None})
+    silent_kind = type(kind.__name__, (kind,), {"clear": lambda _: None, "cleanup": lambda _: None})
     try:
-        device = twin(serial_interface=recorder, **options)
+        device = silent_kind(serial_interface=recorder, **options)
     except Exception:
         # It needs options that only its owner knows. Drawing on it works all the same.
         return ()

@@ -53,7 +53,7 @@ class WholeDriver:
             self._device.display(image)
             self._shown = image
 
-    def tend(self) -> None:
+    def recover(self) -> None:
         """On I²C this fails if the panel has gone, and it is then started afresh."""
         self._call("show")
 

@@ -49,7 +49,7 @@ class WindowDriver:
         elif controller == "ili9341":
             invert = bool(invert)
         self._bgr, self._invert = bgr, invert
-        self._tended_band = 0
+        self._next_band = 0
 
     def start(self, after_failure: bool) -> None:
         if after_failure:
@@ -65,12 +65,12 @@ class WindowDriver:
         for box in self._painter.update(frame):
             self._send(box)
 
-    def tend(self) -> None:
+    def recover(self) -> None:
         """SPI cannot tell that a panel has gone, so it is set up and redrawn, a band at a time."""
         self._set_up()
-        (width, height), band = self._device.size, self._tended_band
+        (width, height), band = self._device.size, self._next_band
         self._send((0, height * band // _BANDS, width, height * (band + 1) // _BANDS))
-        self._tended_band = (band + 1) % _BANDS
+        self._next_band = (band + 1) % _BANDS
 
     def stop(self) -> None:
         # The panel stays on, since many turn white when off, and not every backlight is wired.

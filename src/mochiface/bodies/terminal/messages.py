@@ -37,17 +37,17 @@ class Messages:
             stack.callback(self._release)
             for handler in _stream_handlers():
                 if _is_terminal(stream := handler.stream):
-                    handler.setStream(self._stand_in(stream))
+                    handler.setStream(self._held_stream(stream))
                     stack.callback(handler.setStream, stream)
             if _is_terminal(sys.stdout):
-                stack.enter_context(redirect_stdout(self._stand_in(sys.stdout)))
+                stack.enter_context(redirect_stdout(self._held_stream(sys.stdout)))
             if _is_terminal(sys.stderr):
-                stack.enter_context(redirect_stderr(self._stand_in(sys.stderr)))
+                stack.enter_context(redirect_stderr(self._held_stream(sys.stderr)))
             yield
 
-    def take(self, stream: TextIO, text: str) -> None:
+    def write(self, stream: TextIO, text: str) -> None:
         with self._lock:
-            # A stand-in can outlive the face, in a handler that was made meanwhile.
+            # A held stream can outlive the face, in a handler that was made meanwhile.
             if not self._holding:
                 stream.write(text)
                 stream.flush()
@@ -62,19 +62,19 @@ class Messages:
                 if line.strip():
                     self._latest = line[:1000], time.monotonic() + _SHOWN_SECONDS
 
-    def _stand_in(self, stream: TextIO) -> TextIO:
-        return cast(TextIO, _StandIn(self, stream))
+    def _held_stream(self, stream: TextIO) -> TextIO:
+        return cast(TextIO, _HeldStream(self, stream))
 
     def _release(self) -> None:
         with self._lock, suppress(OSError):
             self._holding = False
             if left_out := self._count - len(self._lines):
-                self.take(self._lines[0][0], f"({left_out} earlier lines are left out.)\n")
+                self.write(self._lines[0][0], f"({left_out} earlier lines are left out.)\n")
             while self._lines:
-                self.take(*self._lines.popleft())
+                self.write(*self._lines.popleft())
 
 
-class _StandIn(io.TextIOBase):
+class _HeldStream(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, messages: Messages, stream: TextIO) -> None:
@@ -90,7 +90,7 @@ class _StandIn(io.TextIOBase):
         # click tells text streams from binary ones by this error.
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._messages.take(self._stream, text)
+        self._messages.write(self._stream, text)
         return len(text)
 
 

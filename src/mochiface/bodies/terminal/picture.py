@@ -55,12 +55,12 @@ class Picture:
             return []
         width, height = self._painter.size
         pixels = self._painter.image(frame).tobytes("raw", "L")
-        margin, ink = " " * ((self._columns - width) // 2), _ink(frame)
+        margin, color = " " * ((self._columns - width) // 2), _color_code(frame)
         lines = []
         for start in range(0, width * height, 2 * width):
             upper, lower = pixels[start : start + width], pixels[start + width : start + 2 * width]
             cells = [self._blocks[a & 1 | b & 2] for a, b in zip(upper, lower, strict=True)]
-            lines.append(self._styled(ink, (margin + "".join(cells)).rstrip()))
+            lines.append(self._styled(color, (margin + "".join(cells)).rstrip()))
         return lines
 
     def _caption(self, caption: str) -> list[str]:
@@ -78,7 +78,7 @@ class Picture:
         return style + text + _PLAIN if style and text and self._colored else text
 
 
-def _ink(frame: Frame) -> str:
+def _color_code(frame: Frame) -> str:
     """The eye colour, in the 256 colours that every terminal has. Dim, it must still be seen."""
     brightness = (ONE + frame.brightness) / (2 * ONE)
     levels = (level * brightness for level in frame.palette.eye.to_bytes(3))

@@ -19,7 +19,7 @@ from .picture import Picture, printable
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 _CLEAR = "\x1b[2J"
-# A guest replaces no signal handler, so it has to look for a change of size.
+# A library must not replace signal handlers, so this has to look for a change of size.
 _POLL_SECONDS = 0.2
 
 

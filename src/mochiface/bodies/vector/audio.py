@@ -10,7 +10,7 @@ import grpc
 from anki_vector.messaging import protocol
 
 from mochiface.bodies.body import SAMPLE_RATE
-from mochiface.bodies.vector.link import CALL_SECONDS, TICK_SECONDS, Link, dismiss
+from mochiface.bodies.vector.link import CALL_SECONDS, TICK_SECONDS, Link, discard
 from mochiface.core.model.errors import MochifaceError
 
 _BYTES_PER_MS = 2 * SAMPLE_RATE // 1000
@@ -19,8 +19,8 @@ _CHUNK_BYTES = 1024
 _SHORTEST_MS = 300
 # Enough to ride out a hiccup in the Wi-Fi. His buffer overruns at 6 s.
 _LEAD_MS = 1000
-_PATIENCE_SECONDS = 5.0
-_TROUBLES = {
+_OVERTIME_SECONDS = 5.0
+_FAILURES = {
     "audio_stream_buffer_overrun": "fell behind with the sound",
     "audio_stream_playback_failyer": "could not play the sound. Another program may be playing one",
 }
@@ -31,15 +31,15 @@ class Audio:
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         # He keeps a stream open when its connection drops, as in a crash.
         self._may_be_open = True
 
     async def play(self, samples: bytes, volume: float, progress: Callable[[int], bool]) -> None:
         """As `Speaker.play`: it returns when he reports the end, or has been told to stop."""
         samples = samples[: len(samples) // 2 * 2].ljust(_SHORTEST_MS * _BYTES_PER_MS, b"\0")
-        seconds = len(samples) / _BYTES_PER_MS / 1000 + _PATIENCE_SECONDS
-        async with self._turn:
+        seconds = len(samples) / _BYTES_PER_MS / 1000 + _OVERTIME_SECONDS
+        async with self._lock:
             stream = self._link.stub.ExternalAudioStreamPlayback
             if self._may_be_open:
                 await self._cancel(stream(timeout=CALL_SECONDS))
@@ -51,7 +51,7 @@ class Audio:
             finally:
                 if self._may_be_open:
                     await self._cancel(call)
-                dismiss(reply)
+                discard(reply)
                 call.cancel()
 
     async def _send(
@@ -87,7 +87,7 @@ class Audio:
         answer = reply.result()
         kind = None if answer is grpc.aio.EOF else answer.WhichOneof("audio_response_type")
         if kind != "audio_stream_playback_complete":
-            raise MochifaceError(f"{name} {_TROUBLES.get(kind or '', 'broke off the sound')}.")
+            raise MochifaceError(f"{name} {_FAILURES.get(kind or '', 'broke off the sound')}.")
         self._may_be_open = False
 
     async def _cancel(self, call: Any) -> None:

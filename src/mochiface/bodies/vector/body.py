@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mochiface.bodies.body import Post
-from mochiface.bodies.settings import VectorSettings
+from mochiface.bodies.vector.actions import Actions
 from mochiface.bodies.vector.audio import Audio
-from mochiface.bodies.vector.conduct import Conduct
 from mochiface.bodies.vector.console import Console
+from mochiface.bodies.vector.event_stream import EventStream
 from mochiface.bodies.vector.eyes import Eyes
-from mochiface.bodies.vector.hearing import Hearing
 from mochiface.bodies.vector.identity import read_identity
-from mochiface.bodies.vector.keepsake import Keepsake
 from mochiface.bodies.vector.link import Link
-from mochiface.bodies.vector.reports import Reports
+from mochiface.bodies.vector.saved_eyes import SavedEyes
 from mochiface.bodies.vector.screen import Screen
 from mochiface.bodies.vector.senses import Senses
+from mochiface.bodies.vector.settings import VectorSettings
+from mochiface.bodies.vector.wake_word import WakeWord
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
@@ -28,17 +28,17 @@ from mochiface.core.model.rules import parse_color
 
 log = logging.getLogger("mochiface")
 
-HIS_OWN_MODE = "vector"
+STOCK_MODE = "vector"
 _RETRY_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
-class _Parts:
+class _Connection:
     """What lasts for one connection."""
 
     link: Link
     audio: Audio
-    conduct: Conduct
+    actions: Actions
     eyes: Eyes
 
 
@@ -50,11 +50,11 @@ class Vector:
 
     def __init__(self, settings: VectorSettings, home: Path, eye_color: str | None = None) -> None:
         self._settings, self._home, self._eye_color = settings, home, eye_color
-        self._hearing = Hearing()
+        self._wake_word = WakeWord()
         self._senses: Senses | None = None
-        self._parts: _Parts | None = None
+        self._connection: _Connection | None = None
         self._mode: Mode | None = None
-        self._worn: tuple[int | None, Sequence[int]] | None = None
+        self._applied_eyes: tuple[int | None, Sequence[int]] | None = None
         self._problems: list[str] = []
         self._retry_at = 0.0
         # None once a lost connection has left it unknown whether he is still quiet.
@@ -69,77 +69,77 @@ class Vector:
         identity = read_identity(self._settings)
         link = Link(identity)
         senses = self._senses = self._senses or Senses(post)
-        reports = Reports(link, senses, self._hearing, post)
+        events = EventStream(link, senses, self._wake_word, post)
         console = Console(identity, self._settings.console)
-        eyes = Eyes(link, console, Keepsake(self._home, identity.serial))
-        self._parts = _Parts(link, Audio(link), Conduct(link, senses, reports), eyes)
-        self._worn, self._is_quiet = None, None if self._is_quiet is not False else False
-        reports.start()
+        eyes = Eyes(link, console, SavedEyes(self._home, identity.serial))
+        self._connection = _Connection(link, Audio(link), Actions(link, senses, events), eyes)
+        self._applied_eyes, self._is_quiet = None, None if self._is_quiet is not False else False
+        events.start()
 
     def close(self) -> None:
-        parts, self._parts = self._parts, None
-        if parts is None:
+        connection, self._connection = self._connection, None
+        if connection is None:
             return
         try:
             # What cannot be put back now stays on disk for the next connection.
-            self._report([] if parts.link.lost else parts.eyes.wear())
+            self._log_problems([] if connection.link.lost else connection.eyes.wear())
         finally:
-            parts.link.close()
-            self._hearing.end()
+            connection.link.close()
+            self._wake_word.end()
             if self._senses:
                 self._senses.disconnected()
 
     def check(self) -> None:
-        parts = self._connected()
-        if parts.link.lost:
-            raise parts.link.lost
+        connection = self._connected()
+        if connection.link.lost:
+            raise connection.link.lost
         if self._mode:
-            self._dress(parts, self._mode)
-            self._settle(parts, self._mode.preset.quiet)
+            self._apply_eyes(connection, self._mode)
+            self._apply_quiet(connection, self._mode.preset.quiet)
 
     def wear(self, mode: Mode) -> None:
         self._mode = mode
         self.check()
 
     def follow(self, outcome: Outcome) -> None:
-        self._hearing.follow(outcome)
+        self._wake_word.follow(outcome)
         if outcome.accepted and outcome.event.name == "settings":
             self._eye_color = outcome.event.fields.get("eye_color", self._eye_color)
 
     def play(self, samples: bytes, volume: float, progress: Callable[[int], bool]) -> None:
-        parts = self._connected()
-        parts.link.run(parts.audio.play(samples, volume, progress))
+        connection = self._connected()
+        connection.link.run(connection.audio.play(samples, volume, progress))
 
     def talk(self, text: str, volume: float, progress: Callable[[int], bool]) -> None:
         """His voice has no volume but his own setting, which is his owner's to choose."""
-        parts = self._connected()
-        parts.link.run(parts.conduct.say(text, progress))
+        connection = self._connected()
+        connection.link.run(connection.actions.say(text, progress))
 
     def gesture(self, name: str) -> None:
         # Taking control would make him drop the question that he is listening to.
-        if not self._hearing.in_conversation:
-            self._connected().conduct.gesture(name)
+        if not self._wake_word.in_conversation:
+            self._connected().actions.gesture(name)
 
-    def _connected(self) -> _Parts:
-        if (parts := self._parts) is None:
+    def _connected(self) -> _Connection:
+        if (connection := self._connection) is None:
             raise MochifaceError("Vector is not connected.")
-        return parts
+        return connection
 
-    def _dress(self, parts: _Parts, mode: Mode) -> None:
+    def _apply_eyes(self, connection: _Connection, mode: Mode) -> None:
         rgb = parse_color(self._eye_color or "") if mode.eye_color is None else mode.eye_color
-        look = (None, STOCK_STYLE) if mode.name == HIS_OWN_MODE else (rgb, mode.style)
-        if look != self._worn or (self._problems and time.monotonic() >= self._retry_at):
-            self._report(parts.eyes.wear(*look))
-            self._worn, self._retry_at = look, time.monotonic() + _RETRY_SECONDS
+        look = (None, STOCK_STYLE) if mode.name == STOCK_MODE else (rgb, mode.style)
+        if look != self._applied_eyes or (self._problems and time.monotonic() >= self._retry_at):
+            self._log_problems(connection.eyes.wear(*look))
+            self._applied_eyes, self._retry_at = look, time.monotonic() + _RETRY_SECONDS
 
-    def _settle(self, parts: _Parts, quiet: bool) -> None:
+    def _apply_quiet(self, connection: _Connection, quiet: bool) -> None:
         """Either intent would wake him or break off a reply, so it waits for a better time."""
-        if quiet != self._is_quiet and not (self.is_resting or self._hearing.in_conversation):
+        if quiet != self._is_quiet and not (self.is_resting or self._wake_word.in_conversation):
             intent = "intent_imperative_quiet" if quiet else "explore_start"
-            parts.link.run(parts.conduct.intend(intent))
+            connection.link.run(connection.actions.send_intent(intent))
             self._is_quiet = quiet
 
-    def _report(self, problems: list[str]) -> None:
+    def _log_problems(self, problems: list[str]) -> None:
         for problem in problems:
             if problem not in self._problems:
                 log.warning("%s", problem)
@@ -157,17 +157,17 @@ class VectorWithFace(Vector):
 
     def open(self, post: Post) -> None:
         super().open(post)
-        parts = self._connected()
+        connection = self._connected()
 
         def is_wanted() -> bool:
-            is_ours = self._mode is not None and self._mode.name != HIS_OWN_MODE
+            is_ours = self._mode is not None and self._mode.name != STOCK_MODE
             return is_ours and not (self._senses and self._senses.is_asleep)
 
         def may_interrupt() -> bool:
             # His speech and our gestures run as animations, and must not be cut short.
-            return not (self._hearing.in_conversation or parts.conduct.control.is_busy)
+            return not (self._wake_word.in_conversation or connection.actions.control.is_busy)
 
-        parts.link.start(self._screen.stream(parts.link, is_wanted, may_interrupt))
+        connection.link.start(self._screen.stream(connection.link, is_wanted, may_interrupt))
 
     def show(self, frame: Frame) -> None:
         self._screen.draw(frame)

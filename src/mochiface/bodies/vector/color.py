@@ -11,7 +11,7 @@ from typing import Annotated
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
-from mochiface.bodies.vector.handshake import refused_token, trusting
+from mochiface.bodies.vector.handshake import refused_token, tls_context
 from mochiface.bodies.vector.link import Link
 from mochiface.core.model.errors import MochifaceError
 
@@ -71,7 +71,7 @@ def write_color(link: Link, color: Color) -> None:
             f"https://{identity.address}/v1/update_settings",
             json={"update_settings": True, "settings": {"custom_eye_color": color.model_dump()}},
             headers={"Authorization": f"Bearer {identity.token}"},
-            verify=trusting(identity),
+            verify=tls_context(identity),
             trust_env=False,
             timeout=_SECONDS,
         )

@@ -12,7 +12,7 @@ from typing import Any
 import grpc
 from anki_vector.messaging import protocol
 
-from mochiface.bodies.vector.link import CALL_SECONDS, TICK_SECONDS, Link, Work, dismiss
+from mochiface.bodies.vector.link import CALL_SECONDS, TICK_SECONDS, Link, Work, discard
 
 _GRANT_SECONDS = 3.0
 
@@ -20,11 +20,11 @@ _GRANT_SECONDS = 3.0
 class Control:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     @property
     def is_busy(self) -> bool:
-        return self._turn.locked()
+        return self._lock.locked()
 
     async def hold(
         self, work: Callable[[], Work[None]], seconds: float, wanted: Callable[[], bool]
@@ -33,7 +33,7 @@ class Control:
 
         False if he never granted control, as when he is held, quiet or busy with wire-pod.
         """
-        async with self._turn:
+        async with self._lock:
             if not wanted():
                 return True
             call = self._link.stub.BehaviorControl(timeout=_GRANT_SECONDS + seconds + CALL_SECONDS)
@@ -51,9 +51,9 @@ class Control:
                         task.result()
                 return granted.done() or not wanted()
             finally:
-                dismiss(*tasks[1:])
+                discard(*tasks[1:])
                 await _release(call)
-                dismiss(tasks[0])
+                discard(tasks[0])
 
     async def _wait(
         self, tasks: "list[asyncio.Future[None]]", seconds: float, wanted: Callable[[], bool]

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from mochiface.bodies.vector.color import color_of, read_color, write_color
 from mochiface.bodies.vector.console import DISPLAY, SPACING, Console, variables_for
-from mochiface.bodies.vector.keepsake import Keepsake
 from mochiface.bodies.vector.link import Link
+from mochiface.bodies.vector.saved_eyes import SavedEyes
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.poses import STOCK_STYLE
 
 
 class Eyes:
-    def __init__(self, link: Link, console: Console, keepsake: Keepsake) -> None:
-        self._link, self._console, self._keepsake = link, console, keepsake
+    def __init__(self, link: Link, console: Console, saved_eyes: SavedEyes) -> None:
+        self._link, self._console, self._saved_eyes = link, console, saved_eyes
 
     def wear(self, rgb: int | None = None, style: Sequence[int] = STOCK_STYLE) -> list[str]:
         """With no arguments he gets his own eyes back. Returns what could not be done."""
@@ -28,7 +28,7 @@ class Eyes:
         return problems
 
     def _set_color(self, rgb: int | None) -> None:
-        before = self._keepsake.read()
+        before = self._saved_eyes.read()
         if rgb is None and before.color is None:
             return
         own, now = before.color, read_color(self._link)
@@ -40,21 +40,21 @@ class Eyes:
             raise MochifaceError(f"{name} does not say what it is, so it could not be put back.")
         if rgb is None:
             write_color(self._link, own)
-            self._keepsake.update(color=None, ours=())
+            self._saved_eyes.update(color=None, ours=())
             return
         color = color_of(rgb)
-        self._keepsake.update(color=own, ours=tuple(dict.fromkeys((*before.ours, color))))
+        self._saved_eyes.update(color=own, ours=tuple(dict.fromkeys((*before.ours, color))))
         write_color(self._link, color)
 
     def _set_style(self, style: Sequence[int]) -> None:
-        own = self._keepsake.read().variables
+        own = self._saved_eyes.read().variables
         if names := list(variables_for(style, 0)):
             own = own | self._console.read(name for name in names if name not in own)
-            self._keepsake.update(variables=own)
+            self._saved_eyes.update(variables=own)
             values = own | variables_for(style, own.get(SPACING, 0))
             # Last, so that he never shows half a style.
             values[DISPLAY] = values.pop(DISPLAY)
             self._console.write(values)
         elif own:
             self._console.write(own)
-            self._keepsake.update(variables={})
+            self._saved_eyes.update(variables={})

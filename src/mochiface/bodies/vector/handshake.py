@@ -10,7 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 _CONNECT_SECONDS = 4
 
 
-def trusting(identity: Identity) -> ssl.SSLContext:
+def tls_context(identity: Identity) -> ssl.SSLContext:
     """Trusts his own certificate and no other. It holds his name, and no address to check."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
@@ -19,14 +19,14 @@ def trusting(identity: Identity) -> ssl.SSLContext:
     return context
 
 
-def shake_hands(identity: Identity) -> None:
+def check_handshake(identity: Identity) -> None:
     """Raises if the address, the certificate or the name is wrong. It sends no token."""
     name, address, source = identity.name, identity.address, identity.source
     place = identity.host.strip("[]"), identity.port
     try:
         with (
             socket.create_connection(place, _CONNECT_SECONDS) as plain,
-            trusting(identity).wrap_socket(plain) as secure,
+            tls_context(identity).wrap_socket(plain) as secure,
         ):
             shown: Any = secure.getpeercert()
     except ssl.SSLCertVerificationError as error:

@@ -7,7 +7,7 @@ import ssl
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
-from mochiface.bodies.settings import VectorSettings
+from mochiface.bodies.vector.settings import VectorSettings
 from mochiface.core.model.errors import MochifaceError
 
 _ADDRESS = re.compile(r"(?:https?://)?(?:\[([\da-fA-F:]+)\]|([\w.-]+))(?::(\d{1,5}))?/?", re.ASCII)

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import grpc
 from anki_vector.messaging import client, protocol
 
-from mochiface.bodies.vector.handshake import refused_token, shake_hands
+from mochiface.bodies.vector.handshake import check_handshake, refused_token
 from mochiface.bodies.vector.identity import Identity
 from mochiface.core.model.errors import MochifaceError
 
@@ -23,7 +23,7 @@ Work = Coroutine[Any, Any, T]
 
 CALL_SECONDS = 5.0
 TICK_SECONDS = 0.02
-_PARTING_SECONDS = 2.0
+_CLOSING_SECONDS = 2.0
 _SERVICE = "/Anki.Vector.external_interface.ExternalInterface"
 _starting = threading.Lock()
 
@@ -43,7 +43,7 @@ class Link:
     """
 
     def __init__(self, identity: Identity) -> None:
-        shake_hands(identity)
+        check_handshake(identity)
         self.identity = identity
         self.lost: MochifaceError | None = None
         self._closing = False
@@ -68,12 +68,12 @@ class Link:
         except (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError, CancelledError) as e:
             raise self.explain(e) from None
 
-    def start(self, work: Work[None], *, says_goodbye: bool = False) -> None:
+    def start(self, work: Work[None], *, ends_itself: bool = False) -> None:
         """Returns at once. If the work fails, the link is lost."""
 
         async def guarded() -> None:
             try:
-                await self._track(work, says_goodbye)
+                await self._track(work, ends_itself)
             except Exception as error:
                 self.lost = self.lost or self.explain(error)
 
@@ -104,7 +104,7 @@ class Link:
 
     def close(self) -> None:
         self._closing = True
-        asyncio.run_coroutine_threadsafe(self._part(), self._loop).result()
+        asyncio.run_coroutine_threadsafe(self._disconnect(), self._loop).result()
 
     async def _connect(self) -> None:
         identity = self.identity
@@ -121,26 +121,26 @@ class Link:
         self._channel = grpc.aio.secure_channel(identity.address, credentials, [*options.items()])
         self.stub = client.ExternalInterfaceStub(self._channel)
 
-    async def _track(self, work: Work[T], says_goodbye: bool) -> T:
+    async def _track(self, work: Work[T], ends_itself: bool) -> T:
         if self._closing:
             work.close()
             raise self.explain(CancelledError())
         task = asyncio.ensure_future(work)
-        self._tasks[task] = says_goodbye
+        self._tasks[task] = ends_itself
         try:
             return await task
         finally:
             del self._tasks[task]
 
-    async def _part(self) -> None:
-        if parting := [task for task, says_goodbye in self._tasks.items() if says_goodbye]:
-            await asyncio.wait(parting, timeout=_PARTING_SECONDS)
+    async def _disconnect(self) -> None:
+        if ending := [task for task, ends_itself in self._tasks.items() if ends_itself]:
+            await asyncio.wait(ending, timeout=_CLOSING_SECONDS)
         for task in self._tasks:
             task.cancel()
         await self._channel.close()
 
 
-def dismiss(*tasks: "asyncio.Future[Any]") -> None:
+def discard(*tasks: "asyncio.Future[Any]") -> None:
     """Ends tasks whose results, and whose failures, no longer matter."""
     for task in tasks:
         task.cancel()

@@ -21,7 +21,7 @@ _MOVE_GAP_SECONDS = 3.0
 _LOW_BATTERY, _FULL_BATTERY = 1, 3
 
 
-class Steady:
+class Debounced:
     """A flag that follows a reading once that has lasted for long enough."""
 
     def __init__(self, rise_seconds: float, fall_seconds: float) -> None:
@@ -45,7 +45,7 @@ class Senses:
         self._post = post
         # Docking is known before being put down, and being lifted before undocking. So a mode
         # can tell his charger from the desk in both.
-        self._docked, self._lifted = Steady(0.3, 1.0), Steady(0.2, 0.6)
+        self._docked, self._lifted = Debounced(0.3, 1.0), Debounced(0.2, 0.6)
         self._in_view = self._battery_told = False
         self._face_at = self._tapped_at = self._moved_at = -inf
         self._low_readings = 0
@@ -123,4 +123,4 @@ class Senses:
             self._post("face_lost")
 
     def _forget_touch(self) -> None:
-        self._touched, self._touch = Steady(0.05, 0.1), Touch(self._post, 0, _STROKE_SECONDS)
+        self._touched, self._touch = Debounced(0.05, 0.1), Touch(self._post, 0, _STROKE_SECONDS)

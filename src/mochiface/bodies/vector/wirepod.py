@@ -55,7 +55,7 @@ def pieces_of(sentence: str, feeling: str) -> list[str]:
         text = pattern.sub(spoken, text)
     pieces = []
     for words, marks in _PIECE.findall(text):
-        words = " ".join(map(_spelt, words.split())).replace(" ,", ",").strip(",;:' ")
+        words = " ".join(map(_spell_out, words.split())).replace(" ,", ",").strip(",;:' ")
         if any(each.isalnum() for each in words):
             *full, last = within_limit(words, spare_bytes=1)
             pieces += [f"{part}. " for part in full] + [f"{last}{marks[:1] or '.'} "]
@@ -84,7 +84,7 @@ def within_limit(text: str, spare_bytes: int = 0) -> Iterator[str]:
     yield data.decode()
 
 
-def _spelt(word: str) -> str:
+def _spell_out(word: str) -> str:
     """wire-pod strips accents and then writes AI as "A. I.", which would cut the piece."""
     bare = [c for c in unicodedata.normalize("NFD", word) if unicodedata.category(c) != "Mn"]
     return "A I" if "".join(bare).strip(",;:'") == "AI" else word

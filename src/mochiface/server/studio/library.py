@@ -12,7 +12,7 @@ from mochiface.packs.home import BUILT_IN
 from mochiface.packs.library import find_files
 from mochiface.packs.listing import list_files
 from mochiface.packs.modes import SENSE_EVENTS
-from mochiface.runtime.catalog import BODY_NAMES
+from mochiface.runtime.catalog import body_names
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import TheEditor
 
@@ -51,7 +51,7 @@ async def get_vocabulary() -> dict[str, Any]:
         "events": {name: entry[0] for name, entry in EVENTS.items()},
         "senses": SENSE_EVENTS,
         "standing": (IN_VIEW, WAITING),
-        "bodies": BODY_NAMES,
+        "bodies": body_names(),
         "pose": ranges(POSE_FIELDS),
         "style": ranges(STYLE_FIELDS),
     }

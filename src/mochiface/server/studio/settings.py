@@ -1,16 +1,26 @@
 """The routes that read, change and test settings.toml. A stored key never leaves through them."""
 
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter
+from pydantic import SecretStr
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError, version_of
 from mochiface.packs.names import unknown
-from mochiface.runtime.catalog import BODY_NAMES
-from mochiface.runtime.settings import FILE_NAME, load_settings, save_settings
+from mochiface.runtime.catalog import check_body_name, section_names, section_settings
+from mochiface.runtime.settings import (
+    FILE_NAME,
+    Settings,
+    apply_changes,
+    is_own_setting,
+    load_settings,
+    save_settings,
+)
 from mochiface.runtime.weather import current_weather, locate
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import EditorState, TheEditor
@@ -35,7 +45,7 @@ def get_settings(editor: TheEditor) -> dict[str, Any]:
         version = version_of(editor.home / FILE_NAME)
         editor.runtime.watcher.check()
         settings = editor.runtime.settings
-    values = dict(settings.character)
+    values = settings.character | _body_values(settings)
     for name, value in settings.model_dump(mode="json", exclude={"character", "sections"}).items():
         is_section = isinstance(value, dict)
         values |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
@@ -59,8 +69,9 @@ def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     with editor.changing():
         if wish.version != version_of(path):
             raise ConflictError("The settings have changed since you opened them.")
-        llm = load_settings(editor.home).llm
-        if _URL in changes and str(changes[_URL] or "").strip() != llm.url:
+        saved = load_settings(editor.home)
+        _check_body_sections(saved, changes)
+        if _URL in changes and str(changes[_URL] or "").strip() != saved.llm.url:
             changes.setdefault(_KEY, None)
         if changes.get(_KEY) and path.exists():
             path.chmod(0o600)
@@ -99,9 +110,33 @@ def try_bodies(editor: TheEditor) -> list[dict[str, Any]]:
 
 def _check_names(editor: EditorState, changes: dict[str, Any]) -> None:
     library = editor.runtime.packs.library
-    named = {"bodies": BODY_NAMES, "mode": list(library.modes), "theme": list(library.themes)}
-    for setting, known in named.items():
-        value = changes.get(setting) or []
-        for name in value if isinstance(value, list) else [value]:
-            if name not in known and not (setting == "bodies" and str(name).startswith("serial:")):
-                raise unknown(setting.replace("ies", "y"), str(name), known)
+    for kind, known in (("mode", library.modes), ("theme", library.themes)):
+        if (name := changes.get(kind)) and str(name) not in known:
+            raise unknown(kind, str(name), known)
+    bodies = changes.get("bodies") or []
+    for name in bodies if isinstance(bodies, list) else [bodies]:
+        check_body_name(str(name))
+
+
+def _check_body_sections(settings: Settings, changes: dict[str, Any]) -> None:
+    """Refuses a change that a body would refuse, or that no body would read."""
+    changes = {key: value for key, value in changes.items() if "." in key}
+    for section in {key.partition(".")[0] for key in changes}:
+        if not is_own_setting(section):
+            own = {key: value for key, value in changes.items() if key.startswith(f"{section}.")}
+            is_set = any(value is not None for value in own.values())
+            apply_changes(after := {section: deepcopy(settings.sections.get(section, {}))}, own)
+            if section_settings(section, after[section]) is None and is_set:
+                raise unknown("section", section, section_names())
+
+
+def _body_values(settings: Settings) -> dict[str, Any]:
+    """The values of each good section that a body reads, apart from its secrets."""
+    values = {}
+    for section, table in settings.sections.items():
+        with suppress(MochifaceError):
+            if own := section_settings(section, table):
+                secrets = {name for name, value in own if isinstance(value, SecretStr)}
+                plain = own.model_dump(mode="json", exclude=secrets)
+                values |= {f"{section}.{name}": value for name, value in plain.items()}
+    return values

@@ -7,7 +7,7 @@ from mochiface.core.model.effects import Outcome
 from mochiface.core.model.events import IDLE, IN_CONVERSATION
 
 
-class Hearing:
+class WakeWord:
     """When he stops listening we return to idle, unless wire-pod has put the question to us.
 
     His report is the same either way, so the return is stamped with the entry that his wake word

@@ -11,7 +11,7 @@ ROUTINE = ("VersionState", "BatteryState", "ConnectCube")
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr("mochiface.bodies.vector.conduct._POSE_SECONDS", 0.02)
+    monkeypatch.setattr("mochiface.bodies.vector.actions._POSE_SECONDS", 0.02)
 
 
 def done(vector):
@@ -62,7 +62,7 @@ def test_no_gesture_disturbs_him_at_rest_in_hand_or_at_an_edge(vector, connect, 
 
 
 def test_a_gesture_that_never_ends_meets_its_deadline(vector, connect, monkeypatch):
-    monkeypatch.setattr("mochiface.bodies.vector.conduct._CUBE_SECONDS", 0.1)
+    monkeypatch.setattr("mochiface.bodies.vector.actions._CUBE_SECONDS", 0.1)
     vector.stalled, body = True, connect()
     body.gesture("roll_cube")
     until(lambda: "release" in done(vector))

@@ -14,7 +14,7 @@ from mochiface.packs.names import name_from_file
 Variable = Annotated[str, Field(pattern=r"^\w+$")]
 
 
-class Before(Spec):
+class OriginalEyes(Spec):
     """`ours` are the colours that we have given him since, and so must not take for his own."""
 
     color: Color | None = None
@@ -22,15 +22,19 @@ class Before(Spec):
     variables: dict[Variable, float] = Field(default_factory=dict)
 
 
-class Keepsake:
+class SavedEyes:
     """One file for each robot. One that cannot be read is left as it is."""
 
     def __init__(self, home: Path, serial: str) -> None:
         self.path = home / "vector" / f"{name_from_file(serial)}.json"
 
-    def read(self) -> Before:
+    def read(self) -> OriginalEyes:
         try:
-            return validated(Before, read_object(self.path)) if self.path.exists() else Before()
+            return (
+                validated(OriginalEyes, read_object(self.path))
+                if self.path.exists()
+                else OriginalEyes()
+            )
         except (MochifaceError, OSError) as error:
             raise MochifaceError(
                 f"{self.path} should hold how he looked before. {error} Correct or remove it."

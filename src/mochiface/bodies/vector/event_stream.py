@@ -10,9 +10,9 @@ import grpc
 from anki_vector.messaging import protocol
 
 from mochiface.bodies.body import Post
-from mochiface.bodies.vector.hearing import Hearing
 from mochiface.bodies.vector.link import Link
 from mochiface.bodies.vector.senses import Senses
+from mochiface.bodies.vector.wake_word import WakeWord
 from mochiface.core.model.errors import MochifaceError
 
 # He sends a keep-alive every second.
@@ -22,19 +22,19 @@ _BATTERY_SECONDS = 30.0
 _CUBE_SECONDS = 60.0
 
 
-class Reports:
+class EventStream:
     """`cube` is the id of the cube that he last saw, and when."""
 
-    def __init__(self, link: Link, senses: Senses, hearing: Hearing, post: Post) -> None:
+    def __init__(self, link: Link, senses: Senses, wake_word: WakeWord, post: Post) -> None:
         self.cube: tuple[int, float] | None = None
-        self._link, self._senses, self._hearing, self._post = link, senses, hearing, post
+        self._link, self._senses, self._wake_word, self._post = link, senses, wake_word, post
         self._has_state = threading.Event()
         self._has_cube = False
 
     def start(self) -> None:
         """Returns once his state is known, so that nothing is done to him while he sleeps."""
         link = self._link
-        link.start(self._listen())
+        link.start(self._read())
         deadline = time.monotonic() + 2 * _SILENCE_SECONDS
         while not self._has_state.wait(0.05):
             if link.lost or time.monotonic() > deadline:
@@ -42,11 +42,11 @@ class Reports:
         link.start(self._poll_battery())
         link.start(self._keep_cube())
 
-    async def _listen(self) -> None:
+    async def _read(self) -> None:
         while True:
             call = self._link.stub.EventStream(protocol.EventRequest())
             while (reply := await self._next(call)) is not grpc.aio.EOF:
-                self._take(reply.event, time.monotonic())
+                self._on_event(reply.event, time.monotonic())
             # Older firmware ends this stream when another opens, as wire-pod's does for a reply.
             await asyncio.sleep(_REOPEN_SECONDS)
 
@@ -58,7 +58,7 @@ class Reports:
             name, address = self._link.identity.name, self._link.identity.address
             raise MochifaceError(f"{name} at {address} has stopped answering.") from None
 
-    def _take(self, event: Any, now: float) -> None:
+    def _on_event(self, event: Any, now: float) -> None:
         kind = event.WhichOneof("event_type")
         if kind == "robot_state":
             state = event.robot_state
@@ -67,13 +67,13 @@ class Reports:
         elif kind == "robot_observed_face":
             self._senses.face(now)
         elif kind == "object_event":
-            self._take_object(event.object_event, now)
+            self._on_object_event(event.object_event, now)
         elif kind == "wake_word" and event.wake_word.HasField("wake_word_begin"):
-            self._hearing.begin(self._post)
+            self._wake_word.begin(self._post)
         elif kind == "wake_word":
-            self._hearing.end()
+            self._wake_word.end()
 
-    def _take_object(self, event: Any, now: float) -> None:
+    def _on_object_event(self, event: Any, now: float) -> None:
         kind = event.WhichOneof("object_event_type")
         if kind == "object_tapped":
             self._senses.cube_tapped(now)

@@ -11,8 +11,8 @@ from typing import Any
 import grpc
 
 from mochiface.bodies.vector.control import Control
+from mochiface.bodies.vector.event_stream import EventStream
 from mochiface.bodies.vector.link import Link, Work
-from mochiface.bodies.vector.reports import Reports
 from mochiface.bodies.vector.senses import Senses
 from mochiface.bodies.vector.wirepod import within_limit
 from mochiface.core.model.errors import MochifaceError
@@ -26,12 +26,12 @@ _CUBE_FRESH_SECONDS = 2.0
 _FIRST_TAG, _TAGS = 2_000_001, 1_000_000
 
 
-class Conduct:
+class Actions:
     """One gesture at a time. None is made while he rests or is held, and words cut one short."""
 
-    def __init__(self, link: Link, senses: Senses, reports: Reports) -> None:
+    def __init__(self, link: Link, senses: Senses, events: EventStream) -> None:
         self.control = Control(link)
-        self._link, self._senses, self._reports = link, senses, reports
+        self._link, self._senses, self._events = link, senses, events
         self._count = itertools.count()
         self._wants_to_talk = self._is_homing = False
         self._moves: dict[str, tuple[Callable[[], Work[None]], float]] = {
@@ -44,13 +44,13 @@ class Conduct:
     def gesture(self, name: str) -> None:
         """Returns at once."""
         if name == "nap":
-            self._link.start(_if_he_will(self._nap()))
+            self._link.start(_ignoring_refusal(self._nap()))
         elif name == "go_quiet" and not self._senses.is_resting:
-            self._link.start(_if_he_will(self.intend("intent_imperative_quiet")))
+            self._link.start(_ignoring_refusal(self.send_intent("intent_imperative_quiet")))
         elif name in self._moves:
-            self._link.start(_if_he_will(self._move(name)), says_goodbye=True)
+            self._link.start(_ignoring_refusal(self._move(name)), ends_itself=True)
 
-    async def intend(self, intent: str) -> None:
+    async def send_intent(self, intent: str) -> None:
         """As though he had been told aloud. It needs no control, and he does it his own way."""
         await self._link.call("AppIntent", intent=intent)
 
@@ -130,7 +130,7 @@ class Conduct:
         for _ in range(8):
             # He makes out the cube's markers only while he is still.
             await asyncio.sleep(_POSE_SECONDS)
-            if (cube := self._reports.cube) and cube[1] >= since:
+            if (cube := self._events.cube) and cube[1] >= since:
                 await self._act("GoToObject", object_id=cube[0], distance_from_object_origin_mm=80)
                 return
             await self._act(
@@ -145,16 +145,16 @@ class Conduct:
         self._is_homing = True
         try:
             if not senses.is_docked:
-                await self.intend("intent_system_charger")
+                await self.send_intent("intent_system_charger")
             while not senses.is_docked and time.monotonic() < deadline:
                 await asyncio.sleep(0.1)
             if senses.is_docked and not senses.is_asleep:
-                await self.intend("intent_system_sleep")
+                await self.send_intent("intent_system_sleep")
         finally:
             self._is_homing = False
 
 
-async def _if_he_will(work: Work[None]) -> None:
+async def _ignoring_refusal(work: Work[None]) -> None:
     """A gesture that he turns down is no reason to give up the connection."""
     with suppress(grpc.RpcError):
         await work
