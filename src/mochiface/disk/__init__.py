@@ -1,0 +1,16 @@
+"""Writes files so that a crash, a kill or a full disk never leaves half of a change."""
+
+from mochiface.disk.changes import Change, changing, clear_leftovers, home_lock
+from mochiface.disk.drafts import discard, draft_folder, temporary_folder
+from mochiface.disk.files import write_atomically
+
+__all__ = [
+    "Change",
+    "changing",
+    "clear_leftovers",
+    "discard",
+    "draft_folder",
+    "home_lock",
+    "temporary_folder",
+    "write_atomically",
+]
