@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from mochiface.packs.library import load_packs
+from tests.runtime.open_meteo import weather_service  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

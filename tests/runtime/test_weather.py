@@ -1,10 +1,6 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qsl, urlsplit
-
 import pytest
 
+from mochiface.core.model.effects import Outcome
 from mochiface.packs.events import make_event
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import load_settings, save_settings
@@ -12,95 +8,52 @@ from mochiface.runtime.warnings import Warnings
 from mochiface.runtime.weather import Weather
 from tests.driving import until
 
-TOWNS = [
-    {"latitude": 45.5, "longitude": -122.7, "admin1": "Oregon", "country_code": "US"},
-    {"latitude": 43.7, "longitude": -70.3, "admin1": "Maine", "country_code": "US"},
-    {"latitude": 50.6, "longitude": -2.4, "country_code": "GB"},
-]
-
-
-class OpenMeteo(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url = urlsplit(self.path)
-        query = dict(parse_qsl(url.query))
-        self.server.asked.append((url.path, query))
-        answer = {"current": {"temperature_2m": 12.5, "weather_code": 61}}
-        if url.path == "/search":
-            answer = {"results": TOWNS} if query["name"] == "Portland" else {}
-        status, body = self.server.outage or (200, json.dumps(answer))
-        if status:
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(body.encode())
-
-    def log_message(self, *_):
-        pass
+READING = {"temperature_c": 12.5, "code": 61}
 
 
 @pytest.fixture
-def service(home):
-    with HTTPServer(("127.0.0.1", 0), OpenMeteo) as server:
-        server.asked, server.outage = [], None
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        save_settings(home, {f"weather.{p}_url": f"{url}/{p}" for p in ("search", "forecast")})
-        yield server
-        server.shutdown()
+def weather(weather_service, home, packs):
+    """One that is driven by hand. `time` is its wall clock."""
 
-
-@pytest.fixture
-def weather(service, home, packs):
     def post(event, **fields):
-        weather.readings.append(make_event(packs, event, fields).fields)
+        weather.posted.append(fields)
+        event = make_event(packs, event, fields)
+        weather.on_effect(Outcome(event=event, reason=None, state="idle", session=0, entry=0))
 
     warnings = Warnings()
-    weather = Weather(lambda: load_settings(home), post, warnings)
-    weather.readings, weather.warnings = [], warnings.current
+    weather = Weather(lambda: load_settings(home), post, warnings, lambda: weather.time)
+    weather.posted, weather.warnings, weather.time, weather.post = [], warnings.current, 1e9, post
     return weather
 
 
-def test_with_no_place_there_is_no_request(weather, service):
-    assert weather.check() is None
-    assert service.asked == []
-
-
-@pytest.mark.parametrize(
-    ("place", "latitude", "searches"),
-    [
-        ("Portland", "45.5", 1),
-        ("Portland, maine, US", "43.7", 1),
-        ("Portland, USA", "45.5", 1),
-        ("Portland, UK", "50.6", 1),
-        ("53.8, -1.55", "53.8", 0),
-    ],
-)
-def test_a_place_is_found_once_and_then_read(weather, service, home, place, latitude, searches):
-    save_settings(home, {"place": place})
-    assert [weather.check(), weather.check()] == [1800, 1800]
-    assert weather.readings == [{"temperature_c": 12.5, "code": 61}] * 2
-    assert [path for path, _ in service.asked] == ["/search"] * searches + ["/forecast"] * 2
-    assert service.asked[-1][1]["latitude"] == latitude
-
-
-@pytest.mark.parametrize("place", ["Nowhere", "Portland, France"])
-def test_an_unknown_place_is_reported_and_not_guessed(weather, home, place):
-    save_settings(home, {"place": place})
-    weather.check()
-    assert weather.readings == []
-    assert "not found" in weather.warnings()[0]
-
-
-def test_a_region_that_is_not_known_gets_those_that_are(weather, home):
-    save_settings(home, {"place": "Portland, OR"})
-    weather.check()
-    assert '"Portland, Oregon", "Portland, Maine", "Portland, GB" or' in weather.warnings()[0]
-
-
-def test_a_garbled_search_is_an_outage(weather, service, home):
+@pytest.fixture
+def runtime(weather_service, home):
     save_settings(home, {"place": "Portland"})
-    service.outage = 200, '{"results": [{"latitude": "north", "longitude": 0}]}'
-    assert weather.check() == 60
-    assert "no sense" in weather.warnings()[0]
+    runtime = Runtime(home, None, 0)
+    runtime.start([])
+    until(lambda: runtime.snapshot().temperature == "13°C")
+    yield runtime
+    runtime.close()
+
+
+def minutes_of_requests(weather, weather_service, minutes):
+    asked = []
+    for minute in range(minutes):
+        weather_service.asked.clear()
+        weather.check()
+        weather.time += 60
+        asked += [minute] * len(weather_service.asked)
+    return asked
+
+
+def test_with_no_place_there_is_no_request(weather, weather_service):
+    assert minutes_of_requests(weather, weather_service, 3) == []
+
+
+def test_a_place_is_found_once_and_read_each_half_hour(weather, weather_service, home):
+    save_settings(home, {"place": "Portland"})
+    assert minutes_of_requests(weather, weather_service, 61) == [0, 0, 30, 60]
+    assert weather.posted == [READING] * 3
 
 
 @pytest.mark.parametrize(
@@ -114,22 +67,63 @@ def test_a_garbled_search_is_an_outage(weather, service, home):
         (200, '{"current": {"temperature_2m": NaN, "weather_code": 3}}'),
     ],
 )
-def test_an_outage_invents_nothing_backs_off_and_recovers(weather, service, home, outage):
+def test_an_outage_invents_nothing_backs_off_and_recovers(weather, weather_service, home, outage):
     save_settings(home, {"place": "1, 2"})
-    service.outage = outage
-    assert [weather.check() for _ in range(7)] == [60, 120, 240, 480, 960, 1800, 1800]
-    assert weather.readings == []
+    weather_service.outage = outage
+    assert minutes_of_requests(weather, weather_service, 91) == [0, 1, 3, 7, 15, 31, 61]
+    assert weather.posted == []
     assert len(weather.warnings()) == 1
-    service.outage = None
+    weather_service.outage = None
     weather.check()
-    assert (len(weather.readings), weather.warnings()) == (1, [])
+    assert (weather.posted, weather.warnings()) == ([READING], [])
 
 
-def test_setting_a_place_fetches_the_weather_without_a_restart(service, home):
-    runtime = Runtime(home, None, 0)
-    runtime.start([])
-    try:
-        save_settings(home, {"place": "Portland"})
-        until(lambda: runtime.character.world.readings(0)[0]["temperature"] == "13°C")
-    finally:
-        runtime.close()
+def test_a_reading_is_withdrawn_after_a_suspend_and_fetched_again(weather, weather_service, home):
+    save_settings(home, {"place": "Leeds"})
+    weather.check()
+    weather.time += 3600
+    assert weather.reading() == READING
+    weather.time += 11 * 3600
+    assert weather.reading() is None
+    weather.check()
+    assert weather.posted == [READING, {}, READING]
+
+
+def test_a_reading_from_a_program_ages_too(weather):
+    weather.post("weather", temperature_c=3)
+    weather.check()
+    assert weather.reading() == {"temperature_c": 3}
+    weather.time += 24 * 3600
+    weather.check()
+    assert weather.posted[-1] == {}
+
+
+@pytest.mark.parametrize("place", ["", "Nowhere", "Leeds"])
+def test_the_old_town_leaves_the_face_before_the_service_answers(
+    runtime, weather_service, home, place
+):
+    weather_service.answering.clear()
+    save_settings(home, {"place": place})
+    until(lambda: runtime.snapshot().temperature is None)
+    assert runtime.weather.reading() is None
+
+
+def test_a_place_that_is_not_found_is_a_warning(runtime, home):
+    save_settings(home, {"place": "Nowhere"})
+    until(
+        lambda: "No weather for Nowhere. The place was not found" in str(runtime.warnings.current())
+    )
+
+
+def test_an_answer_for_the_old_town_that_comes_late_is_dropped(runtime, weather_service, home):
+    shown = []
+    runtime.loop.subscribe(lambda _: shown.append(runtime.weather.reading()))
+    weather_service.answering.clear()
+    save_settings(home, {"place": "1, 2"})
+    until(lambda: weather_service.asked[-1][1].get("latitude") == "1.0")
+    save_settings(home, {"place": "Nowhere"})
+    until(lambda: runtime.settings.place == "Nowhere")
+    weather_service.answering.set()
+    until(lambda: "Nowhere" in str(runtime.warnings.current()))
+    assert runtime.snapshot().temperature is None
+    assert not any(shown)

@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from mochiface.packs.home import BUILT_IN
 from tests.audio import media
 from tests.driving import until
-from tests.runtime.test_weather import service  # noqa: F401
 from tests.server.belongings import contents, gif, saved, wav
 
 
@@ -206,7 +205,7 @@ def test_an_export_is_downloaded_with_its_report(robot, visit):
     expect(page.get_by_label("The export")).to_contain_text("Fits its 1 MB")
 
 
-@pytest.mark.usefixtures("silent_home", "service")
+@pytest.mark.usefixtures("silent_home", "weather_service")
 def test_settings_are_saved_and_tested(robot, visit, home):
     page = visit(f"{robot.url}/#settings")
 

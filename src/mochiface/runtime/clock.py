@@ -8,6 +8,9 @@ from pathlib import Path
 
 from mochiface.bodies.body import Post
 
+# How soon a suspend, or any other jump of the wall clock, is noticed.
+WATCH_SECONDS = 5
+_UNSET_SECONDS = 30
 _MODEL = Path("/proc/device-tree/model")
 _EARLIEST_YEAR = 2025
 _DAY_SECONDS = 86400
@@ -43,13 +46,18 @@ class Clock:
         self._post, self._is_valid, self._now, self._steady = post, is_valid, now, steady
         self._midnight: float | None = None
 
+    @property
+    def is_set(self) -> bool:
+        """Whether this machine's own date and time can be trusted."""
+        return self._midnight is not None
+
     def check(self) -> float:
         # A clock that has been set keeps good time, also after the network has gone.
-        if self._midnight is not None or self._is_valid():
+        if self.is_set or self._is_valid():
             now = self._now()
             midnight = self._steady() - (now.hour * 3600 + now.minute * 60 + now.second)
             moved = 60 if self._midnight is None else (midnight - self._midnight) % _DAY_SECONDS
             if 2 < moved < _DAY_SECONDS - 2:
                 self._midnight = midnight
                 self._post("clock", time=f"{now:%H:%M:%S}")
-        return 30
+        return WATCH_SECONDS if self.is_set else _UNSET_SECONDS

@@ -57,6 +57,10 @@ class Runtime:
         self.settings_store.change({"mode": mode} if mode else {}, save=False)
         link = SettingsLink(self.settings_store, self.loop, self.warnings)
         self.watcher.on_files.append(link.library_changed)
+        self.clock = Clock(self.post)
+        self.weather = Weather(lambda: self.settings, self.post, self.warnings)
+        self.loop.subscribe(self.weather.on_effect)
+        self.settings_store.subscribe(self.weather.on_settings)
         self.runners: list[BodyRunner] = []
         self._followers: list[Follower] = []
         self.reachable = False
@@ -143,17 +147,7 @@ class Runtime:
         for runner in self.runners:
             runner.start()
 
-        weather = PeriodicTask(
-            "weather", Weather(lambda: self.settings, self.post, self.warnings).check
-        )
-        self.settings_store.subscribe(
-            lambda old, new: weather.poke() if old.place != new.place else None
-        )
-        for task in (
-            PeriodicTask("clock", Clock(self.post).check),
-            self.watcher,
-            weather,
-        ):
+        for task in (PeriodicTask("clock", self.clock.check), self.watcher, self.weather.task):
             closers.callback(task.close)
             task.start()
 

@@ -1,98 +1,108 @@
-"""Fetches the weather from Open-Meteo, once the user has set a place."""
+"""Keeps the character's weather reading true: of the place that is set, and recent."""
 
-import re
+import threading
+import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mochiface.bodies.body import Post
+from mochiface.core.mind.world import WEATHER_KEEPS_MS
+from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.runtime.settings import Settings, WeatherSettings
+from mochiface.runtime.clock import WATCH_SECONDS
+from mochiface.runtime.periodic import PeriodicTask
+from mochiface.runtime.settings import Settings
 from mochiface.runtime.warnings import Warnings
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+    from mochiface.runtime.open_meteo import Place
 
 REFRESH_SECONDS = 1800
 FIRST_RETRY_SECONDS = 60
-_COORDINATES = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[,\s]\s*(-?\d+(?:\.\d+)?)\s*")
-_REGIONS = ("country", "country_code", "admin1", "admin2")
-_COUNTRY_CODES = {"uk": "gb", "usa": "us"}
 
 
 class Weather:
-    def __init__(self, settings: Callable[[], Settings], post: Post, warnings: Warnings) -> None:
-        self._settings, self._post, self._warnings = settings, post, warnings
-        self._found: tuple[str, tuple[float, float]] | None = None
+    """Fetches readings once a place is set, and withdraws any reading that has gone bad.
+
+    Ages are by the wall clock, `now`, since the character's own time stops during a suspend.
+    """
+
+    def __init__(
+        self,
+        settings: Callable[[], Settings],
+        post: Post,
+        warnings: Warnings,
+        now: Callable[[], float] = time.time,
+    ) -> None:
+        self._settings, self._post, self._warnings, self._now = settings, post, warnings, now
+        self.task = PeriodicTask("weather", self.check)
+        self._lock = threading.Lock()
+        self._found: tuple[object, Place] | None = None
+        self._reading: tuple[object, float, dict[str, Any]] | None = None
+        self._tried_at = self._wait_seconds = 0.0
         self._retry_seconds = FIRST_RETRY_SECONDS
 
-    def check(self) -> float | None:
-        """Posts a reading if it can get one, and returns the seconds until the next try."""
+    def reading(self) -> dict[str, Any] | None:
+        """The fields of the latest `weather` event, whoever sent it, while it is good."""
+        source, read_at, fields = self._reading or (None, 0, None)
+        is_recent = abs(self._now() - read_at) * 1000 < WEATHER_KEEPS_MS
+        return fields if is_recent and source == _source(self._settings()) else None
+
+    def home(self, settings: Settings) -> "Place":
+        """Where the place of these settings is. It is searched for once."""
+        from mochiface.runtime.open_meteo import locate
+
+        found = self._found
+        if not found or found[0] != _source(settings):
+            found = self._found = (_source(settings), locate(settings.place, settings.weather))
+        return found[1]
+
+    def on_effect(self, effect: "Effect") -> None:
+        if isinstance(effect, Outcome) and effect.accepted and effect.event.name == "weather":
+            reading = (_source(self._settings()), self._now(), effect.event.fields)
+            self._reading = reading if "temperature_c" in effect.event.fields else None
+
+    def on_settings(self, old: Settings, new: Settings) -> None:
+        if _source(old) != _source(new):
+            with self._lock:
+                self._withdraw()
+                self._retry_seconds = FIRST_RETRY_SECONDS
+                self._warnings.clear("weather")
+            self.task.poke()
+
+    def check(self) -> float:
+        if self._reading and not self.reading():
+            self._withdraw()
         settings = self._settings()
-        place = settings.place.strip()
-        if not place:
-            self._warnings.clear("weather")
-            return None
+        if settings.place.strip() and not 0 <= self._now() - self._tried_at < self._wait_seconds:
+            self._fetch(settings)
+        return WATCH_SECONDS
+
+    def _withdraw(self) -> None:
+        self._reading, self._wait_seconds = None, 0
+        self._post("weather")
+
+    def _fetch(self, settings: Settings) -> None:
+        from mochiface.runtime.open_meteo import current_weather
+
+        fields, problem = None, ""
+        self._tried_at, self._wait_seconds = self._now(), self._retry_seconds
         try:
-            if not self._found or self._found[0] != place:
-                self._found = (place, locate(place, settings.weather))
-            self._post("weather", **current_weather(self._found[1], settings.weather))
+            fields = current_weather(self.home(settings), settings.weather)
         except MochifaceError as error:
-            self._warnings.warn("weather", f"No weather for {place}. {error}")
-            seconds = self._retry_seconds
-            self._retry_seconds = min(2 * seconds, REFRESH_SECONDS)
-            return seconds
-        self._warnings.clear("weather")
-        self._retry_seconds = FIRST_RETRY_SECONDS
-        return REFRESH_SECONDS
+            problem = f"No weather for {settings.place.strip()}. {error}"
+        with self._lock:
+            if _source(settings) != _source(self._settings()):
+                self._wait_seconds = 0  # The place was changed while the service was answering.
+            elif fields:
+                self._post("weather", **fields)
+                self._warnings.clear("weather")
+                self._wait_seconds, self._retry_seconds = REFRESH_SECONDS, FIRST_RETRY_SECONDS
+            else:
+                self._warnings.warn("weather", problem)
+                self._retry_seconds = min(2 * self._retry_seconds, REFRESH_SECONDS)
 
 
-def locate(place: str, service: WeatherSettings) -> tuple[float, float]:
-    """The latitude and longitude of "Leeds", "Portland, Maine" or "53.8, -1.55"."""
-    if match := _COORDINATES.fullmatch(place):
-        latitude, longitude = float(match[1]), float(match[2])
-        if abs(latitude) > 90 or abs(longitude) > 180:
-            raise MochifaceError("Give the latitude (up to 90) and then the longitude (up to 180).")
-        return latitude, longitude
-    name, *regions = (part.strip() for part in place.split(","))
-    wanted = {_COUNTRY_CODES.get(each, each) for each in map(str.casefold, regions) if each}
-    reply = _get(service.search_url, name=name, count=30)
-    namesakes = []
-    try:
-        for town in reply.get("results", ()):
-            if wanted <= {str(town.get(key)).casefold() for key in _REGIONS}:
-                return float(town["latitude"]), float(town["longitude"])
-            region = town.get("admin1") or town.get("country_code")
-            namesakes += [f'"{name}, {region}"'] if region else []
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise _garbled() from error
-    choices = ", ".join(list(dict.fromkeys(namesakes))[:5]) or '"Town, Country"'
-    raise MochifaceError(f'The place was not found. Try {choices} or "latitude, longitude".')
-
-
-def current_weather(position: tuple[float, float], service: WeatherSettings) -> dict[str, Any]:
-    """The fields of a `weather` event."""
-    reply = _get(
-        service.forecast_url,
-        latitude=position[0],
-        longitude=position[1],
-        current="temperature_2m,weather_code",
-    )
-    try:
-        current = reply["current"]
-        return {"temperature_c": current["temperature_2m"], "code": current["weather_code"]}
-    except (KeyError, TypeError) as error:
-        raise _garbled() from error
-
-
-def _get(url: str, **query: str | float) -> Any:
-    import httpx
-
-    try:
-        return httpx.get(url, params=query, timeout=10).raise_for_status().json()
-    except httpx.HTTPStatusError as error:
-        raise MochifaceError(f"The service answered {error.response.status_code}.") from None
-    except (httpx.HTTPError, httpx.InvalidURL):
-        raise MochifaceError("The service cannot be reached.") from None
-    except ValueError as error:
-        raise _garbled() from error
-
-
-def _garbled() -> MochifaceError:
-    return MochifaceError("The service's answer made no sense.")
+def _source(settings: Settings) -> object:
+    return settings.place.strip(), settings.weather

@@ -104,6 +104,15 @@ def test_weather_is_good_for_two_hours(packs):
     assert world.readings(7_200_000)[0]["temperature"] == "--"
 
 
+def test_a_weather_event_with_no_reading_takes_the_card_off(packs):
+    robot = informed(packs, sleep_seconds=86400)
+    while slots(robot)[-1:] != ["weather"]:
+        robot.wait(1000)
+    robot.send("weather")
+    assert slots(robot)[-1] != "weather"
+    assert robot.character.world.readings(0)[0]["temperature"] == "--"
+
+
 def test_cards_follow_the_units_and_the_clock(packs):
     world = informed(packs, units="fahrenheit", clock_hours=12).character.world
     values, due_ms = world.readings(0)

@@ -54,6 +54,8 @@ class World:
             self.in_view_since_ms, self._lost_ms = None, now_ms
         elif name == "clock":
             self._midnight_ms = now_ms - parse_time(fields["time"]) if "time" in fields else None
+        elif name == "weather" and "temperature_c" not in fields:
+            self.weather_until_ms = -NEVER
         elif name == "weather":
             self._weather = (fixed(fields["temperature_c"]), int(fields.get("code", -1)))
             self.weather_until_ms = now_ms + WEATHER_KEEPS_MS

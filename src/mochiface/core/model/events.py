@@ -87,7 +87,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "cube_moved": _SENSE,
     "battery_low": _SENSE,
     "mode": (WORLD, {"name": NAME}, _NONE),
-    "weather": (WORLD, {"temperature_c": number(-100, 100)}, {"code": whole(0, 99)}),
+    "weather": (WORLD, _NONE, {"temperature_c": number(-100, 100), "code": whole(0, 99)}),
     "clock": (WORLD, _NONE, {"time": parsed_by('a time of day such as "09:41"', parse_time)}),
     "settings": (WORLD, _NONE, {name: entry[1] for name, entry in SETTINGS.items()}),
     "play": (WORLD, {"name": NAME}, {"volume": _LEVEL}),

@@ -13,6 +13,7 @@ from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError, version_of
 from mochiface.packs.names import unknown
 from mochiface.runtime.catalog import check_body_name, section_names, section_settings
+from mochiface.runtime.open_meteo import current_weather
 from mochiface.runtime.settings import (
     FILE_NAME,
     Settings,
@@ -21,7 +22,6 @@ from mochiface.runtime.settings import (
     load_settings,
     save_settings,
 )
-from mochiface.runtime.weather import current_weather, locate
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import EditorState, TheEditor
 from mochiface.worker import run_in_worker
@@ -85,10 +85,10 @@ def try_place(editor: TheEditor) -> dict[str, Any]:
     settings = editor.runtime.settings
     if not settings.place.strip():
         raise MochifaceError("Give a place first.")
-    latitude, longitude = position = locate(settings.place.strip(), settings.weather)
-    weather = current_weather(position, settings.weather)
+    place = editor.runtime.weather.home(settings)
+    weather = current_weather(place, settings.weather)
     editor.runtime.post("weather", **weather)
-    return {"latitude": latitude, "longitude": longitude, **weather}
+    return {"latitude": place.latitude, "longitude": place.longitude, **weather}
 
 
 @router.post("/settings/test/clock")
