@@ -122,8 +122,11 @@ def next_run(screen: object, shown: object, message: object, first_column: int, 
 
 
 @micropython.viper
-def scale(samples: object, count: int, gain: int) -> None:
-    """Multiplies 16-bit samples by `gain` 4096ths."""
+def to_stereo(samples: object, count: int, gain: int) -> None:
+    """Multiplies `count` 16-bit samples by `gain` 4096ths and doubles each, in the same buffer."""
     values = ptr16(samples)
-    for i in range(count):
-        values[i] = ((values[i] ^ 0x8000) - 0x8000) * gain >> 12
+    while count > 0:
+        count -= 1
+        value = ((values[count] ^ 0x8000) - 0x8000) * gain >> 12
+        values[2 * count] = value
+        values[2 * count + 1] = value

@@ -1,4 +1,7 @@
-"""Streams a take from flash to an I²S amplifier, a piece at a time and without waiting."""
+"""Streams a take from flash to an I²S amplifier, a piece at a time and without waiting.
+
+It goes as stereo with each sample doubled. In 16-bit mono, a classic ESP32 swaps each pair.
+"""
 
 from __future__ import annotations
 
@@ -6,13 +9,12 @@ import select
 from typing import TYPE_CHECKING
 
 import machine
-from mochinative import scale
+from mochinative import to_stereo
 
 from mochiface.core.model.sounds import Take
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from io import BufferedReader
     from typing import Any
 
     from mochiface.core.model.effects import Play
@@ -20,16 +22,16 @@ if TYPE_CHECKING:
     from .console import Console
 
 _PIECE_BYTES = 512
-_DRIVER_BYTES = 8192  # A quarter of a second, outside Python's heap, to ride out a slow frame.
+_DRIVER_BYTES = 8192  # An eighth of a second, outside Python's heap, to ride out a slow frame.
 
 
 class Amplifier:
-    """A failure is reported once, and the next sound tries again."""
+    """Plays takes. A failure is reported once, and the next sound tries again."""
 
     def __init__(self, pins: Sequence[int], folder: str, console: Console) -> None:
         self._pins, self._folder, self._console = pins, folder, console
         self._bus: Any = None
-        self._file: BufferedReader | None = None
+        self._file: Any = None
         self._piece = memoryview(bytearray(_PIECE_BYTES))
         self._unsent = self._piece[:0]
         self._gain = 0
@@ -57,12 +59,13 @@ class Amplifier:
                 self._connect()
             while any(self._poll.ipoll(0)):
                 if not self._unsent:
-                    self._unsent = self._piece[: self._file.readinto(self._piece) & -2]
-                    if not self._unsent:
+                    count = self._file.readinto(self._piece, _PIECE_BYTES // 2) // 2
+                    if not count:
                         self._close_file()
                         self._complaint = ""
                         return
-                    scale(self._unsent, len(self._unsent) // 2, self._gain)
+                    to_stereo(self._piece, count, self._gain)
+                    self._unsent = self._piece[: 4 * count]
                 self._unsent = self._unsent[self._bus.write(self._unsent) or 0 :]
                 if self._unsent:
                     return
@@ -91,7 +94,7 @@ class Amplifier:
             sd=sd,
             mode=i2s.TX,
             bits=16,
-            format=i2s.MONO,
+            format=i2s.STEREO,
             rate=16_000,
             ibuf=_DRIVER_BYTES,
         )

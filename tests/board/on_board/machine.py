@@ -2,6 +2,7 @@
 
 import io
 import os
+import struct
 
 bus_log = open("bus.log", "wb")
 pins = {}
@@ -64,9 +65,12 @@ class TouchPad:
 
 
 class I2S(io.IOBase):
-    """Takes what fits once it has been polled. `drain` lets time pass."""
+    """A classic ESP32's, with an amplifier that plays the mean of the two channels.
 
-    TX = MONO = 0
+    It takes what fits once it has been polled. `drain` lets time pass.
+    """
+
+    TX, MONO, STEREO = 0, 1, 2
     works, current = True, None
 
     def __init__(self, number, sck, ws, sd, mode, bits, format, rate, ibuf):
@@ -74,6 +78,7 @@ class I2S(io.IOBase):
             raise OSError(12)
         assert (bits, rate) == (16, 16000)
         self._size, self._held, self._polled = ibuf, 0, False
+        self._channels = 2 if format == I2S.STEREO else 1
         self._log = open("sound.log", "ab")
         I2S.current = self
 
@@ -86,14 +91,21 @@ class I2S(io.IOBase):
     def write(self, data):
         assert self._polled, "this write would block"
         count = min(len(data), self._size - self._held)
-        self._log.write(data[:count])
+        # The chip sends the two halves of each 32-bit word the other way round.
+        for at in range(0, count - 3, 4):
+            second, first = struct.unpack_from("<hh", data, at)
+            if self._channels == 1:
+                self._log.write(struct.pack("<hh", first, second))
+            else:
+                self._log.write(struct.pack("<h", (first + second) // 2))
         self._held += count
         return count
 
     def drain(self, ms):
-        self._held = max(self._held - 32 * ms, 0)
+        self._held = max(self._held - 32 * self._channels * ms, 0)
 
     def deinit(self):
         self._log.close()
         I2S.current = None
-        print('{"kind": "test", "name": "deinit", "held": ' + str(self._held) + "}")
+        held = self._held // self._channels
+        print('{"kind": "test", "name": "deinit", "held": ' + str(held) + "}")
