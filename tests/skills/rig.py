@@ -11,14 +11,14 @@ from mochiface.skills.skills import Skills
 class Rig:
     """`before_start` is given the context, so that it can replace `clock` or `random`."""
 
-    def __init__(self, home, mode=None, embedder=None, before_start=lambda context: None):
+    def __init__(self, home, mode=None, embedder=None, before_start=lambda _: None, bodies=()):
         self.runtime = Runtime(home, mode, 0)
         self.skills = Skills(self.runtime, embedder)
         self.context = self.skills.context
         self._runner = asyncio.Runner()
         self.wait_for = self._runner.run
         before_start(self.context)
-        self.runtime.start([])
+        self.runtime.start(bodies)
         self.skills.start()
 
     def understand(self, text):

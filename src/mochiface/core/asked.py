@@ -1,4 +1,4 @@
-"""The looks that someone asks for: an expression, a scene, a glance, a blink or sleep."""
+"""The looks that someone asks for: an expression, a scene, a glance, a blink, a gesture or sleep."""
 
 from __future__ import annotations
 
@@ -36,6 +36,8 @@ def show_asked(
         face.look_at(x, y, now_ms, now_ms + lasting_ms)
     elif name == "blink":
         face.blink(now_ms)
+    elif name == "gesture":
+        context.trace(now_ms, "gesture", fields["name"])
     elif name in FEEDBACK:
         expression = context.theme.states[FEEDBACK[name]].expression
         director.overlay(ASKED, expression, now_ms, context.ms(FEEDBACK[name] + "_seconds"))

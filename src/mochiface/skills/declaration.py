@@ -46,7 +46,10 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Skill:
-    """See `skill` for the fields."""
+    """See `skill` for the fields.
+
+    A user's skill has `match` in place of patterns: it is given the text and its cuts.
+    """
 
     function: Callable[..., Any]
     examples: Sequence[str] = ()
@@ -56,6 +59,8 @@ class Skill:
     asks: Mapping[str, str] = field(default_factory=dict)
     ability: str = ""
     is_tool: bool = True
+    is_built_in: bool = True
+    match: Callable[[str, Sequence[str]], Arguments | None] | None = None
 
     @property
     def name(self) -> str:

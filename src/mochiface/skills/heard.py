@@ -28,6 +28,10 @@ _OPENING = (
 )
 _CLOSING = r"please|now|right now|thanks|thank you|for me|again|ok|okay|will you|would you"
 _MOST_POLITE_WORDS = 10
+_QUESTION = re.compile(
+    r"(?!(?:how|what) about )(?:(?:what|how|who|when|where|which|why)s?|is|are|was|were|does|did|"
+    r"has|(?:do|have|can|should) (?:i|you|we)|tell me) "
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,11 @@ def words_of(text: str) -> str:
 def _plain(token: str) -> str:
     token = re.sub("[−–]", "-", re.sub("['’]", "", token.lower()))
     return "percent" if token == "%" else token.replace(".", "") if token[0] in "ap" else token
+
+
+def is_question(words: str) -> bool:
+    """Whether they ask to be told something. Spoken words may come with no question mark."""
+    return bool(_QUESTION.match(words))
 
 
 def without_politeness(words: str, names: Iterable[str]) -> list[str]:

@@ -1,13 +1,27 @@
-"""Finds the skill that some words ask for."""
+"""Finds the skill that some words ask for: first by their form, and then by their meaning."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mochiface.skills.context import Context
-from mochiface.skills.declaration import Request
-from mochiface.skills.heard import Heard, without_politeness, words_of
+from mochiface.skills.declaration import Request, Skill
+from mochiface.skills.heard import Heard, is_question, without_politeness, words_of
+from mochiface.skills.meaning import Meaning
+from mochiface.skills.values import bare_type
 
-# Longer texts are left to the language model, which also bounds the work of the patterns.
-MOST_CHARACTERS = 400
+UNABLE = "unable"
+# The chance that some skill is wanted, and the least share of that for the one that is chosen.
+_SURE = 0.6
+_LEAST_CHANCE = 0.15
+_VERY_SURE = 0.9
+_SURE_UNABLE = 0.7
+# The cosine to an example of a user's skill, and the one that beats a built-in skill.
+_ALIKE = 0.72
+_VERY_ALIKE = 0.85
+# "Go to bed" is a good answer to "What shall I remind you to do?".
+_MAY_BE_ANSWERS = ("sleep", "perform", "mode")
+_NO_ANSWER = re.compile(r"no|nope|no thanks|nothing|none|neither|i dont know|it doesnt matter")
 
 
 @dataclass(frozen=True)
@@ -21,17 +35,88 @@ class Question:
 
 
 class Matcher:
-    """One text, to be tried against a robot's skills. Its methods may block."""
+    """One text, to be tried against a robot's skills. It may block, and changes nothing."""
 
     def __init__(self, text: str, context: Context) -> None:
         snapshot = context.runtime.snapshot()
         names = (snapshot.settings["name"], snapshot.mode.name)
-        self._text, self._context = text, context
-        self.cuts = without_politeness(words_of(text), names)
+        self._text, self._context, self.skills = text, context, context.skills
+        self._cuts = without_politeness(words_of(text), names)
+        # "Mochi" means nothing to the embedding model, and would only blur the rest.
+        name = "|".join(map(re.escape, names))
+        self.unaddressed = re.sub(
+            rf"^(?:(?:hey|ok|okay),? )?(?:{name})[,.!]? |, (?:{name})\W*$", "", text, flags=re.I
+        )
 
-    def by_pattern(self) -> Request | None:
-        for skill in self._context.skills.values():
-            for words in self.cuts:
+    def by_form(self, question: Question | None) -> Request | None:
+        """By the user's examples, then by the built-in patterns, or as an answer."""
+        skills = self.skills.values()
+        request = self._by_example(skills) or self._by_pattern(
+            each for each in skills if not is_refusal(each)
+        )
+        if question and (
+            not request
+            or request.skill == question.request.skill
+            or self.skills[request.skill].family in _MAY_BE_ANSWERS
+        ):
+            return self._as_answer(question) or request
+        return request
+
+    def by_meaning(self, meaning: Meaning) -> Request | None:
+        """A skill that can do something. There is none if the meaning is in doubt."""
+        name = max(meaning.likeness, key=meaning.likeness.__getitem__, default="")
+        likeness = meaning.likeness.get(name, 0)
+        own = self._read(self.skills[name]) if likeness >= _ALIKE else None
+        if own and likeness >= _VERY_ALIKE:
+            return own
+        return next(filter(None, map(self._read, self._likely(meaning, _SURE))), own)
+
+    def refusal(self, meaning: Meaning) -> Request | None:
+        """For what a language model with no tools would only pretend to do."""
+        if request := self._by_pattern(filter(is_refusal, self.skills.values())):
+            return request
+        if meaning.chances.get(UNABLE, 0) >= _SURE_UNABLE:
+            return self._read(self.skills[UNABLE])
+        return None
+
+    def unclear(self, meaning: Meaning) -> Request | None:
+        """For what is surely meant for a skill, which could not read it."""
+        for skill in self._likely(meaning, _VERY_SURE):
+            if skill.examples:
+                return Request("unable_unclear", {"example": skill.examples[0]})
+        return None
+
+    def _likely(self, meaning: Meaning, sure: float) -> list[Skill]:
+        """Best first. Skills that are alike share the chance, so it is their sum that counts."""
+        skills = [
+            each
+            for each in self.skills.values()
+            if each.is_built_in and not is_refusal(each) and each.name in meaning.chances
+        ]
+        if not self._cuts or sum(meaning.chances[each.name] for each in skills) < sure:
+            return []
+        return [
+            each
+            for each in sorted(skills, key=lambda each: -meaning.chances[each.name])
+            if meaning.chances[each.name] >= _LEAST_CHANCE and re.search(each.needs, self._cuts[-1])
+        ]
+
+    def _read(self, skill: Skill) -> Request | None:
+        for words in self._cuts[:1]:
+            arguments = skill.arguments_in(Heard(self._text, words), self._context)
+            if arguments is not None:
+                return Request(skill.name, arguments)
+        return None
+
+    def _by_example(self, skills: Iterable[Skill]) -> Request | None:
+        for skill in skills:
+            if skill.match and (arguments := skill.match(self._text, self._cuts)) is not None:
+                return Request(skill.name, arguments)
+        return None
+
+    def _by_pattern(self, skills: Iterable[Skill]) -> Request | None:
+        for skill in skills:
+            for words in self._cuts:
                 for found in filter(None, (each.fullmatch(words) for each in skill.compiled)):
                     groups = {name: part for name, part in found.groupdict().items() if part}
                     heard = Heard(self._text, words, groups, is_pattern=True)
@@ -39,11 +124,19 @@ class Matcher:
                         return Request(skill.name, arguments)
         return None
 
-    def as_answer(self, question: Question) -> Request | None:
-        name, known = question.request.skill, question.request.arguments
-        for words in self.cuts:
+    def _as_answer(self, question: Question) -> Request | None:
+        skill, known = self.skills[question.request.skill], question.request.arguments
+        if not self._cuts or is_question(self._cuts[0]):
+            return None
+        is_a_no = any(map(_NO_ANSWER.fullmatch, self._cuts))
+        if is_a_no and bare_type(skill.parameters.types.get(question.argument)) is not bool:
+            return Request("stop")
+        for words in self._cuts:
             heard = Heard(self._text, words, asked=question.argument, known=known)
-            arguments = self._context.skills[name].arguments_in(heard, self._context)
-            if arguments:
-                return Request(name, known | arguments)
+            if arguments := skill.arguments_in(heard, self._context):
+                return Request(skill.name, known | arguments)
         return None
+
+
+def is_refusal(skill: Skill) -> bool:
+    return skill.is_built_in and skill.family == UNABLE

@@ -6,10 +6,18 @@ from functools import cached_property
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.skills.context import Context
 from mochiface.skills.heard import Heard
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """A title only repeats a name, and a language model reads every schema for every question."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
 
 class Parameters:
@@ -36,7 +44,7 @@ class Parameters:
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        return self._model.model_json_schema()
+        return self._model.model_json_schema(schema_generator=_WithoutTitles)
 
     def missing(self, arguments: Mapping[str, Any]) -> list[str]:
         return [name for name in self.types if name not in {*arguments, *self._defaults}]

@@ -1,7 +1,11 @@
 """One robot's skills: understanding a request, running it, and offering them all as tools."""
 
 import asyncio
+import inspect
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.protocols import TextEmbedder, Tool, ToolCall
@@ -9,13 +13,21 @@ from mochiface.packs.documents import parse_object
 from mochiface.packs.names import unknown
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.warnings import log
-from mochiface.skills.context import Context
+from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Request, Result, Skill
 from mochiface.skills.families import built_in
-from mochiface.skills.matcher import MOST_CHARACTERS, Matcher, Question
+from mochiface.skills.heard import words_of
+from mochiface.skills.matcher import Matcher, Question
+from mochiface.skills.meaning import Meaning, Meanings
+from mochiface.skills.own import own_skill
+from mochiface.skills.values import Values, flag_words
 
 RUN_SECONDS = 20
 QUESTION_SECONDS = 45
+NOTE_SECONDS = 8
+_MOST_NOTE_CHARACTERS = 120
+# Longer texts are left to the language model, which also bounds the work of the patterns.
+MOST_CHARACTERS = 400
 
 
 class Skills:
@@ -27,7 +39,8 @@ class Skills:
         self.context.skills = {each.name: each for each in skills}
         self.has_more_tools = False
         self.has_capable_model = False
-        self._embedder = embedder
+        self._meanings = Meanings(embedder) if embedder else None
+        self._adding = threading.Lock()
         self._question: Question | None = None
         self._closers = ExitStack()
 
@@ -39,6 +52,15 @@ class Skills:
     def close(self) -> None:
         self._closers.close()
 
+    def add(self, function: Callable[..., Any], examples: Sequence[str] = ()) -> None:
+        """Adds a user's skill, in place of any other of its name. Any thread may call it."""
+        skill = own_skill(function, examples)
+        if skill.name in ("stop", "unable"):
+            raise MochifaceError(f"A skill cannot be called {skill.name}. Choose another name.")
+        with self._adding:
+            # A new dict, since other threads may be going through the old one.
+            self.context.skills = self.context.skills | {skill.name: skill}
+
     @property
     def last_said(self) -> str:
         return self.context.last_said
@@ -46,28 +68,50 @@ class Skills:
     @last_said.setter
     def last_said(self, text: str) -> None:
         self.context.last_said = text
+        if self._question:
+            said, asked = words_of(text), words_of(self._question.text)
+            # The talk has moved on, so the next words do not answer us.
+            if said not in asked and asked not in said:
+                self._question = None
 
     async def understand(self, text: str) -> Request | None:
         """What would be done, or None for the language model. It changes nothing."""
         if len(text) > MOST_CHARACTERS:
             return None
-        return await asyncio.to_thread(self._match, text)
+        question = self._question
+        if question and self.context.runtime.loop.now_ms() >= question.until_ms:
+            question = None
+        matcher = await asyncio.to_thread(Matcher, text, self.context)
+        if request := await asyncio.to_thread(matcher.by_form, question):
+            return request
+        meaning = Meaning()
+        if self._meanings:
+            meaning = await self._meanings.of(matcher.unaddressed, matcher.skills.values())
+        return await asyncio.to_thread(self._by_meaning, matcher, meaning)
 
-    def _match(self, text: str) -> Request | None:
-        matcher, question = Matcher(text, self.context), self._question
-        request = matcher.by_pattern()
-        if not request and question and self.context.runtime.loop.now_ms() < question.until_ms:
-            return matcher.as_answer(question)
-        return request
+    def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
+        if request := matcher.by_meaning(meaning):
+            return request
+        own_tools = (not (each.is_built_in or each.examples) for each in matcher.skills.values())
+        if self.has_more_tools or (self.has_capable_model and any(own_tools)):
+            return None
+        request = matcher.refusal(meaning)
+        return request if request or self.has_capable_model else matcher.unclear(meaning)
 
     async def run(self, request: Request) -> Result:
         """Carries out a request, or asks for what it lacks. A failure is a result too."""
         skill = self.context.skills[request.skill]
-        self._question = None
-        result = await self._within_limit(skill, request)
+        if skill.name != "repeat":
+            self._question = None
+        try:
+            async with asyncio.timeout(RUN_SECONDS):
+                result = await asyncio.to_thread(self._call, skill, request)
+        except TimeoutError:
+            result = Result(self.context.say("skill.slow"), "worried")
         if result.asks:
             until_ms = self.context.runtime.loop.now_ms() + QUESTION_SECONDS * 1000
             self._question = Question(request, result.asks, result.text, until_ms)
+        self._show_note(result)
         return result
 
     def tools(self) -> list[Tool]:
@@ -93,26 +137,49 @@ class Skills:
             lambda: [line for each in services for line in each.context_for(text)]
         )
 
-    async def _within_limit(self, skill: Skill, request: Request) -> Result:
-        try:
-            async with asyncio.timeout(RUN_SECONDS):
-                return await asyncio.to_thread(self._call, skill, request)
-        except TimeoutError:
-            return Result(self.context.say("skill.slow"), "worried")
-
     def _call(self, skill: Skill, request: Request) -> Result:
         context, parameters = self.context, skill.parameters
         try:
-            for name in parameters.missing(request.arguments):
-                question = context.say(skill.asks.get(name, "skill.which"), argument=name)
-                return Result(question, "curious", asks=name)
+            if missing := parameters.missing(request.arguments):
+                return Result(self._question_for(skill, missing[0]), "curious", asks=missing[0])
             values = parameters.checked(request.arguments)
             if parameters.context:
                 values[parameters.context] = context
             result = skill.function(**values)
+            if inspect.iscoroutine(result):
+                result = asyncio.run(result)
+            if isinstance(result, Result):
+                return result
+            return Result(context.say("skill.done") if result is None else str(result))
         except MochifaceError as error:
             return Result(str(error), "confused")
-        except Exception:
+        except (Exception, SystemExit):
+            # The message may hold a key or an address, so it is for the log alone.
             log.exception("The skill %s failed.", skill.name)
             return Result(context.say("skill.failed"), "sad")
-        return result if isinstance(result, Result) else Result(str(result))
+
+    def _question_for(self, skill: Skill, name: str) -> str:
+        say, values, argument = self.context.say, Values(skill.parameters.types), words_of(name)
+        if name in skill.asks:
+            return say(skill.asks[name])
+        if name in values.choices:
+            choices = {value: words for words, value in values.choices[name].items()}
+            return say("skill.choose", choices=listed(list(choices.values()), "or"))
+        if name in values.flags:
+            true, false = (each.partition("|")[0] for each in flag_words(name))
+            if false.isalpha():
+                return say("skill.choose", choices=f"{true} or {false}")
+            if argument.split()[-1] in ("on", "state", "enabled", "active", "power"):
+                return say("skill.choose", choices="on or off")
+            return say("skill.whether", argument=argument)
+        is_count = name in values.numbers and argument.endswith("s") and argument[-2:] != "ss"
+        return say("skill.how_many" if is_count else "skill.which", argument=argument)
+
+    def _show_note(self, result: Result) -> None:
+        """A caption goes when the sounds end, which is too soon for a fact that was not heard."""
+        snapshot = self.context.runtime.snapshot()
+        is_unheard = snapshot.mode.speech or snapshot.settings["mute"]
+        note = result.text if result.note is None else result.note
+        if note and (is_unheard or not snapshot.settings["volume"]):
+            fields = {"id": "answer", "text": note[:_MOST_NOTE_CHARACTERS], "seconds": NOTE_SECONDS}
+            self.context.runtime.post("show", **fields)

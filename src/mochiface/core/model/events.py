@@ -58,6 +58,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "blink": (LOOKS, _NONE, _NONE),
     "scene": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),
     "sleep": (LOOKS, _NONE, _NONE),
+    "gesture": (LOOKS, {"name": NAME}, _NONE),
     "show": (
         NOTES,
         _NONE,

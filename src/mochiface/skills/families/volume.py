@@ -37,7 +37,7 @@ _ABOUT_SOUND = (
 _DIRECTIONS = (
     (r"(?:too|so|very|that|less|not as|bit) (?:loud|noisy|high)(?:ly)?\b|shout|yell|ears", False),
     (r"(?:too|so|very) (?:quiet|soft|low|faint)(?:ly)?\b|\bhear\b|whispering", True),
-    (r"\b(?:down|lower\w*|decrease\w*|reduce\w*|quiet\w*|soft\w*|less|drop|whisper)\b", False),
+    (r"\b(?:down|lower\w*|decrease\w*|reduce\w*|quiet\w*|soft\w*|less|drop)\b", False),
     (r"\b(?:up|raise\w*|increase\w*|loud\w*|higher|boost|more|amplify)\b", True),
 )
 

@@ -1,0 +1,29 @@
+"""Going to sleep, and waking."""
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Result, skill
+
+
+@skill(
+    examples=["go to sleep"],
+    patterns=[
+        r"(?:go (?:back )?to |(?:its )?time to (?:go to )?|get some )?sleep(?: mode| tight| well)?",
+        r"go to bed|(?:its )?(?:time for bed|bed ?time)|good ?night|nighty? night|sweet dreams",
+        r"(?:go )?(?:take|have) a (?:little )?(?:nap|rest)",
+    ],
+    needs=r"sleep|\b(?:naps?|bed\w*|rest|doze|night|goodnight|standby|snooze|shut ?eye|eyes)\b",
+)
+def sleep(context: Context) -> Result:
+    """Puts you to sleep, until someone touches you or talks to you."""
+    return Result(context.say("sleep.good_night"), "sleepy", note="", afterwards=("sleep", {}))
+
+
+@skill(
+    examples=["wake up"],
+    patterns=[r"wake up|wakey wakey|are you awake"],
+    needs="^(?!.*\\bme\\b).*wake",
+    is_tool=False,
+)
+def sleep_wake(context: Context) -> Result:
+    """Being spoken to has already woken the robot, so this only answers."""
+    return Result(context.say("sleep.awake"), "happy", note="")

@@ -1,0 +1,30 @@
+"""Ending the conversation, and whatever was being said or asked."""
+
+from mochiface.skills.declaration import Result, skill
+
+_HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget)"
+_WHAT = (
+    r"(?:it|that|this|everything|talking|speaking|listening|(?:right )?there|about (?:it|that)|"
+    r"(?:what|whatever) (?:youre|you are|you were) doing|what i (?:just )?(?:said|asked)|"
+    r"(?:that|this|the|my)(?: last| previous| current)? (?:command|request|question|action|task))"
+)
+
+
+@skill(
+    examples=["stop"],
+    patterns=[
+        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit)|{_HALT} {_WHAT}",
+        rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
+        r"(?:be |keep )?(?:quiet|silent)|silence|shut up|zip it|shush|hush|shh+",
+        r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
+    ],
+    needs=(
+        r"\b(?:stop|cancel|abort|halt|quit|cease|end|terminate|scra[pt]\w*|drop|disregard|ignore|"
+        r"forget|mind|nevermind|quiet|silen\w+|shut|hush|shush|enough|dont|do not|no more|"
+        r"no longer|off|cut|skip|pause|undo|leave|discontinue)\b"
+    ),
+    is_tool=False,
+)
+def stop() -> Result:
+    """Says nothing, which ends the turn."""
+    return Result()

@@ -1,0 +1,65 @@
+"""A plain no to what nothing here can do, since a small model would claim to have done it."""
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Arguments, Result, skill
+from mochiface.skills.families.mode import NAMING_A_MODE
+from mochiface.skills.heard import Heard, is_question
+
+_DEVICE = (
+    r"(?:lights?|lamps?|bulbs?|tv|television|radio|fans?|heat|heating|heater|thermostat|ac|"
+    r"air condition\w+|oven|stove|kettle|coffee (?:maker|machine)|doors?|garage|windows?|blinds|"
+    r"curtains|vacuum|dishwasher|washing machine|sprinklers?|plug|computer|wi ?fi|bluetooth|car)"
+)
+_MEDIA = r"(?:music|songs?|tracks?|albums?|playlists?|podcasts?|radio|movie|video|audiobook)"
+_ANY = r"(?:\S+ ){0,3}"
+_MINE = (
+    r"(?:e ?mails?|mail|inbox|messages?|texts?|voicemails?|calendar|schedule|agenda|"
+    r"appointments?|meetings?|bank|balance|account|order|package|parcel|flight|phone|commute)"
+)
+
+
+def _read(heard: Heard, _: Context) -> Arguments:
+    return {"is_look_up": is_question(heard.words)}
+
+
+@skill(patterns=NAMING_A_MODE, is_tool=False)
+def unable_mode(context: Context, mode: str) -> Result:
+    """Says that there is no mode of that name."""
+    return Result(context.say("mode.unknown", mode=mode), "confused")
+
+
+@skill(
+    patterns=[
+        r"(?:turn|switch|shut|power|put) (?:(?:on|off|up|down) .+|(?:the|my|all) .+ (?:on|off))",
+        rf"(?:turn|set|dim|brighten|open|close|shut|lock|unlock|start|stop|preheat|raise|lower|"
+        rf"make|mute) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
+        rf"(?:is|are) (?:the|my) {_ANY}{_DEVICE} (?:still )?(?:on|off|open|closed|locked)",
+        r"play (?!(?:a |another )?game|with\b|dead\b|along\b|20 questions|i spy).+",
+        rf"(?:pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
+        r"(?:call|phone|dial|text|e ?mail|message|facetime) (?!me\b|you\b|yourself\b|it\b).+",
+        r"(?:send|reply to|forward) .+",
+        r"(?:order|buy|book|reserve) (?:me |us )?(?:an?|some|more) .+",
+        rf"(?:check|read|open|show|find|track|cancel|wheres|whats (?:on|in))(?: me)? my "
+        rf"{_ANY}{_MINE}\b.*",
+        rf"(?:(?:do i have|have i got|are there) (?:any )?|any )(?:new |unread )?{_MINE}\b.*",
+        rf"(?:(?:whats|what is|what are|hows|how is|tell me|read|give me|any)(?: me)? {_ANY})?"
+        r"(?:news|headlines|traffic|stock market)(?: (?:today|like|doing|this morning))*",
+        r"(?:navigate|directions|give me directions|get directions) (?:to )?.+",
+        r"(?:google|search (?:the (?:web|internet)|online|google)) .+",
+        r"take an? (?:photo|picture|selfie|video)\b.*",
+        r"(?:bring|fetch|make) me (?:an? |some )?"
+        r"(?:cup|glass|coffee|tea|sandwich|drink|beer|water)\b.*",
+    ],
+    read=_read,
+    is_tool=False,
+)
+def unable(context: Context, is_look_up: bool = False) -> Result:
+    """Says that nothing here can do what was asked, and how that can be changed."""
+    no = context.say("unable.look_up" if is_look_up else "unable.do")
+    return Result(f"{no} {context.say('unable.how_to_add')}", "embarrassed", note=no)
+
+
+@skill(is_tool=False)
+def unable_unclear(context: Context, example: str) -> Result:
+    """Says that a request was not understood, and gives one that would be."""
+    return Result(context.say("unable.unclear", example=example), "confused")
