@@ -10,7 +10,7 @@ from mochiface.packs.wordings import wordings_for
 from mochiface.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
-    from mochiface.skills.declaration import Skill
+    from mochiface.skills.declaration import Result, Skill
 
 _SEND_SECONDS = 5
 
@@ -39,6 +39,7 @@ class Context:
     """One robot, as its skills know it. Any thread may use it.
 
     `clock` gives seconds since 1970. It and `random` are here so that a test can replace them.
+    `last_result` is the latest skill's, until the robot says something else.
     """
 
     def __init__(self, runtime: Runtime, services: Iterable[type[Service]] = ()) -> None:
@@ -46,6 +47,7 @@ class Context:
         self.clock: Callable[[], float] = time.time
         self.random = Random()
         self.last_said = ""
+        self.last_result: Result | None = None
         self.skills: dict[str, Skill] = {}
         self._last_wordings: dict[str, str] = {}
         self.services = {kind: kind(self) for kind in services}

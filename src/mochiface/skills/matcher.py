@@ -30,7 +30,6 @@ class Question:
 
     request: Request
     argument: str
-    text: str
     until_ms: int
 
 
@@ -54,13 +53,12 @@ class Matcher:
         request = self._by_example(skills) or self._by_pattern(
             each for each in skills if not is_refusal(each)
         )
-        if question and (
-            not request
-            or request.skill == question.request.skill
-            or self.skills[request.skill].family in _MAY_BE_ANSWERS
-        ):
-            return self._as_answer(question) or request
-        return request
+        if not question:
+            return request
+        families = (self.skills[question.request.skill].family, *_MAY_BE_ANSWERS)
+        if request and self.skills[request.skill].family not in families:
+            return request
+        return self._as_answer(question) or request
 
     def by_meaning(self, meaning: Meaning) -> Request | None:
         """A skill that can do something. There is none if the meaning is in doubt."""

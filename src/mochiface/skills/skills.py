@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -68,11 +69,11 @@ class Skills:
     @last_said.setter
     def last_said(self, text: str) -> None:
         self.context.last_said = text
-        if self._question:
-            said, asked = words_of(text), words_of(self._question.text)
-            # The talk has moved on, so the next words do not answer us.
-            if said not in asked and asked not in said:
-                self._question = None
+        if result := self.context.last_result:
+            said, ours = (re.sub(r"\W", "", each.lower()) for each in (text, result.text))
+            # The talk has moved on, so the next words are not about what we did or asked.
+            if said not in ours and not (ours and ours in said):
+                self._question = self.context.last_result = None
 
     async def understand(self, text: str) -> Request | None:
         """What would be done, or None for the language model. It changes nothing."""
@@ -101,16 +102,15 @@ class Skills:
     async def run(self, request: Request) -> Result:
         """Carries out a request, or asks for what it lacks. A failure is a result too."""
         skill = self.context.skills[request.skill]
-        if skill.name != "repeat":
-            self._question = None
         try:
             async with asyncio.timeout(RUN_SECONDS):
                 result = await asyncio.to_thread(self._call, skill, request)
         except TimeoutError:
             result = Result(self.context.say("skill.slow"), "worried")
-        if result.asks:
+        if skill.name != "repeat":
             until_ms = self.context.runtime.loop.now_ms() + QUESTION_SECONDS * 1000
-            self._question = Question(request, result.asks, result.text, until_ms)
+            self._question = Question(request, result.asks, until_ms) if result.asks else None
+            self.context.last_result = result
         self._show_note(result)
         return result
 

@@ -19,7 +19,8 @@ _NAMING = (
     r"(?:(?:call|calling|name|naming|rename|renaming|dub) (?:you|yourself|thee)(?: to| as)?|"
     r"name (?:\w+ ){0,3}?(?:to be|is going to be|to|is|be|as|into)|names|"
     r"(?:refer(?:red|ring)? to|address(?:ed)?|known?)(?: you| yourself)? as|"
-    r"(?:respond|answer) to|go by|(?:be|are|youre)(?: now)? (?:called|named)|make your name|you the name|rename (?:\w+ )?to)"
+    r"(?:respond|answer) to|go by|(?:be|are|youre)(?: now)? (?:called|named)|"
+    r"make your name|you the name|rename (?:\w+ )?to)"
     r"(?: now)?(?: the name(?: of)?)?"
 )
 _AFTER_NAME = (

@@ -26,5 +26,5 @@ _WHAT = (
     is_tool=False,
 )
 def stop() -> Result:
-    """Says nothing, which ends the turn."""
-    return Result()
+    """Says nothing, which ends the turn, and then ends any other sound."""
+    return Result(afterwards=("cancel", {}))
