@@ -1,4 +1,4 @@
-"""The looks that someone asks for: an expression, a scene, a glance, a blink, a gesture or sleep."""
+"""The looks that someone asks for: an expression, scene, glance, blink or gesture, or sleep."""
 
 from __future__ import annotations
 
