@@ -14,7 +14,7 @@ _HELD_LEVEL = 0.11
 
 
 class Contact(ABC):
-    """Call `change` on each edge, and `advance` once the time reaches `due`.
+    """A debounced switch. Call `change` on each edge, and `advance` when the time is `due`.
 
     The first edge counts at once. Those in the next `bounce_seconds` count only for where they
     leave the contact.

@@ -49,7 +49,7 @@ _log = logging.getLogger("mochiface")
 
 
 class Serial:
-    """`port` is a name such as /dev/ttyUSB0 or COM3. No other port is ever opened."""
+    """The board on `port`, such as /dev/ttyUSB0 or COM3. No other port is ever opened."""
 
     def __init__(self, port: str) -> None:
         if not port:

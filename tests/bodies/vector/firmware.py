@@ -4,7 +4,7 @@ import json
 import queue
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from math import radians
 from types import SimpleNamespace
 
@@ -16,7 +16,7 @@ INTENTS = {"intent_imperative_quiet", "intent_system_sleep", "intent_system_char
 INTENTS |= {"explore_start"}
 TOKEN = "c2VjcmV0IGd1aWQ/+=="
 _Sound, _Control = protocol.ExternalAudioStreamResponse, protocol.BehaviorControlResponse
-_END = object()
+_END, WIRE_POD = object(), object()
 
 
 def _inbox(requests):
@@ -51,7 +51,8 @@ class Firmware(client.ExternalInterfaceServicer):
         self.version = "2.0.1.6076"
         self.settings = {"eye_color": 4, "master_volume": 3}
         self.stalled = self.has_cube = self.is_mute = self.may_wake = False
-        self.grants, self.has_control, self.longest_hold_seconds = True, False, 30
+        self.grants, self.longest_hold_seconds = True, 30
+        self.holder, self.wire_pod_speaks = None, False
         self.sound, self.sound_reply, self.streams = None, None, []
 
     def need(self, condition, rule):
@@ -148,35 +149,59 @@ class Firmware(client.ExternalInterfaceServicer):
     def _has_played(self, sound):
         return sound.is_whole and self._unplayed(sound) <= 0 and not self.stalled
 
+    @property
+    def has_control(self):
+        return self.holder is not None
+
+    @contextmanager
+    def held_by_wire_pod(self):
+        """wire-pod as a second program. It asks for control once, and never again."""
+        self.holder, self.wire_pod_speaks = WIRE_POD, True
+        try:
+            yield
+        finally:
+            self.holder, self.wire_pod_speaks = None, False
+
+    def _release(self):
+        """There is one control, so anyone's release ends it for all."""
+        self.need(not self.wire_pod_speaks, "wire-pod's reply was cut short by a release")
+        self.holder = None
+
     def BehaviorControl(self, requests, context):  # noqa: N802
-        is_waiting, since = False, None
+        is_waiting, since, is_released = False, None, True
         try:
             for request in _inbox(requests):
                 if request and request.HasField("control_request"):
                     self.calls.append(("control", request.control_request))
                     self.need(request.control_request.priority == 20, "not the default priority")
                     self.need(self.may_wake or not self.status & CALM, "control woke him")
-                    is_waiting = True
+                    is_waiting, is_released = True, False
                 elif request:
+                    self._release()
                     self.calls.append(("release", None))
-                    is_waiting, since, self.has_control = False, None, False
-                if is_waiting and self.grants and not self.status & (PICKED_UP | CLIFF):
-                    is_waiting, since, self.has_control = False, time.monotonic(), True
+                    is_waiting, since, is_released = False, None, True
+                # While anyone has control, a second request is granted at once.
+                is_free = self.grants and not self.status & (PICKED_UP | CLIFF)
+                if is_waiting and (is_free or self.has_control):
+                    is_waiting, since, self.holder = False, time.monotonic(), context
                     yield _Control(control_granted_response={})
-                elif since and self.status & (PICKED_UP | CLIFF):
-                    since, self.has_control = None, False
+                elif since and self.holder is context and self.status & (PICKED_UP | CLIFF):
+                    since = self.holder = None
                     yield _Control(control_lost_event={})
                 elif since and time.monotonic() - since > self.longest_hold_seconds:
                     since = self.need(False, "control was held for too long")
         finally:
-            if since:
-                self.has_control = False
+            # The gateway releases control when a call ends.
+            if not is_released:
+                self._release()
 
     def answer(self, method, request, context):
         """Every call that has one request and one reply."""
         self.calls.append((method, request))
         if method in _NEED_CONTROL:
             self.need(self.has_control, f"{method} without control")
+        if method == "AppIntent" or getattr(request, "interrupt_running", False):
+            self.need(not self.wire_pod_speaks, f"wire-pod's reply was cut short by {method}")
         if method in _MOVES:
             self.need(not self.status & ON_CHARGER, "he was moved on his charger")
         if hasattr(request, "id_tag"):

@@ -30,7 +30,7 @@ def own(vector):
 def crash(vector, body):
     """The body gets no chance to put anything back."""
     vector.kill()
-    until(lambda: body._parts.link.lost)
+    until(lambda: body._connection.link.lost)
     body.close()
     vector.is_on = True
 

@@ -10,8 +10,9 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
-    """`offsets` gives each size, the usual one first, and where its glass lies in the memory.
+    """A panel controller, and the sizes of glass that are sold with it.
 
+    `offsets` gives each size, the usual one first, and where its glass lies in the memory.
     A controller with a `memory` size takes any panel that fits in it.
     """
 

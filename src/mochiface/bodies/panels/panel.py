@@ -1,4 +1,4 @@
-"""The life of a luma device as a body: opened, drawn on, watched, revived and blanked."""
+"""What `Oled` and `Lcd` share: opening a luma device, drawing, recovering and blanking it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class Driver(Protocol):
         """Leaves the panel on and black, whatever state it was in."""
 
     def draw(self, frame: Frame) -> None:
-        """Sends nothing if no pixel changes."""
+        """Updates the panel. It sends nothing if no pixel changes."""
 
     def recover(self) -> None:
         """Brings back a panel that lost power unnoticed, without disturbing one that did not."""
@@ -30,8 +30,10 @@ class Driver(Protocol):
 
 
 class Panel(ABC):
-    """`device` is a luma device, which stays its owner's, or a function that gives a context
-    manager for a new one on each `open`.
+    """A luma device as a body.
+
+    `device` is a luma device, which stays its owner's, or a function that gives a context manager
+    for a new one on each `open`.
     """
 
     def __init__(self, device: Device | Connector) -> None:
@@ -58,7 +60,7 @@ class Panel(ABC):
         self._start(self._driver)
 
     def show(self, frame: Frame) -> None:
-        """After a bus error, the next call sets the panel up again and refreshes it whole."""
+        """Draws the frame. After a bus error, it first sets the panel up again."""
         driver = self._driver
         if driver is None:
             raise MochifaceError("The panel is not open.")
@@ -95,5 +97,5 @@ def controller_of(device: Device) -> str:
 
 
 def dimmed(contrast: int, brightness: int) -> int:
-    """An OLED's contrast does little until it is low, and at 0 some panels go out."""
+    """The OLED contrast for a brightness. It stays above 0, at which some panels go out."""
     return max(contrast * brightness * brightness >> 16, min(contrast, 1))

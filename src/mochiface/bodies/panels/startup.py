@@ -1,4 +1,4 @@
-"""luma sets a controller up only in a constructor. This learns what it sends, to send it again."""
+"""Records the set-up commands that a luma constructor sends, so that they can be sent again."""
 
 import inspect
 from collections.abc import Iterable

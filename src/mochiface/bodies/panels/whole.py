@@ -54,7 +54,7 @@ class WholeDriver:
             self._shown = image
 
     def recover(self) -> None:
-        """On I²C this fails if the panel has gone, and it is then started afresh."""
+        """Switches the panel on. On I²C this fails if it has gone, and it is then reopened."""
         self._call("show")
 
     def stop(self) -> None:
@@ -76,6 +76,6 @@ class WholeDriver:
         self._call("contrast", dimmed(full, brightness))
 
     def _call(self, method: str, *arguments: object) -> None:
-        """Not every device has more than `display`."""
+        """Calls a method if the device has it. Some have only `display`."""
         if call := getattr(self._device, method, None):
             call(*arguments)

@@ -66,7 +66,7 @@ class WindowDriver:
             self._send(box)
 
     def recover(self) -> None:
-        """SPI cannot tell that a panel has gone, so it is set up and redrawn, a band at a time."""
+        """Sets the panel up and redraws one band, since SPI cannot tell if it lost power."""
         self._set_up()
         (width, height), band = self._device.size, self._next_band
         self._send((0, height * band // _BANDS, width, height * (band + 1) // _BANDS))
@@ -89,7 +89,7 @@ class WindowDriver:
         self._send((0, 0, *self._painter.size))
 
     def _set_up(self) -> None:
-        """The few commands that a picture needs. None of them shows on a working panel."""
+        """Sends the few commands that a picture needs. None shows on a working panel."""
         command = self._device.command
         command(_WAKE)
         time.sleep(_WAKE_SECONDS)

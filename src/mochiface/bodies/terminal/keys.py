@@ -33,7 +33,7 @@ LEGEND = (
 )
 
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-# An escape sequence is taken whole, or its last letter would pass for a key.
+# An escape sequence is matched whole, or its last letter would pass for a key.
 _PRESSES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|O)?.?|.", re.DOTALL)
 
 
@@ -45,7 +45,7 @@ def keys_in(typed: str) -> list[str]:
 
 
 def has_keys(stream: TextIO | None) -> bool:
-    """False for a pipe, and for a background job, which reading the terminal would stop."""
+    """Whether keys can be read. They cannot from a pipe, or in a background job."""
     if sys.platform == "win32" or stream is None or stream.closed or not stream.isatty():
         return False
     try:

@@ -16,7 +16,7 @@ _SHOWN_SECONDS = 15
 
 
 class Messages:
-    """The latest line can be shown under the face. All are printed once the terminal is free."""
+    """The held-back lines. The latest shows under the face, and all are printed afterwards."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -31,7 +31,7 @@ class Messages:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Takes over only the streams that lead to a terminal. Files and pipes carry on."""
+        """Holds back the streams that lead to a terminal. Files and pipes carry on."""
         with ExitStack() as stack:
             self._holding = True
             stack.callback(self._release)
@@ -102,7 +102,7 @@ def _is_terminal(stream: TextIO | None) -> bool:
 
 
 def _stream_handlers() -> "set[logging.StreamHandler[TextIO]]":
-    """Those with a stream of their own. The others look up `sys.stderr` each time."""
+    """The log handlers that keep a stream. The others look up `sys.stderr` each time."""
     loggers = [logging.root, *list(logging.root.manager.loggerDict.values())]
     return {
         handler

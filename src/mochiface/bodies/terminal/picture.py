@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 class Picture:
-    """Fits any window. As it shrinks, the face does, and in the end only the words are left."""
+    """The layout for one size of window. In a very small one, only the words are left."""
 
     def __init__(self, columns: int, rows: int, legend: Sequence[str], encoding: str) -> None:
         self.size = columns, rows
@@ -79,7 +79,7 @@ class Picture:
 
 
 def _color_code(frame: Frame) -> str:
-    """The eye colour, in the 256 colours that every terminal has. Dim, it must still be seen."""
+    """The escape code of the nearest of 256 colours to the eyes. It never dims to black."""
     brightness = (ONE + frame.brightness) / (2 * ONE)
     levels = (level * brightness for level in frame.palette.eye.to_bytes(3))
     red, green, blue = (max(round((level - 55) / 40), 0) for level in levels)

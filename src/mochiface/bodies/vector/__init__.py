@@ -1,1 +1,1 @@
-"""An Anki Vector. `body` needs the vector extra, and `wirepod` needs nothing."""
+"""An Anki Vector. The body needs the vector extra; `plugin` and `wirepod` do not."""

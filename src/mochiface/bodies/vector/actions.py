@@ -12,7 +12,7 @@ import grpc
 
 from mochiface.bodies.vector.control import Control
 from mochiface.bodies.vector.event_stream import EventStream
-from mochiface.bodies.vector.link import Link, Work
+from mochiface.bodies.vector.link import TICK_SECONDS, Link, Work
 from mochiface.bodies.vector.senses import Senses
 from mochiface.bodies.vector.wirepod import within_limit
 from mochiface.core.model.errors import MochifaceError
@@ -27,11 +27,18 @@ _FIRST_TAG, _TAGS = 2_000_001, 1_000_000
 
 
 class Actions:
-    """One gesture at a time. None is made while he rests or is held, and words cut one short."""
+    """Makes one gesture at a time, and none while he rests or is held. Words cut one short.
 
-    def __init__(self, link: Link, senses: Senses, events: EventStream) -> None:
+    Gestures and words wait while `wire_pod_is_busy`, and stop if it becomes so.
+    """
+
+    def __init__(
+        self, link: Link, senses: Senses, events: EventStream, wire_pod_is_busy: Callable[[], bool]
+    ) -> None:
         self.control = Control(link)
         self._link, self._senses, self._events = link, senses, events
+        self._wire_pod_is_busy = wire_pod_is_busy
+        self._waiting_gestures: set[str] = set()
         self._count = itertools.count()
         self._wants_to_talk = self._is_homing = False
         self._moves: dict[str, tuple[Callable[[], Work[None]], float]] = {
@@ -42,19 +49,15 @@ class Actions:
         }
 
     def gesture(self, name: str) -> None:
-        """Returns at once."""
-        if name == "nap":
-            self._link.start(_ignoring_refusal(self._nap()))
-        elif name == "go_quiet" and not self._senses.is_resting:
-            self._link.start(_ignoring_refusal(self.send_intent("intent_imperative_quiet")))
-        elif name in self._moves:
-            self._link.start(_ignoring_refusal(self._move(name)), ends_itself=True)
+        """Starts the gesture, and returns at once."""
+        self._link.start(_ignoring_refusal(self._gesture(name)), ends_itself=name in self._moves)
 
     async def send_intent(self, intent: str) -> None:
-        """As though he had been told aloud. It needs no control, and he does it his own way."""
+        """Gives him a voice command. It needs no control, and he obeys in his own way."""
         await self._link.call("AppIntent", intent=intent)
 
     async def say(self, text: str, progress: Callable[[int], bool]) -> None:
+        """Says the words in his own voice, as `talk` does."""
         began: float | None = None
         seconds = 10 + 3 * reading_ms(text) / 1000
 
@@ -69,13 +72,41 @@ class Actions:
         def wanted() -> bool:
             return progress(0 if began is None else round((time.monotonic() - began) * 1000))
 
+        def may_go_on() -> bool:
+            return wanted() and not self._wire_pod_is_busy()
+
+        if not await self._wait_for_wire_pod(wanted):
+            return
         self._wants_to_talk = True
         try:
-            if not await self.control.hold(speak, seconds, wanted):
+            if not await self.control.hold(speak, seconds, may_go_on) or self._wire_pod_is_busy():
                 name = self._link.identity.name
                 raise MochifaceError(f"{name} will not speak while he is quiet, held or busy.")
         finally:
             self._wants_to_talk = False
+
+    async def _wait_for_wire_pod(self, wanted: Callable[[], bool] = lambda: True) -> bool:
+        """Waits until he is free. False if the link or the work ends first."""
+        while self._wire_pod_is_busy():
+            if not (self._link.is_up and wanted()):
+                return False
+            await asyncio.sleep(TICK_SECONDS)
+        return True
+
+    async def _gesture(self, name: str) -> None:
+        if name in self._waiting_gestures:
+            return
+        self._waiting_gestures.add(name)
+        is_free = await self._wait_for_wire_pod()
+        self._waiting_gestures.remove(name)
+        if not is_free:
+            return
+        if name == "nap":
+            await self._nap()
+        elif name == "go_quiet" and not self._senses.is_resting:
+            await self.send_intent("intent_imperative_quiet")
+        elif name in self._moves:
+            await self._move(name)
 
     async def _move(self, name: str) -> None:
         work, seconds = self._moves[name]
@@ -85,7 +116,7 @@ class Actions:
             if name.endswith("_cube") and has_begun:
                 self._senses.handles_cube(time.monotonic())
             # At a cliff his own reflex takes control away.
-            return not (self._wants_to_talk or self._senses.is_resting)
+            return not (self._wants_to_talk or self._senses.is_resting or self._wire_pod_is_busy())
 
         async def move() -> None:
             nonlocal has_begun
@@ -148,13 +179,13 @@ class Actions:
                 await self.send_intent("intent_system_charger")
             while not senses.is_docked and time.monotonic() < deadline:
                 await asyncio.sleep(0.1)
-            if senses.is_docked and not senses.is_asleep:
+            if await self._wait_for_wire_pod() and senses.is_docked and not senses.is_asleep:
                 await self.send_intent("intent_system_sleep")
         finally:
             self._is_homing = False
 
 
 async def _ignoring_refusal(work: Work[None]) -> None:
-    """A gesture that he turns down is no reason to give up the connection."""
+    """Runs a gesture. If he refuses it, the connection carries on."""
     with suppress(grpc.RpcError):
         await work

@@ -27,7 +27,7 @@ _FAILURES = {
 
 
 class Audio:
-    """One stream at a time, since a second one breaks both."""
+    """Plays one sound at a time, since a second stream breaks both."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
@@ -91,7 +91,7 @@ class Audio:
         self._may_be_open = False
 
     async def _cancel(self, call: Any) -> None:
-        """Dropping the call would not stop him. A cancel gets no reply, but the call then ends."""
+        """Stops the sound, which dropping the call would not. He ends the call with no reply."""
         with suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError, TimeoutError):
             async with asyncio.timeout(CALL_SECONDS / 2):
                 await _write(call, "cancel")

@@ -19,6 +19,7 @@ from mochiface.bodies.vector.screen import Screen
 from mochiface.bodies.vector.senses import Senses
 from mochiface.bodies.vector.settings import VectorSettings
 from mochiface.bodies.vector.wake_word import WakeWord
+from mochiface.bodies.vector.wirepod_timer import WirePodTimer
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
@@ -34,7 +35,7 @@ _RETRY_SECONDS = 60.0
 
 @dataclass(frozen=True)
 class _Connection:
-    """What lasts for one connection."""
+    """The objects that are made anew for each connection."""
 
     link: Link
     audio: Audio
@@ -43,14 +44,16 @@ class _Connection:
 
 
 class Vector:
-    """`eye_color` is the user's own, for modes that have none. Mode `vector` leaves him as he was.
+    """An Anki Vector as a body. Mode `vector` leaves him as he was.
 
+    `eye_color` is the user's own, for modes that have none.
     sdk_config.ini is read at each `open`, so a correction needs no restart.
     """
 
     def __init__(self, settings: VectorSettings, home: Path, eye_color: str | None = None) -> None:
         self._settings, self._home, self._eye_color = settings, home, eye_color
         self._wake_word = WakeWord()
+        self._wire_pod = WirePodTimer()
         self._senses: Senses | None = None
         self._connection: _Connection | None = None
         self._mode: Mode | None = None
@@ -62,17 +65,18 @@ class Vector:
 
     @property
     def is_resting(self) -> bool:
-        """Whether he is on his charger or asleep, so that a line would wake him."""
-        return bool(self._senses and self._senses.is_resting)
+        """Whether a line would disturb him: he is docked, asleep or in use by wire-pod."""
+        return bool(self._senses and self._senses.is_resting) or self._wire_pod_is_busy()
 
     def open(self, post: Post) -> None:
         identity = read_identity(self._settings)
         link = Link(identity)
         senses = self._senses = self._senses or Senses(post)
-        events = EventStream(link, senses, self._wake_word, post)
+        events = EventStream(link, senses, self._wake_word, self._wire_pod, post)
         console = Console(identity, self._settings.console)
         eyes = Eyes(link, console, SavedEyes(self._home, identity.serial))
-        self._connection = _Connection(link, Audio(link), Actions(link, senses, events), eyes)
+        actions = Actions(link, senses, events, self._wire_pod_is_busy)
+        self._connection = _Connection(link, Audio(link), actions, eyes)
         self._applied_eyes, self._is_quiet = None, None if self._is_quiet is not False else False
         events.start()
 
@@ -102,6 +106,8 @@ class Vector:
         self.check()
 
     def follow(self, outcome: Outcome) -> None:
+        is_wordless = bool(self._mode and self._mode.speech)
+        self._wire_pod.follow(outcome, time.monotonic(), is_wordless=is_wordless)
         self._wake_word.follow(outcome)
         if outcome.accepted and outcome.event.name == "settings":
             self._eye_color = outcome.event.fields.get("eye_color", self._eye_color)
@@ -111,7 +117,7 @@ class Vector:
         connection.link.run(connection.audio.play(samples, volume, progress))
 
     def talk(self, text: str, volume: float, progress: Callable[[int], bool]) -> None:
-        """His voice has no volume but his own setting, which is his owner's to choose."""
+        """Speaks in his own voice. `volume` is ignored, since only his own setting applies."""
         connection = self._connected()
         connection.link.run(connection.actions.say(text, progress))
 
@@ -119,6 +125,9 @@ class Vector:
         # Taking control would make him drop the question that he is listening to.
         if not self._wake_word.in_conversation:
             self._connected().actions.gesture(name)
+
+    def _wire_pod_is_busy(self) -> bool:
+        return self._wire_pod.is_busy(time.monotonic())
 
     def _connected(self) -> _Connection:
         if (connection := self._connection) is None:
@@ -133,7 +142,7 @@ class Vector:
             self._applied_eyes, self._retry_at = look, time.monotonic() + _RETRY_SECONDS
 
     def _apply_quiet(self, connection: _Connection, quiet: bool) -> None:
-        """Either intent would wake him or break off a reply, so it waits for a better time."""
+        """Quiets him or sets him exploring, unless that would wake him or break off a reply."""
         if quiet != self._is_quiet and not (self.is_resting or self._wake_word.in_conversation):
             intent = "intent_imperative_quiet" if quiet else "explore_start"
             connection.link.run(connection.actions.send_intent(intent))
@@ -165,7 +174,8 @@ class VectorWithFace(Vector):
 
         def may_interrupt() -> bool:
             # His speech and our gestures run as animations, and must not be cut short.
-            return not (self._wake_word.in_conversation or connection.actions.control.is_busy)
+            is_ours = self._wake_word.in_conversation or connection.actions.control.is_busy
+            return not (is_ours or self._wire_pod_is_busy())
 
         connection.link.start(self._screen.stream(connection.link, is_wanted, may_interrupt))
 

@@ -18,6 +18,7 @@ _VECTOR, _EYES = "vector", "eyes"
 
 
 def check_vector(config: BodyConfig[VectorSettings]) -> Iterator[Finding]:
+    """Connects to him and reports. It changes nothing."""
     try:
         link = Link(read_identity(config.settings))
     except MochifaceError as error:

@@ -21,14 +21,14 @@ _Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
 class Color(BaseModel, frozen=True):
-    """While it is not `enabled` he shows one of his seven presets, which we never change."""
+    """His custom eye colour. While it is not `enabled`, he shows one of his seven presets."""
 
     enabled: bool = False
     hue: _Fraction = 0
     saturation: _Fraction = 0
 
     def matches(self, other: "Color") -> bool:
-        """He keeps single-precision numbers."""
+        """Whether two colours are the same, allowing for his single-precision numbers."""
         apart = max(abs(self.hue - other.hue), abs(self.saturation - other.saturation))
         return self.enabled == other.enabled and apart < 0.002
 
@@ -40,13 +40,13 @@ class _Settings(BaseModel):
 
 
 def color_of(rgb: int) -> Color:
-    """He has no setting for brightness."""
+    """The hue and saturation of a colour. He has no setting for brightness."""
     hue, saturation, _ = colorsys.rgb_to_hsv(*(part / 255 for part in rgb.to_bytes(3)))
     return Color(enabled=True, hue=round(hue, 4), saturation=round(saturation, 4))
 
 
 def read_color(link: Link) -> Color | None:
-    """None if he does not say. Raises if his firmware has no such setting."""
+    """His colour now, or None if he does not say. Raises if his firmware has no such setting."""
     try:
         reply = link.run(link.call("PullJdocs", _SECONDS, jdoc_types=["ROBOT_SETTINGS"]))
         text = "".join(named.doc.json_doc for named in reply.named_jdocs)

@@ -26,9 +26,9 @@ _CORNERS = {
 
 
 def variables_for(style: Sequence[int], usual_spacing_px: float) -> dict[str, float]:
-    """Only what the style changes, since a variable that is set no longer follows his animations.
+    """The console variables that give a style. It is empty if the style changes nothing.
 
-    It is empty for a style that leaves the eyes alone.
+    Only changed ones are given, since a variable that is set no longer follows his animations.
     """
     names = [field[0] for field in STYLE_FIELDS]
     ours = {name: value / ONE for name, value in zip(names, style, strict=True)}
@@ -53,7 +53,7 @@ def variables_for(style: Sequence[int], usual_spacing_px: float) -> dict[str, fl
 
 
 class Console:
-    """`address` is for a tunnel. This is plain HTTP, so his token is never sent here."""
+    """Reads and writes his console variables. It is plain HTTP, so his token is never sent."""
 
     def __init__(self, identity: Identity, address: str | None) -> None:
         self.address = address or f"{identity.host}:{_PORT}"
@@ -79,7 +79,7 @@ class Console:
     def _numbers(
         self, client: httpx.Client, verb: str, pairs: list[tuple[str, str]], count: int
     ) -> list[float]:
-        """He answers with each variable's value, or with words, and with status 200 for both."""
+        """The values that he answers with. An error comes as words, with status 200 too."""
         query = "&".join(f"{key}={value}" for key, value in pairs)
         try:
             text = client.get(f"http://{self.address}/consolevar{verb}?{query}").text

@@ -18,6 +18,8 @@ _GRANT_SECONDS = 3.0
 
 
 class Control:
+    """Holds behaviour control for one piece of work at a time."""
+
     def __init__(self, link: Link) -> None:
         self._link = link
         self._lock = asyncio.Lock()
@@ -31,7 +33,7 @@ class Control:
     ) -> bool:
         """Does the work for up to `seconds`, while it is `wanted` and he lets us.
 
-        False if he never granted control, as when he is held, quiet or busy with wire-pod.
+        False if he never granted control, as when he is held or quiet.
         """
         async with self._lock:
             if not wanted():

@@ -13,6 +13,7 @@ from mochiface.bodies.body import Post
 from mochiface.bodies.vector.link import Link
 from mochiface.bodies.vector.senses import Senses
 from mochiface.bodies.vector.wake_word import WakeWord
+from mochiface.bodies.vector.wirepod_timer import WirePodTimer
 from mochiface.core.model.errors import MochifaceError
 
 # He sends a keep-alive every second.
@@ -23,11 +24,14 @@ _CUBE_SECONDS = 60.0
 
 
 class EventStream:
-    """`cube` is the id of the cube that he last saw, and when."""
+    """Passes on what he reports. `cube` is the id of the cube that he last saw, and when."""
 
-    def __init__(self, link: Link, senses: Senses, wake_word: WakeWord, post: Post) -> None:
+    def __init__(
+        self, link: Link, senses: Senses, wake_word: WakeWord, wire_pod: WirePodTimer, post: Post
+    ) -> None:
         self.cube: tuple[int, float] | None = None
         self._link, self._senses, self._wake_word, self._post = link, senses, wake_word, post
+        self._wire_pod = wire_pod
         self._has_state = threading.Event()
         self._has_cube = False
 
@@ -69,8 +73,10 @@ class EventStream:
         elif kind == "object_event":
             self._on_object_event(event.object_event, now)
         elif kind == "wake_word" and event.wake_word.HasField("wake_word_begin"):
+            self._wire_pod.wake_word_began(now)
             self._wake_word.begin(self._post)
         elif kind == "wake_word":
+            self._wire_pod.wake_word_ended(event.wake_word.wake_word_end.intent_json, now)
             self._wake_word.end()
 
     def _on_object_event(self, event: Any, now: float) -> None:

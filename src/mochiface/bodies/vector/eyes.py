@@ -1,4 +1,4 @@
-"""Changes his eyes, and changes them back. Nothing is changed until the way back is on disk."""
+"""Changes his eyes, and changes them back. Nothing is changed until his own are saved."""
 
 from collections.abc import Sequence
 
@@ -11,11 +11,13 @@ from mochiface.core.model.poses import STOCK_STYLE
 
 
 class Eyes:
+    """The colour and shape of his eyes."""
+
     def __init__(self, link: Link, console: Console, saved_eyes: SavedEyes) -> None:
         self._link, self._console, self._saved_eyes = link, console, saved_eyes
 
     def wear(self, rgb: int | None = None, style: Sequence[int] = STOCK_STYLE) -> list[str]:
-        """With no arguments he gets his own eyes back. Returns what could not be done."""
+        """Sets his eyes, by default to his own. Returns what could not be done."""
         problems = []
         try:
             self._set_color(rgb)

@@ -11,7 +11,7 @@ _CONNECT_SECONDS = 4
 
 
 def tls_context(identity: Identity) -> ssl.SSLContext:
-    """Trusts his own certificate and no other. It holds his name, and no address to check."""
+    """A context that trusts only his certificate, which holds his name but no address."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -15,7 +15,7 @@ _ADDRESS = re.compile(r"(?:https?://)?(?:\[([\da-fA-F:]+)\]|([\w.-]+))(?::(\d{1,
 
 @dataclass(frozen=True, kw_only=True)
 class Identity:
-    """`host` is as in a URL, so an IPv6 address is in brackets. `source` is the file."""
+    """One robot's entry in the file `source`. An IPv6 `host` is in brackets, as in a URL."""
 
     serial: str
     name: str
@@ -32,7 +32,7 @@ class Identity:
 
 
 def read_identity(settings: VectorSettings) -> Identity:
-    """No message from here quotes a line of the file, since any line may hold the token."""
+    """Reads the chosen robot's entry. No error quotes a line, which might hold the token."""
     path = Path(os.path.expanduser(settings.config))  # noqa: PTH111 (Path's raises on ~nobody)
     path = path / "sdk_config.ini" if path.is_dir() else path
     robots = _read_sections(path)
@@ -103,7 +103,7 @@ def _choose(robots: dict[str, dict[str, str]], wanted: str | None, path: Path) -
 
 
 def _find_certificate(given: str, usual_name: str, source: Path) -> Path:
-    """A file copied from another machine still names that one's folders, so look beside it too."""
+    """The certificate's path. In a copied file it is wrong, so this looks beside the file too."""
     # A Windows path splits at either kind of slash.
     name = PureWindowsPath(given).name or usual_name
     for place in (os.path.expanduser(given), name, usual_name):  # noqa: PTH111

@@ -30,16 +30,16 @@ _starting = threading.Lock()
 
 @cache
 def _event_loop() -> asyncio.AbstractEventLoop:
-    """`grpc.aio` has one poller for the process, and it misbehaves when loops share it."""
+    """The one event loop of all links, since `grpc.aio` misbehaves with several."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="mochiface vector link", daemon=True).start()
     return loop
 
 
 class Link:
-    """Connects, or raises with what is wrong. `lost` says why it has stopped working, if it has.
+    """An open connection. `lost` says why it has stopped working, if it has.
 
-    Work that must say goodbye to the robot watches `is_up`, and is given time to do so.
+    Closing cancels all work. Work that `ends_itself` watches `is_up`, and gets time to clean up.
     """
 
     def __init__(self, identity: Identity) -> None:
@@ -69,7 +69,7 @@ class Link:
             raise self.explain(e) from None
 
     def start(self, work: Work[None], *, ends_itself: bool = False) -> None:
-        """Returns at once. If the work fails, the link is lost."""
+        """Starts the work in the background. If it fails, the link is lost."""
 
         async def guarded() -> None:
             try:
@@ -90,7 +90,7 @@ class Link:
         return await send(request(**fields), timeout=seconds)
 
     def explain(self, error: Exception) -> MochifaceError:
-        """Never in gRPC's own words, which are long and may quote what was sent."""
+        """The error in plain words. gRPC's own are long, and may quote what was sent."""
         if isinstance(error, MochifaceError):
             return error
         name, address = self.identity.name, self.identity.address

@@ -15,7 +15,7 @@ Variable = Annotated[str, Field(pattern=r"^\w+$")]
 
 
 class OriginalEyes(Spec):
-    """`ours` are the colours that we have given him since, and so must not take for his own."""
+    """His own colour and console variables. `ours` are the colours that we gave him since."""
 
     color: Color | None = None
     ours: tuple[Color, ...] = ()
@@ -23,7 +23,7 @@ class OriginalEyes(Spec):
 
 
 class SavedEyes:
-    """One file for each robot. One that cannot be read is left as it is."""
+    """The file that holds one robot's own eyes. If it cannot be read, it is left as it is."""
 
     def __init__(self, home: Path, serial: str) -> None:
         self.path = home / "vector" / f"{name_from_file(serial)}.json"

@@ -38,7 +38,7 @@ class Debounced:
 
 
 class Senses:
-    """It outlives a connection, so that coming back repeats no event. `status` is his latest."""
+    """Posts his senses' events. It outlives a connection, so reconnecting repeats none."""
 
     def __init__(self, post: Post) -> None:
         self.status = 0
@@ -82,7 +82,7 @@ class Senses:
             self.handles_cube(now)
 
     def face(self, now: float) -> None:
-        """One sighting may be a pattern on the wall, so it takes two."""
+        """Counts a sighting of a face. It takes two, since one may be a pattern on the wall."""
         if not self._in_view and now - self._face_at <= _FACE_CONFIRM_SECONDS:
             self._in_view = True
             self._post("face_seen")
@@ -100,11 +100,11 @@ class Senses:
         self._moved_at = now
 
     def handles_cube(self, now: float) -> None:
-        """What he does to the cube himself is no news, or a roll would set off the next."""
+        """Ignores the cube while he handles it, so that one roll does not set off the next."""
         self._tapped_at = self._moved_at = now
 
     def battery(self, level: int, is_charging: bool) -> None:
-        """His motors make the level dip, so it takes two readings, and is told once a charge."""
+        """Posts `battery_low` once a charge. It takes two readings, as his motors cause dips."""
         is_low = level == _LOW_BATTERY and not is_charging
         self._low_readings = self._low_readings + 1 if is_low else 0
         if is_charging or level == _FULL_BATTERY:

@@ -8,7 +8,7 @@ from mochiface.core.model.events import IDLE, IN_CONVERSATION
 
 
 class WakeWord:
-    """When he stops listening we return to idle, unless wire-pod has put the question to us.
+    """Shows listening from his wake word, and then idle unless wire-pod has asked us.
 
     His report is the same either way, so the return is stamped with the entry that his wake word
     began. Once the endpoint has moved on from that, the return is stale.

@@ -85,6 +85,6 @@ def within_limit(text: str, spare_bytes: int = 0) -> Iterator[str]:
 
 
 def _spell_out(word: str) -> str:
-    """wire-pod strips accents and then writes AI as "A. I.", which would cut the piece."""
+    """Writes AI as "A I". wire-pod would write "A. I.", and then cut the piece there."""
     bare = [c for c in unicodedata.normalize("NFD", word) if unicodedata.category(c) != "Mn"]
     return "A I" if "".join(bare).strip(",;:'") == "AI" else word
