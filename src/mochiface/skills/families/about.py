@@ -14,6 +14,8 @@ _I_WILL = (
     r"(?:i(?:m| am) (?:going to|gonna)|i(?:d| would) (?:like|prefer) to|i (?:want|wish) to|"
     r"i will|ill|i shall|(?:can|could|may) i|let me|im|i am|i)"
 )
+# The words are about the robot, and hold what follows this.
+_TO_IT = r"^(?=.*\b(?:you\w*|u|ur|ya|robot|ai|assistant|bot|device|(?:speak|talk)ing)\b).*"
 # What comes just before the new name.
 _NAMING = (
     r"(?:(?:call|calling|name|naming|rename|renaming|dub) (?:you|yourself|thee)(?: to| as)?|"
@@ -43,7 +45,8 @@ _NO_NAME = re.compile(
         r"what (?:are you called|(?:do|should|shall|can) (?:i|they|people) call you)",
         r"do you have a name|your name(?: is)?|(?:tell me )?what your name is",
     ],
-    needs=r"name|\b(?:call\w*|who|whom|address|refer\w*|go by|known|introduce|answer to)\b",
+    needs=_TO_IT
+    + r"(?:name|\b(?:call\w*|whom?|address|refer\w*|go by|known|introduce|answer to)\b)",
 )
 def about(context: Context) -> Result:
     """Says your name."""

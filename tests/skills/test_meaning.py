@@ -1,0 +1,127 @@
+"""Matching by meaning, with the real embedding model."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import pytest
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.skills.classifier import NONE, load_classifier
+from mochiface.skills.families import built_in
+from mochiface.skills.training import digest_of, examples, train
+
+
+class Embedder:
+    def __init__(self, model):
+        self.model, self.is_ready, self.texts = model, True, []
+
+    async def embed(self, texts):
+        if not self.is_ready:
+            raise MochifaceError("The model is not loaded.")
+        self.texts += texts
+        return self.model.embed(texts)
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    try:
+        from huggingface_hub import snapshot_download
+
+        from mochiface.models.minilm import MiniLM
+    except ImportError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no voice extra: {error}")
+    files = ["onnx/model_quantized.onnx", "tokenizer.json"]
+    return MiniLM(Path(snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=files)))
+
+
+@pytest.fixture
+def embedder(minilm):
+    return Embedder(minilm)
+
+
+@pytest.fixture
+def rig(start, embedder):
+    return start(embedder=embedder)
+
+
+def skill_for(rig, text):
+    return getattr(rig.understand(text), "skill", None)
+
+
+def test_the_classifier_was_made_from_todays_examples():
+    assert {label for _, label in examples()} <= {NONE, *(each.name for each in built_in()[0])}
+    assert load_classifier().digest == digest_of(examples()), "run mochiface.skills.training"
+
+
+def test_training_learns_sentences_that_it_was_not_shown(minilm):
+    labelled = [each for each in examples() if each[1] in ("volume", "repeat", "sleep", "stop")]
+    shown, hidden = [each for at, each in enumerate(labelled) if at % 5], labelled[::5]
+    classifier = train(shown, minilm.embed([text for text, _ in shown]))
+    chances = map(classifier.chances, minilm.embed([text for text, _ in hidden]))
+    right = [
+        max(each, key=each.get) == label for each, (_, label) in zip(chances, hidden, strict=True)
+    ]
+    assert sum(right) >= 0.8 * len(right)
+
+
+def test_a_row_does_not_depend_on_its_neighbours(minilm):
+    rows = minilm.embed(["hello", "word " * 5000, "\ud83d", ""])
+    assert (rows[0] == minilm.embed(["hello"])[0]).all()
+    assert (rows**2).sum(axis=1) == pytest.approx(1)
+    assert minilm.embed([]).shape == (0, 384)
+
+
+@pytest.mark.parametrize(
+    ("text", "skill"),
+    [
+        ("You're a bit hard to hear from over here", "volume"),
+        ("Sorry, the kettle was going, what was it you said?", "repeat"),
+        ("What name do you go by these days?", "about"),
+        ("What sorts of stuff are you any good at helping with?", "about_abilities"),
+        ("Come on then, let's have a little boogie", "perform"),
+        ("Get me a cab to the airport", "unable"),
+        ("How much have I got in savings?", "unable"),
+        ("How has your morning been?", None),
+        ("Who made you?", None),
+        ("Why do volcanoes erupt?", None),
+        ("Tell me a joke about clocks", None),
+    ],
+)
+def test_words_that_no_pattern_knows_are_understood(rig, text, skill):
+    assert skill_for(rig, text) == skill
+
+
+def test_meaning_starts_to_work_once_the_model_does(rig, embedder):
+    text = "You're a bit hard to hear from over here"
+    embedder.is_ready = False
+    assert (skill_for(rig, text), skill_for(rig, "louder")) == (None, "volume")
+    embedder.is_ready = True
+    assert rig.understand(text).arguments == {"change": 15}
+    assert len(embedder.texts) == 1
+
+
+def test_a_users_skill_is_matched_by_meaning_but_not_by_its_topic(rig, embedder):
+    def lamp(on: bool): ...
+
+    rig.skills.add(lamp, ["turn on the lamp", "lamp off"])
+    assert rig.understand("switch the light off").arguments == {"on": False}
+    for text in (
+        "turn on the fan",
+        "is the lamp on?",
+        "don't turn on the lamp",
+        "I like that lamp",
+    ):
+        assert skill_for(rig, text) != "lamp", text
+    assert embedder.texts.count("lamp off") == 1
+
+
+def test_no_question_waits_for_a_users_examples(rig, embedder):
+    def lamp(on: bool): ...
+
+    async def embed(texts, usual=embedder.embed):
+        return await (asyncio.Event().wait() if "lamp off" in texts else usual(texts))
+
+    embedder.embed = embed
+    rig.skills.add(lamp, ["lamp off"])
+    assert skill_for(rig, "What name do you go by these days?") == "about"
