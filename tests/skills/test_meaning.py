@@ -110,7 +110,7 @@ def test_a_users_skill_is_matched_by_meaning_but_not_by_its_topic(rig, embedder)
         "turn on the fan",
         "is the lamp on?",
         "don't turn on the lamp",
-        "I like that lamp",
+        "buy a lamp",
     ):
         assert skill_for(rig, text) != "lamp", text
     assert embedder.texts.count("lamp off") == 1

@@ -92,6 +92,7 @@ def rig(start):
         ("strip blue, 3 blinks", "strip blue 3"),
         ("run the fan very fast", "fan VERY_FAST"),
         ("Add two tins of Bob's beans to my shopping list.", "item two tins of Bob's beans"),
+        ("put eggs on the shopping list", "item eggs"),
         ("tell Ana that the lamp is on", "to Ana: the lamp is on"),
         ("brew for two and a half minutes, four cups", "brew 4 2.5"),
         ("When is the bin day?", "Tuesday"),

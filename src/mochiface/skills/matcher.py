@@ -16,9 +16,10 @@ _SURE = 0.6
 _LEAST_CHANCE = 0.15
 _VERY_SURE = 0.9
 _SURE_UNABLE = 0.7
-# The cosine to an example of a user's skill, and the one that beats a built-in skill.
-_ALIKE = 0.72
-_VERY_ALIKE = 0.85
+# Cosines to an example of a user's skill. "Buy a lamp" is as like "turn on the lamp" as "lights
+# off" is, so the lower one counts only when the words also hold the skill's arguments.
+_ALIKE = 0.68
+_VERY_ALIKE = 0.8
 # "Go to bed" is a good answer to "What shall I remind you to do?".
 _MAY_BE_ANSWERS = ("sleep", "perform", "mode")
 _NO_ANSWER = re.compile(r"no|nope|no thanks|nothing|none|neither|i dont know|it doesnt matter")
@@ -67,6 +68,8 @@ class Matcher:
         own = self._read(self.skills[name]) if likeness >= _ALIKE else None
         if own and likeness >= _VERY_ALIKE:
             return own
+        if own and (not own.arguments or self.skills[name].parameters.missing(own.arguments)):
+            own = None
         return next(filter(None, map(self._read, self._likely(meaning, _SURE))), own)
 
     def refusal(self, meaning: Meaning) -> Request | None:

@@ -27,6 +27,11 @@ _REVERSING = frozenset(
     ("dont", "not", "never", "no", "remove", "delete", "cancel", "clear", "undo")
 )
 _REVERSING |= {"on", "off", "up", "down", "open", "close", "shut", "lock", "unlock", "stop", "?"}
+_STATEMENT = re.compile(
+    r"(?:the|my|your|this|that) .*\b(?:is|are|was)\b|(?:i|we) (?!need\b)\w+ed\b"
+)
+# In a template, any word of a group will do for another.
+_ALIKE = ("add|put|stick", "to|on|onto|in|into", "find|look for|search for")
 _SLOT = "textslot"
 
 
@@ -90,6 +95,8 @@ class OwnExamples:
             return arguments if heard.asked in arguments else None
         if _keywords(rest, is_question(heard.words)) & _REVERSING - self._vocabulary:
             return None
+        if _STATEMENT.match(heard.words):
+            return None
         runs = self._text_runs(rest.split(), self._vocabulary)
         wanted = [name for name in self._values.texts if name in self._required]
         if len(runs) == len(wanted):
@@ -149,6 +156,8 @@ class OwnExamples:
                 parts.append(f"(?P<{self._values.texts[int(word.removeprefix(_SLOT))]}>.+?)")
             elif not re.fullmatch(_ARTICLES, word):
                 way = self._values.pattern if word == TAKEN else f"{re.escape(word)}s?"
+                for group in _ALIKE if _SLOT in form else ():
+                    way = f"(?:{group})" if word in group.split("|") else way
                 parts.append(f"(?:(?:{_ARTICLES}) )?{way}")
         try:
             return re.compile(" ".join(parts))
