@@ -163,6 +163,8 @@ def _load(entry: EntryPoint) -> BodyPlugin[Any]:
             return BodyPlugin(make=lambda config: plugin())
         if not isinstance(plugin, BodyPlugin):
             raise TypeError(f"{entry.value} is neither a BodyPlugin nor a body's class")
+        if not issubclass(plugin.settings or BodySettings, BodySettings):
+            raise TypeError("its settings are not a subclass of BodySettings")
         if is_own_setting(section := section_of(name, plugin)):
             raise ValueError(f"its section's name, {section}, is taken by a setting of mochiface")
     return plugin
