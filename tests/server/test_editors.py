@@ -224,7 +224,7 @@ def test_settings_are_saved_and_tested(robot, visit, home):
     page.get_by_label("Until").fill("06:30")
     tested("Quiet hours", "quiet")
     page.get_by_label("terminal").check()
-    tested("Bodies", "terminal: Its libraries are installed")
+    tested("Bodies", "terminal: It loads")
     wanted = {"name": "Pip", "units": "fahrenheit", "place": "Portland, Maine"}
     wanted |= {"quiet_hours": "22:00-06:30", "bodies": ["browser", "terminal"]}
     assert wanted.items() <= tomllib.loads((home / "settings.toml").read_text()).items()

@@ -54,7 +54,7 @@ def _check_body(name: str, setup: Setup) -> Iterator[Finding]:
         catalog.make_body(name, setup.settings, setup.home)
         with catalog.plugin_errors(name):
             dict(plugin.pins(config))  # Here, a broken list of pins is reported once.
-        verdict = ok(name, "Its libraries are installed and its settings are valid.")
+        verdict = ok(name, "It loads, and its settings are valid.")
     except MochifaceError as error:
         verdict = fault(name, *text_and_fix(error))
     yield verdict

@@ -132,7 +132,7 @@ def _check_body_sections(settings: Settings, changes: dict[str, Any]) -> None:
 
 def _body_values(settings: Settings) -> dict[str, Any]:
     """The values of each good section that a body reads, apart from its secrets."""
-    values = {}
+    values: dict[str, Any] = {}
     for section, table in settings.sections.items():
         with suppress(MochifaceError):
             if own := section_settings(section, table):
