@@ -102,7 +102,7 @@ def test_a_backup_of_a_board_that_wears_our_faces_is_not_taken_for_an_export(com
 @pytest.mark.parametrize("place", ["old", "new/deep"])
 def test_a_full_disk_leaves_everything_as_it_was(command, out, monkeypatch, place):
     command("export", "gifs", "-o", "old", *QUICK)
-    before, room = tree(out), [None]
+    before, room = tree(out), [None, None]
 
     def sync(_):
         if not room:

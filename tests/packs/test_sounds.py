@@ -28,9 +28,9 @@ def test_a_name_is_a_file_or_a_folder_of_takes_in_any_spelling(home):
     for name in ["cat/Purr 2.WAV", "My Owl/Hoot/Take B.wav", "My Owl/Hoot/猫.wav", "cat/Café.wav"]:
         drop(home, name)
     assert listed(home) == {
-        "cat/cafe": ["cafe"],
+        "cat/café": ["café"],
         "cat/purr_2": ["purr_2"],
-        "my_owl/hoot": ["take", "take_b"],
+        "my_owl/hoot": ["take_b", "猫"],
     }
 
 
@@ -90,7 +90,7 @@ def test_a_recording_replaces_the_starter_of_its_name_only(home):
         ("cat/purr.mp3", lambda path: path.write_text("<html>"), "not an audio"),
         ("cat/purr.wav", lambda path: write(path, silence(301)), "over 5 minutes"),
         ("cat/purr.wav", lambda path: (path.unlink(), path.symlink_to("gone")), "Cannot read"),
-        ("cat/猫.wav", lambda path: None, "no usable name"),
+        ("cat/!!.wav", lambda path: None, "no usable name"),
         ("purr.wav", lambda path: None, "in no sound set"),
         ("cat/purr/old/1.wav", lambda path: None, "Move its takes up"),
     ],

@@ -74,35 +74,24 @@ def test_a_bad_name_writes_nothing(home, recording, sound):
 
 
 @pytest.mark.parametrize(
-    ("step", "trouble", "raised"),
+    ("trouble", "raised"),
     [
-        ("fsync", OSError(errno.ENOSPC, "No space left on device"), MochifaceError),
-        ("fsync", KeyboardInterrupt(), KeyboardInterrupt),
-        ("link", KeyboardInterrupt(), KeyboardInterrupt),
+        (OSError(errno.ENOSPC, "No space left on device"), MochifaceError),
+        (KeyboardInterrupt(), KeyboardInterrupt),
     ],
 )
-def test_a_failure_midway_leaves_nothing(home, recording, monkeypatch, step, trouble, raised):
-    real, calls = getattr(os, step), []
+def test_a_failure_midway_leaves_nothing(home, recording, monkeypatch, trouble, raised):
+    calls = []
 
-    def fail_third(*arguments):
-        calls.append(arguments)
+    def fail_third(descriptor):
+        calls.append(descriptor)
         if len(calls) == 3:
             raise trouble
-        real(*arguments)
 
-    monkeypatch.setattr(os, step, fail_third)
+    monkeypatch.setattr(os, "fsync", fail_third)
     with pytest.raises(raised):
         save_cuts(home, recording, "owl/hoot", find_cuts(recording).cuts)
-    assert list((home / "sounds").iterdir()) == []
-
-
-def test_a_disk_without_hard_links_works(home, recording, monkeypatch):
-    def refuse(*arguments):
-        raise PermissionError
-
-    monkeypatch.setattr(os, "link", refuse)
-    save_cuts(home, recording, "owl/hoot", find_cuts(recording).cuts)
-    assert pitches(home, "owl/hoot") == [300, 500, 700]
+    assert list(home.iterdir()) == []
 
 
 def test_a_file_where_the_set_should_be_is_kept_and_named(home, recording):

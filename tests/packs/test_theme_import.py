@@ -144,7 +144,7 @@ def test_a_theme_is_replaced_only_when_asked_and_then_whole(pack, home):
     import_theme(source, "mine")
     before = contents(home)
     (source / "sad.gif").unlink()
-    with pytest.raises(MochifaceError, match="--replace"):
+    with pytest.raises(MochifaceError, match="already a theme"):
         import_theme(source, "mine")
     assert contents(home) == before
     import_theme(source, "mine", replace=True)
@@ -164,7 +164,7 @@ def test_a_pack_that_is_imported_over_itself_can_be_had_back(pack, home):
 @pytest.mark.parametrize("file", ["themes/mine.json", "themes/Mine/theme.json"])
 def test_a_name_is_taken_however_its_file_is_spelled(pack, home, write, file):
     write(file, {"glow": 0})
-    with pytest.raises(MochifaceError, match="--replace"):
+    with pytest.raises(MochifaceError, match="already a theme"):
         import_theme(pack("idle.gif"), "mine")
     import_theme(pack("idle.gif"), "mine", replace=True)
     packs = load_packs(home)
@@ -203,7 +203,7 @@ def test_a_failure_at_the_last_step_changes_nothing(pack, home, monkeypatch, has
     before, rename = contents(home), Path.rename
 
     def failing(path, target):
-        if (path / "sad.gif").exists():
+        if Path(target).is_relative_to(home / "themes") and any(path.rglob("sad.gif")):
             raise OSError(28, "No space left on device")
         return rename(path, target)
 

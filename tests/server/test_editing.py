@@ -80,7 +80,6 @@ def test_a_full_disk_or_a_mistake_leaves_the_old_file_whole(client, home, monkey
 
     monkeypatch.setattr("os.fsync", full)
     assert "No space left" in save(client, "owl", {"name": "owl", "chatter": True}, opened).text
-    assert "No space left" in client.delete("/api/files/mode/owl").text
     assert contents(home) == before
 
 

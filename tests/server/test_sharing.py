@@ -6,6 +6,7 @@ import shutil
 import struct
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -86,9 +87,10 @@ def test_an_import_replaces_nothing_without_asking(client, home, write, upload):
     client.post("/api/modes", json=wish | {"replace": True}).raise_for_status()
     assert saved(home, "modes/owl/mode.json")["theme"] == "wood"
     assert contents(home)["settings.toml"] == before["settings.toml"]
-    for item in client.get("/api/trash").json():
-        client.post(f"/api/trash/{item['id']}/restore?replace=true").raise_for_status()
+    (item,) = client.get("/api/trash").json()
+    client.post(f"/api/trash/{item['id']}/restore?replace=true").raise_for_status()
     assert before.items() <= contents(home).items()
+    assert list(contents(home / "sounds/owl")) == ["hoot.wav"]
 
 
 def declaring(size_bytes):
@@ -151,14 +153,14 @@ def test_a_second_import_adds_nothing_unless_it_is_renamed(install, home):
 
 def test_a_failure_halfway_puts_everything_back(install, home, write, monkeypatch):
     write("modes/owl/mode.json", {"name": "owl", "persona": "Mine"})
-    before, move = contents(home), shutil.move
+    before, rename = contents(home), Path.rename
 
     def failing(source, target):
-        if target == home / "sounds/owl/hoot/001.wav":
+        if target == home / "sounds":
             raise OSError(errno.ENOSPC, "No space left on device")
-        return move(source, target)
+        return rename(source, target)
 
-    monkeypatch.setattr(shutil, "move", failing)
+    monkeypatch.setattr(Path, "rename", failing)
     with pytest.raises(OSError, match="No space"):
         install(OWL, replace=True)
     assert contents(home) == before
@@ -202,14 +204,14 @@ def test_xiaozhi_keeps_what_the_uploaded_base_holds(client, upload):
 
 @pytest.mark.parametrize(("kind", "file"), [("header", ".h"), ("lvgl", ".c"), ("board", ".mpy")])
 def test_each_export_is_a_zip_of_its_files(home, tmp_path, kind, file):
-    order = export_jobs.Order(mode="hal", fps=2, only=("idle",))
+    order = export_jobs.ExportRequest(mode="hal", fps=2, only=("idle",))
     made = export_jobs.make_export(home, {}, kind, order, None, tmp_path)
     assert any(name.endswith(file) for name in zipfile.ZipFile(tmp_path / made.file).namelist())
     assert made.report["mode"] == "hal"
 
 
 def test_a_board_download_can_be_updated_by_the_command(home, tmp_path, command):
-    order, folder = export_jobs.Order(mode="hal", sounds=False), tmp_path / "unpacked"
+    order, folder = export_jobs.ExportRequest(mode="hal", sounds=False), tmp_path / "unpacked"
     made = export_jobs.make_export(home, {}, "board", order, None, tmp_path)
     assert "config.py" in made.report["notes"][-1]
     shutil.unpack_archive(tmp_path / made.file, folder)
@@ -222,4 +224,6 @@ def test_the_board_export_says_which_extra_it_lacks(home, tmp_path, monkeypatch)
     bytecode.compiled_modules.cache_clear()
     monkeypatch.setitem(sys.modules, "mpy_cross", None)
     with pytest.raises(MochifaceError, match=r"pip install .*board"):
-        export_jobs.make_export(home, {}, "board", export_jobs.Order(mode="hal"), None, tmp_path)
+        export_jobs.make_export(
+            home, {}, "board", export_jobs.ExportRequest(mode="hal"), None, tmp_path
+        )

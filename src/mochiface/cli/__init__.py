@@ -8,10 +8,24 @@ from typing import Annotated
 
 import typer
 
-from mochiface.cli import doctor, export, files, remote, render, replay, run, sound, theme
+from mochiface.cli import (
+    doctor,
+    export,
+    files,
+    remote,
+    render,
+    replay,
+    run,
+    service,
+    sharing,
+    sound,
+    theme,
+)
 from mochiface.core.model.errors import MochifaceError
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
+# These work on the home folder. A robot clears it for itself, and the others only talk to one.
+_FILE_COMMANDS = ("check", "export", "import", "list", "new", "render", "replay", "sound", "theme")
 
 app = typer.Typer(
     help="A living face for small desk robots. With no command, it runs.",
@@ -33,6 +47,8 @@ app.command()(remote.token)
 app.add_typer(sound.app, name="sound")
 app.add_typer(theme.app, name="theme")
 app.add_typer(export.app, name="export")
+app.command("import")(sharing.import_)
+app.add_typer(service.app, name="service")
 app.command()(files.new)
 app.command()(files.check)
 app.command()(doctor.doctor)
@@ -40,6 +56,7 @@ app.command()(doctor.doctor)
 
 @app.callback(invoke_without_command=True)
 def _options(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if version:
@@ -47,6 +64,11 @@ def _options(
 
         print("mochiface", metadata.version("mochiface"))
         raise typer.Exit
+    if context.invoked_subcommand in _FILE_COMMANDS:
+        from mochiface.disk import clear_leftovers
+        from mochiface.packs.home import home_folder
+
+        clear_leftovers(home_folder())
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""`mochiface export`: faces for firmware that already exists."""
+"""`mochiface export`: a mode to share, or faces for firmware."""
 
 import json
 from dataclasses import asdict
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mochiface.cli import export_board
-from mochiface.cli.export_options import COLOR_OPTIONS, Wishes, with_wishes
+from mochiface.cli import export_board, sharing
+from mochiface.cli.export_options import COLOR_OPTIONS, ExportOptions, with_export_options
 from mochiface.core.model.errors import MochifaceError
 
 if TYPE_CHECKING:
@@ -19,16 +19,17 @@ app = typer.Typer(no_args_is_help=True)
 
 @app.callback()
 def export() -> None:
-    """Write files for microcontrollers."""
+    """Write a mode to share, or files for microcontrollers."""
 
 
+app.command("mode")(sharing.export_mode)
 app.command()(export_board.board)
 
 
 @app.command()
-@with_wishes(size="240x240", color=True)
+@with_export_options(size="240x240", color=True)
 def gifs(
-    wishes: Wishes,
+    chosen: ExportOptions,
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder, or a .zip.")],
 ) -> None:
     """A looping GIF for each of xiaozhi's 21 emotions and each state."""
@@ -36,14 +37,14 @@ def gifs(
 
     if output.suffix.lower() == ".gif":
         raise MochifaceError("Name a folder with -o. For one GIF, use `mochiface render`.")
-    made = export_gifs(wishes.studio(), wishes.drawing(), wishes.fit_bytes())
-    _deliver(made, _in_folder(made, output), wishes)
+    made = export_gifs(chosen.studio(), chosen.drawing(), chosen.fit_bytes())
+    _save_and_report(made, _in_folder(made, output), chosen)
 
 
 @app.command()
-@with_wishes(size="240x240", color=True)
+@with_export_options(size="240x240", color=True)
 def xiaozhi(
-    wishes: Wishes,
+    chosen: ExportOptions,
     base: Annotated[
         Path, typer.Option(help="The board's assets.bin, or a dump of its assets partition.")
     ],
@@ -56,28 +57,28 @@ def xiaozhi(
     target = output / "assets.bin" if output.is_dir() or not output.suffix else output
     if target.exists() and target.samefile(base):
         raise MochifaceError(f"{target} is the base, which is your way back. Choose another -o.")
-    made = export_xiaozhi(wishes.studio(), wishes.drawing(), owners, wishes.fit_bytes())
-    _deliver(made, {target: made.files["assets.bin"]}, wishes)
+    made = export_xiaozhi(chosen.studio(), chosen.drawing(), owners, chosen.fit_bytes())
+    _save_and_report(made, {target: made.files["assets.bin"]}, chosen)
 
 
 @app.command()
-@with_wishes(without=(*COLOR_OPTIONS, "fit"))
+@with_export_options(without=(*COLOR_OPTIONS, "fit"))
 def header(
-    wishes: Wishes,
+    chosen: ExportOptions,
     output: Annotated[Path, typer.Option("--output", "-o", help="A .h, a folder, or a .zip.")],
 ) -> None:
     """1-bit frames with their timing, and sketches for Adafruit_GFX and U8g2."""
     from mochiface.export.header import export_header
 
     folder, stem = _folder_and_stem(output, (".h",))
-    made = export_header(wishes.studio(), wishes.drawing(), stem)
-    _deliver(made, _in_folder(made, folder), wishes)
+    made = export_header(chosen.studio(), chosen.drawing(), stem)
+    _save_and_report(made, _in_folder(made, folder), chosen)
 
 
 @app.command()
-@with_wishes(without=("fit",))
+@with_export_options(without=("fit",))
 def lvgl(
-    wishes: Wishes,
+    chosen: ExportOptions,
     output: Annotated[Path, typer.Option("--output", "-o", help="A .c, a folder, or a .zip.")],
     gif: Annotated[bool, typer.Option("--gif", help="Embed GIFs, which are far smaller.")] = False,
 ) -> None:
@@ -85,8 +86,8 @@ def lvgl(
     from mochiface.export.lvgl import export_lvgl
 
     folder, stem = _folder_and_stem(output, (".c", ".h"))
-    made = export_lvgl(wishes.studio(), wishes.drawing(), stem, as_gifs=gif)
-    _deliver(made, _in_folder(made, folder), wishes)
+    made = export_lvgl(chosen.studio(), chosen.drawing(), stem, as_gifs=gif)
+    _save_and_report(made, _in_folder(made, folder), chosen)
 
 
 def _folder_and_stem(output: Path, suffixes: tuple[str, ...]) -> tuple[Path, str]:
@@ -105,11 +106,13 @@ def _in_folder(made: "Export", folder: Path) -> dict[Path, bytes]:
     return {folder / name: data for name, data in made.files.items()}
 
 
-def _deliver(made: "Export", files: dict[Path, bytes], wishes: Wishes) -> None:
+def _save_and_report(made: "Export", files: dict[Path, bytes], chosen: ExportOptions) -> None:
     from mochiface.export.saving import save_files
 
-    save_files(files, replace=wishes.replace)
-    if wishes.as_json:
+    for kept in save_files(files, replace=chosen.replace):
+        del files[kept]
+        typer.echo(f"{kept} has your changes, so it is kept. Delete it for a new one.", err=True)
+    if chosen.as_json:
         typer.echo(json.dumps(asdict(made.report) | {"files": [str(path) for path in files]}))
     else:
         _print(made.report, list(files))

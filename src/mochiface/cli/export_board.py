@@ -35,7 +35,7 @@ def board(
         raise MochifaceError("--port goes with --install.")
     home = home_folder()
     settings, packs, mode = open_home(home, mode, Warnings())
-    for note in export_board(output, packs, settings, mode, sounds=sounds):
+    for note in export_board(output, packs, settings, mode, sounds=sounds, home=home):
         print(note, file=sys.stderr)
     print(f"Exported {mode} to {output}. Its pins and Wi-Fi are in {output / 'config.py'}.")
     if port:

@@ -39,15 +39,14 @@ Only = Annotated[
 FitIn = Annotated[
     str | None, typer.Option("--fit", metavar="SIZE", help="Give up detail to fit, as in 2MB.")
 ]
-Replace = Annotated[bool, typer.Option("--replace", help="Even files that are not an export's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 
 COLOR_OPTIONS = ("color", "eye_color", "background", "glow", "max_colors")
 
 
 @dataclass(frozen=True)
-class Wishes:
-    """Each field is an option."""
+class ExportOptions:
+    """What was chosen on the command line. Each field is an option."""
 
     mode: options.Mode = None
     theme: Theme = None
@@ -61,7 +60,7 @@ class Wishes:
     fps: Fps = None
     only: Only = None
     fit: FitIn = None
-    replace: Replace = False
+    replace: options.Replace = False
     as_json: Json = False
 
     def drawing(self) -> "Options":
@@ -94,19 +93,21 @@ class Wishes:
         return open_studio(self.mode, self.theme)
 
 
-def with_wishes(*, without: tuple[str, ...] = (), **defaults: Any) -> Callable[[Command], Command]:
-    """Shows Typer the fields of `Wishes` in place of a command's first parameter, which is one."""
+def with_export_options(
+    *, without: tuple[str, ...] = (), **defaults: Any
+) -> Callable[[Command], Command]:
+    """Gives a command the shared options. Its first parameter receives them as one object."""
     shared = [
         each.replace(default=defaults.get(name, each.default))
-        for name, each in inspect.signature(Wishes).parameters.items()
+        for name, each in inspect.signature(ExportOptions).parameters.items()
         if name not in without
     ]
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**values: Any) -> None:
-            wishes = Wishes(**{each.name: values.pop(each.name) for each in shared})
-            command(wishes, **values)
+            chosen = ExportOptions(**{each.name: values.pop(each.name) for each in shared})
+            command(chosen, **values)
 
         _, *own = inspect.signature(command).parameters.values()
         run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]

@@ -41,7 +41,7 @@ def list_(
 
 
 def new(
-    kind: Annotated[str, typer.Argument(help="mode, scene, expression or theme.")],
+    kind: Annotated[str, typer.Argument(help="mode, scene, expression, glyph or theme.")],
     name: Annotated[str, typer.Argument(help="A built-in name starts you with a copy of it.")],
 ) -> None:
     """Start a file in your home folder, and print where it is."""

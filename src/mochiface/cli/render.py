@@ -33,12 +33,13 @@ def render(
         int | None, typer.Option(min=0, max=86_400_000, help="The moment that a PNG shows.")
     ] = None,
     clock: options.Clock = None,
+    replace: options.Replace = False,
 ) -> None:
     """Draw an expression, a scene, a state or a pose."""
     from mochiface.cli.studio import open_studio
-    from mochiface.disk import write_atomically
     from mochiface.export import pictures
     from mochiface.export.portraits import FRAME_MS
+    from mochiface.export.saving import save_files
     from mochiface.packs.documents import parse_object
     from mochiface.paint.images import Painter, encode_png
     from mochiface.paint.sizes import parse_size
@@ -54,7 +55,7 @@ def render(
     if everything:
         frames = {name: studio.expression(name).still(at_ms) for name in studio.library.expressions}
         frames |= {f"scene: {n}": studio.scene(n).still(at_ms) for n in studio.library.scenes}
-        write_atomically(output, encode_png(pictures.contact_sheet(frames, painter)))
+        save_files({output: encode_png(pictures.contact_sheet(frames, painter))}, replace=replace)
         return
     if pose is not None:
         try:
@@ -70,4 +71,4 @@ def render(
     else:
         pictures.check_length(portrait.loop_ms // FRAME_MS, painter.size)
         data = pictures.encode_animation(portrait.loop(smooth=color), painter, kind)
-    write_atomically(output, data)
+    save_files({output: data}, replace=replace)

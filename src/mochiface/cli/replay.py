@@ -26,12 +26,13 @@ def replay(
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Film it too.")] = None,
     size: options.Size = "128x64",
     color: options.Color = False,
+    replace: options.Replace = False,
 ) -> None:
     """Run a script in simulated time and print the trace."""
     from mochiface.core.character import Character
-    from mochiface.disk import write_atomically
     from mochiface.export.pictures import check_length, encode_animation
     from mochiface.export.portraits import FRAME_MS
+    from mochiface.export.saving import save_files
     from mochiface.packs.events import make_event
     from mochiface.packs.home import home_folder
     from mochiface.paint.images import Painter
@@ -68,7 +69,7 @@ def replay(
         painter = Painter(parse_size(size), color=color)
         check_length(until_ms // FRAME_MS, painter.size)
         character.face.smooth = color
-        write_atomically(gif, encode_animation(frames(), painter, "GIF"))
+        save_files({gif: encode_animation(frames(), painter, "GIF")}, replace=replace)
     else:
         for record in steps:
             print(json.dumps(record))

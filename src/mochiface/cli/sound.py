@@ -21,7 +21,7 @@ def import_file(file: Source, sound: Sound) -> None:
 
     home = home_folder()
     path = save_import(home, file, sound)
-    what = sound if path == home / "sounds" / f"{sound}.wav" else f"another take of {sound}"
+    what = sound if path.parent.parent == home / "sounds" else f"another take of {sound}"
     typer.echo(f"Saved {what} as {path}")
 
 
@@ -73,12 +73,13 @@ def play(
 ) -> None:
     """Play a sound on this computer's speaker. Without a take, one is picked at random."""
     import random
+    import unicodedata
     from contextlib import closing
 
     from mochiface.bodies.speaker import SystemSpeaker
     from mochiface.core.model.errors import MochifaceError
     from mochiface.packs.home import home_folder
-    from mochiface.packs.names import unknown
+    from mochiface.packs.names import NameIndex, unknown
     from mochiface.packs.sounds import load_samples, scan_sounds
     from mochiface.runtime.settings import load_settings
 
@@ -87,7 +88,10 @@ def play(
     sounds, problems = scan_sounds(home, starters=settings.starter_sounds)
     for problem in problems:
         typer.echo(f"Skipped: {problem}", err=True)
+    sound = unicodedata.normalize("NFC", sound)
     name = "/".join(sound.split("/")[:2])
+    if found := NameIndex(sounds).find(name):
+        sound, name = found + sound[len(name) :], found
     if name not in sounds:
         raise unknown("sound", name, sounds)
     takes = {f"{name}/{take.name}": take for take in sounds[name]}

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mochiface.cli.sharing import explaining_conflicts
+
 if TYPE_CHECKING:
     from mochiface.packs.theme_import import ImportReport, Role
 
@@ -30,7 +32,8 @@ def import_(
     """Install a folder or zip of images as a theme, and show which file serves what."""
     from mochiface.packs.theme_import import import_theme
 
-    _print(import_theme(folder, name, replace=replace, frames_per_second=fps))
+    with explaining_conflicts("Choose another name, or use --replace."):
+        _print(import_theme(folder, name, replace=replace, frames_per_second=fps))
 
 
 def _print(report: "ImportReport") -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from mochiface.disk.locks import locked
 
 # A draft that holds a file of this name may hold the user's files too, and is never cleared.
-JOURNAL = "journal.json"
+JOURNAL = ".journal"
 
 _SHARED_PREFIX = ".mochiface-"
 _IN_HOME = re.compile(r"\.[a-z0-9_]+\.part|\.import-[a-z0-9_]+")
@@ -75,10 +75,11 @@ def remove(path: Path) -> None:
 
 
 def discard(path: Path) -> None:
-    """Deletes a folder for good. It first becomes a draft, so that nobody sees half of it."""
-    with locked(path):
+    """Deletes a file or folder for good. It first becomes a draft, so nobody sees half of it."""
+    with ExitStack() as held:
         # A full disk may refuse even a new name, and then deleting matters more.
         with suppress(OSError):
+            held.enter_context(locked(path))
             path = path.rename(_new_path(path.parent))
         remove(path)
 

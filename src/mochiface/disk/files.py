@@ -1,5 +1,6 @@
-"""Writes one file, whole or not at all."""
+"""Single files: writing one whole or not at all, and making sure that it is on the disk."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -24,6 +25,12 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+def digest_of(path: Path) -> str:
+    """The SHA-256 of a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

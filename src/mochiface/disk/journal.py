@@ -26,7 +26,10 @@ _PLACING = "placing"
 
 
 def carry_out(folder: Path, gathering: Sequence[Move], placing: Sequence[Move]) -> None:
-    """`folder` is a draft folder in a locked home. After an error, all is where it was."""
+    """`folder` is a draft folder in a locked home. After an OSError, all is where it was.
+
+    Ctrl-C is settled at once, in the same way as a kill.
+    """
     home = folder.parent
     rounds = [
         [[_written(path, home) for path in move] for move in moves]
@@ -44,18 +47,26 @@ def carry_out(folder: Path, gathering: Sequence[Move], placing: Sequence[Move]) 
         with failing_as(home):
             (folder / _PLACING).touch()
         flush_names(folder)
-        try:
-            for place, kept in placing:
-                with failing_as(place):
-                    _move(kept, place, folder)
-        except BaseException:
-            for place, kept in placing:
-                if not os.path.lexists(kept):
-                    _move(place, kept, folder)
-            (folder / _PLACING).unlink()
-            raise
+        _place(placing, folder)
         for parent in {place.parent for place, _ in (*gathering, *placing)}:
             flush_names(parent)
+        (folder / JOURNAL).unlink()
+
+
+def _place(placing: Sequence[Move], folder: Path) -> None:
+    """The second round. If the disk refuses, it is taken back, and so the first will be too."""
+    for done, (place, kept) in enumerate(placing):
+        try:
+            with failing_as(place):
+                _move(kept, place, folder)
+        except OSError:
+            for placed, origin in placing[:done]:
+                if os.path.lexists(origin):
+                    remove(placed)
+                else:
+                    placed.rename(origin)
+            (folder / _PLACING).unlink()
+            raise
 
 
 def settle(folder: Path) -> None:
@@ -63,7 +74,7 @@ def settle(folder: Path) -> None:
     if not (folder / JOURNAL).exists():
         return
     gathering, placing = json.loads((folder / JOURNAL).read_bytes())
-    for place, kept in placing if (folder / _PLACING).exists() else gathering:
+    for place, kept in placing if (folder / _PLACING).exists() else reversed(gathering):
         _merge(folder.parent / kept, folder.parent / place, folder)
     (folder / JOURNAL).unlink()
 
@@ -90,7 +101,10 @@ def _merge(kept: Path, place: Path, folder: Path) -> None:
 
 
 def _move(source: Path, target: Path, folder: Path) -> None:
-    """The target appears in one step. Between two disks, the source goes a moment later."""
+    """The target appears in one step. Between two disks it is a copy.
+
+    The source then goes a moment later, or stays if it is in the draft folder.
+    """
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, "Something else is in the way", str(target))
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +114,8 @@ def _move(source: Path, target: Path, folder: Path) -> None:
         if error.errno != errno.EXDEV:
             raise
         _copy(source, target, target.with_name(folder.name))
-        remove(source)
+        if not source.is_relative_to(folder):
+            remove(source)
 
 
 def _copy(source: Path, target: Path, draft: Path) -> None:

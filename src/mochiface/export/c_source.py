@@ -9,6 +9,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.export.cast import Cast
 from mochiface.export.portraits import Studio
 from mochiface.export.results import MB, SIGNATURE, Item, Report, amount
+from mochiface.packs.names import ascii_name
 
 USUAL_STEM = "mochiface_faces"
 MAX_BYTES = 32 * MB
@@ -20,6 +21,7 @@ _INCLUDED = (
     "lvgl", "stddef", "stdint", "string", "arduino", "wire", "adafruit_gfx", "adafruit_ssd1306",
     "u8g2lib",
 )  # fmt: skip
+_STEM = re.compile(r"[\w\x80-\U0010ffff][\w. \x80-\U0010ffff-]{0,99}")
 _PLAIN = re.compile(rb"[A-Za-z0-9 _.,:;!'()+-]")
 
 
@@ -44,7 +46,7 @@ class Store:
 
 def checked_stem(stem: str) -> str:
     """Refuses a file name that could not stand in an #include."""
-    if not re.fullmatch(r"\w[\w. -]{0,99}", stem):
+    if not (stem.isprintable() and _STEM.fullmatch(stem)):
         raise MochifaceError(
             f"{stem[:100]!r} cannot name a C file: use letters, digits, _ and -, as in faces.h."
         )
@@ -75,7 +77,7 @@ def constants(names: Iterable[str]) -> dict[str, str]:
     """A distinct identifier for each animation: `slow-blink` is MOCHIFACE_FACE_SLOW_BLINK."""
     found: dict[str, str] = {}
     for name in names:
-        constant = "MOCHIFACE_FACE_" + re.sub(r"[^A-Z0-9]", "_", name.upper())
+        constant = "MOCHIFACE_FACE_" + re.sub(r"[^A-Z0-9]", "_", ascii_name(name).upper())
         while constant in found.values():
             constant += "_"
         found[name] = constant
@@ -86,7 +88,7 @@ def common_fields(studio: Studio, cast: Cast) -> dict[str, object]:
     """What every template may use. A state that was left out of the export has no constant."""
     names = constants(cast.portraits)
     return {
-        "signature": f"{SIGNATURE}. Exporting again replaces this file.",
+        "signature": f"{SIGNATURE}.",
         "mode": literal(studio.mode.name),
         "description": literal(studio.mode.description),
         "width": cast.options.size[0],

@@ -6,8 +6,9 @@ import zipfile
 from dataclasses import dataclass, field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.archives import zip_entry
 
-# Every exported file holds these words, which is how a later export knows that it may replace it.
+# Exported GIFs, zips and C files say where they came from.
 SIGNATURE = "Exported by mochiface"
 
 KB, MB = 1024, 1024 * 1024
@@ -66,9 +67,7 @@ class Export:
         with zipfile.ZipFile(buffer, "w") as archive:
             archive.comment = SIGNATURE.encode()
             for name, data in self.files.items():
-                entry = zipfile.ZipInfo(name)
-                entry.external_attr = 0o644 << 16
-                archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+                archive.writestr(zip_entry(name), data)
         return buffer.getvalue()
 
 

@@ -1,64 +1,113 @@
-"""Puts an export's files on disk: all of them or none, and never over someone else's."""
+"""Puts an export's files on disk: all of them or none, and never over the user's own work.
 
+The home folder keeps the digests of what has been exported. A file that has one of them can be
+made again, so it may be replaced. Any other is an edit or has nothing to do with us.
+"""
+
+import hashlib
 import os
-import secrets
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import write_atomically
-from mochiface.export.results import SIGNATURE
-from mochiface.export.xiaozhi_archive import MAX_BYTES
+from mochiface.disk import (
+    Change,
+    changing,
+    clear_drafts_beside,
+    digest_of,
+    home_lock,
+    temporary_folder,
+    write_atomically,
+)
+from mochiface.packs.home import home_folder
+
+FACES = "faces"
+_LIST = ".exported"
+_MOST_LISTED = 5000
+_SPARE_BYTES = 1_000_000
+# The user is meant to edit these.
+_EXAMPLES = (".ino",)
 
 
-def save_files(files: Mapping[Path, bytes], *, replace: bool = False) -> None:
-    """An earlier export's file is replaced. Any other in the way is refused, unless `replace`."""
-    for path in files:
-        _check(path, replace)
-    with ExitStack() as undo:
-        drafts = {}
-        for path, data in files.items():
-            target = path.resolve()
-            for folder in reversed(target.parents):
-                if not folder.exists():
-                    folder.mkdir()
-                    undo.callback(_remove_if_empty, folder)
-            drafts[target] = draft = target.with_name(f".{secrets.token_hex(8)}.part")
-            undo.callback(draft.unlink, missing_ok=True)
-            try:
-                write_atomically(draft, data)
-            except OSError as error:
-                raise MochifaceError(f"{path}: {error.strerror}. Nothing was written.") from None
-        # Nothing takes its name until everything is on the disk.
-        for target, draft in drafts.items():
-            draft.replace(target)
-        undo.pop_all()
+def save_files(
+    files: Mapping[Path, bytes], *, replace: bool = False, subject: str = FACES
+) -> list[Path]:
+    """Replaces only what is unchanged since an export of the same `subject`, unless `replace`.
+
+    An example that differs is always kept. Returns those.
+    """
+    home = home_folder()
+    with home_lock(home):
+        listed = set(_read_list(home))
+        changed = [path for path, data in files.items() if _is_users(path, data, subject, listed)]
+        kept = [path for path in changed if path.suffix in _EXAMPLES and len(files) > 1]
+        if not replace and (refused := [path for path in changed if path not in kept]):
+            raise MochifaceError(
+                f"{refused[0]} exists, and is not from an earlier export or has been changed "
+                "since. Choose another place, or add --replace."
+            )
+        files = {path.resolve(): data for path, data in files.items() if path not in kept}
+        note_as_exported(home, files.values(), subject)
+        if len(files) == 1:
+            ((path, data),) = files.items()
+            clear_drafts_beside(path.parent)
+            write_atomically(path, data)
+        else:
+            with exporting(home, sum(map(len, files.values()))) as change:
+                for path, data in files.items():
+                    change.write(path, data)
+    return kept
 
 
-def _check(path: Path, replace: bool) -> None:
+@contextmanager
+def exporting(home: Path | None, size_bytes: int) -> Iterator[Change]:
+    """A change of files outside the home folder, whose next reader settles it after a kill.
+
+    A temporary folder stands in for a home that is read-only or full. Then it is whole or not at
+    all after an error, but not after a kill.
+    """
+    with ExitStack() as held:
+        if not (home and _has_room(home, size_bytes)):
+            home = held.enter_context(temporary_folder()) / "home"
+        yield held.enter_context(changing(home))
+
+
+def _has_room(home: Path, size_bytes: int) -> bool:
+    with suppress(OSError):
+        home.mkdir(parents=True, exist_ok=True)
+    return os.access(home, os.W_OK) and shutil.disk_usage(home).free > size_bytes + _SPARE_BYTES
+
+
+def note_as_exported(home: Path, contents: Iterable[bytes], subject: str = FACES) -> None:
+    """Lets a later export replace these. If that cannot be noted, it will need --replace."""
+    new = dict.fromkeys(_line(subject, hashlib.sha256(data).hexdigest()) for data in contents)
+    with suppress(OSError), home_lock(home):
+        lines = [*(line for line in _read_list(home) if line not in new), *new]
+        write_atomically(home / _LIST, b"\n".join(lines[-_MOST_LISTED:]) + b"\n")
+
+
+def _read_list(home: Path) -> list[bytes]:
+    try:
+        return (home / _LIST).read_bytes().splitlines()
+    except OSError:
+        return []
+
+
+def _line(subject: str, digest: str) -> bytes:
+    return f"{digest[:32]} {subject}".encode()
+
+
+def _is_users(path: Path, data: bytes, subject: str, listed: set[bytes]) -> bool:
+    """Whether writing `data` there would lose something. Raises if no file can go there."""
     if blocker := next((p for p in path.parents if p.exists() and not p.is_dir()), None):
         raise MochifaceError(f"{blocker} is a file, where a folder is needed.")
-    if path.exists() and not path.is_file():
-        raise MochifaceError(f"{path} is not a file, so it cannot be replaced.")
-    if path.exists() and not replace and not _is_ours(path):
-        raise MochifaceError(
-            f"{path} exists, and is not from an earlier export. "
-            "Choose another place with -o, or add --replace."
-        )
-
-
-def _is_ours(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(MAX_BYTES)
-        if start.startswith(b"PK"):
-            # A zip of the user's may hold an export. Ours has the words as its closing comment.
-            file.seek(max(file.seek(0, os.SEEK_END) - len(SIGNATURE), 0))
-            return file.read() == SIGNATURE.encode()
-    # A dump of a board that wears our faces is a backup. Unlike an export, it ends in padding.
-    return SIGNATURE.encode() in start and not start.endswith(b"\xff")
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
+    if not path.exists():
+        return False
+    if not path.is_file():
+        raise MochifaceError(f"{path}: This is not a file, so it cannot be replaced.")
+    if not path.stat().st_size:
+        return False
+    digest = digest_of(path)
+    return digest != hashlib.sha256(data).hexdigest() and _line(subject, digest) not in listed

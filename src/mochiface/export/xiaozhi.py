@@ -15,6 +15,7 @@ from mochiface.export.portraits import Studio
 from mochiface.export.results import ASSETS_PARTITIONS, Export, against_partitions, amount
 from mochiface.export.xiaozhi_archive import Entry
 from mochiface.packs.documents import parse_object
+from mochiface.packs.names import ascii_name
 
 _INDEX, _FACES = "index.json", "emoji_collection"
 _DECODER_BYTES_PER_PX = 5
@@ -112,7 +113,7 @@ def _rebuilt(base: Base, gifs: dict[str, bytes], size: tuple[int, int]) -> list[
     files: dict[bytes, str] = {}
     for name, data in gifs.items():
         if data not in files:
-            files[data] = _free_name(name, taken)
+            files[data] = _free_name(ascii_name(name), taken)
             taken.add(files[data])
             entries.append(Entry(files[data].encode(), data, *size))
 

@@ -1,5 +1,6 @@
-"""Opens a pack that is a folder or a zip, without trusting the zip."""
+"""Zips, and packs that are a folder or a zip. A zip is never trusted."""
 
+import os
 import shutil
 import stat
 import zipfile
@@ -7,9 +8,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import temporary_folder
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_FILES = 70_000
@@ -25,12 +26,51 @@ def opened_pack(source: Path) -> Iterator[Path]:
     """Gives a folder to read: `source` itself, or a zip's files until the block ends."""
     if source.is_dir():
         yield source
-    elif source.is_file():
-        with TemporaryDirectory(prefix="mochiface-") as folder:
-            unpack_zip(source, Path(folder))
-            yield Path(folder)
+    else:
+        with temporary_folder() as folder:
+            unpack(source, folder)
+            yield folder
+
+
+def unpack(source: Path, folder: Path) -> None:
+    """Copies the plain files of a zip or a folder into an empty folder, within a zip's limits."""
+    if source.is_file():
+        unpack_zip(source, folder)
+    elif source.is_dir():
+        for path in _checked_files(source):
+            target = folder / path.relative_to(source)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
     else:
         raise MochifaceError(f"There is no folder or zip at {source}.")
+
+
+def _checked_files(source: Path) -> list[Path]:
+    files: list[Path] = []
+    count = size_bytes = 0
+    for parent, folders, names in os.walk(source):
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        paths = [Path(parent, name) for name in names if not is_clutter(name)]
+        plain = [path for path in paths if path.is_file() and not path.is_symlink()]
+        files += plain
+        count += len(folders) + len(names)
+        size_bytes += sum(path.stat().st_size for path in plain)
+        _check_limits(source.name, count, size_bytes)
+    return files
+
+
+def _check_limits(label: str, count: int, size_bytes: int) -> None:
+    if count > MAX_FILES:
+        raise MochifaceError(f"{label} holds more than {MAX_FILES:,} files.")
+    if size_bytes > MAX_UNPACKED_BYTES:
+        raise MochifaceError(f"{label} unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB.")
+
+
+def zip_entry(name: str) -> zipfile.ZipInfo:
+    """A compressed file with no date, so that the same files always make the same zip."""
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr, entry.compress_type = 0o644 << 16, zipfile.ZIP_DEFLATED
+    return entry
 
 
 def is_clutter(name: str) -> bool:
@@ -62,10 +102,7 @@ def _checked_members(
     opened: zipfile.ZipFile, label: str
 ) -> list[tuple[zipfile.ZipInfo, list[str]]]:
     members = opened.infolist()
-    if len(members) > MAX_FILES:
-        raise MochifaceError(f"{label} holds more than {MAX_FILES:,} files.")
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise MochifaceError(f"{label} unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB.")
+    _check_limits(label, len(members), sum(member.file_size for member in members))
     wanted = []
     for member in members:
         name = _name(member).replace("\\", "/")

@@ -44,10 +44,10 @@ def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def parse_object(source: str | bytes) -> dict[str, Any]:
-    """One JSON object, of at most 1 MB."""
-    if len(source) > MAX_JSON_BYTES:
-        raise MochifaceError("This is over the limit of 1 MB.")
+def parse_object(source: str | bytes, most_bytes: int = MAX_JSON_BYTES) -> dict[str, Any]:
+    """One JSON object, usually of at most 1 MB."""
+    if len(source) > most_bytes:
+        raise MochifaceError(f"This is over the limit of {most_bytes // 1_000_000} MB.")
     try:
         data = json.loads(
             source, parse_constant=_refuse_constant, object_pairs_hook=_refuse_repeats
@@ -89,10 +89,10 @@ def _explain_syntax(error: json.JSONDecodeError) -> str:
     return f"Not valid JSON at {line}column {error.colno}. {cause}."
 
 
-def read_object(path: Path) -> dict[str, Any]:
+def read_object(path: Path, most_bytes: int = MAX_JSON_BYTES) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
-            return parse_object(file.read(MAX_JSON_BYTES + 1))
+            return parse_object(file.read(most_bytes + 1), most_bytes)
     except OSError as error:
         raise MochifaceError(f"Cannot be read: {error.strerror}.") from None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import write_atomically
+from mochiface.disk import home_lock, write_atomically
 from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, validated
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.library import SPECS, Entry, find_files, load_packs, path_of
@@ -41,7 +41,7 @@ def file_of(root: Path, kind: str, name: str) -> Path | None:
     """The file that gives `name` in a home folder or the built-in one, however it is spelled."""
     if kind not in SPECS:
         raise unknown("kind of file", kind, SPECS)
-    checked_name(name, kind)
+    name = checked_name(name, kind)
     return next((path for found, path in find_files(root, kind) if found == name), None)
 
 
@@ -52,7 +52,7 @@ def whole_of(path: Path, kind: str) -> Path:
 
 
 def open_file(home: Path, kind: str, name: str) -> Opened:
-    own = file_of(home, kind, name)
+    own, name = file_of(home, kind, name), checked_name(name, kind)
     path = own or file_of(BUILT_IN, kind, name)
     if path is None:
         raise unknown(kind, name, (n for r in (home, BUILT_IN) for n, _ in find_files(r, kind)))
@@ -65,16 +65,16 @@ def open_file(home: Path, kind: str, name: str) -> Opened:
 
 def draft_of(home: Path, kind: str, name: str, content: dict[str, Any]) -> Entry:
     """Unsaved content, as though it were in the file that it would be saved to."""
-    path = file_of(home, kind, name) or path_of(home, kind, name)
-    return Entry(kind, name, path, validated(SPECS[kind], content))
+    path, name = file_of(home, kind, name), checked_name(name, kind)
+    return Entry(kind, name, path or path_of(home, kind, name), validated(SPECS[kind], content))
 
 
 def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
     """Raises the reason why one of them would not load."""
     packs = load_packs(home, drafts=drafts)
     for draft in drafts:
-        if packs.entries[draft.kind].get(draft.name) is not draft:
-            reason = packs.broken[draft.kind, draft.name].removeprefix(f"{draft.path}: ")
+        if problem := packs.problem_of(draft):
+            reason = problem.removeprefix(f"{draft.path}: ")
             raise MochifaceError(f"The {draft.kind} {draft.name}: {reason}")
 
 
@@ -89,13 +89,14 @@ def save_file(
     except UnicodeError:
         raise MochifaceError("This holds half of a character, which cannot be saved.") from None
     parse_object(data)  # Laid out for reading, it may have outgrown the limit.
-    current = file_of(home, kind, name) or file_of(BUILT_IN, kind, name)
-    if version is None and current:
-        raise ConflictError(f"There is already a {kind} called {name}. Choose another name.")
-    if version is not None and not (current and version == version_of(current)):
-        raise ConflictError(f"The {kind} {name} has changed since you opened it.")
-    write_atomically(draft.path, data)
-    return Opened(name, content, _version(data), "yours")
+    with home_lock(home):
+        current = file_of(home, kind, name) or file_of(BUILT_IN, kind, name)
+        if version is None and current:
+            raise ConflictError(f"There is already a {kind} called {name}. Choose another name.")
+        if version is not None and not (current and version == version_of(current)):
+            raise ConflictError(f"The {kind} {name} has changed since you opened it.")
+        write_atomically(draft.path, data)
+    return Opened(draft.name, content, _version(data), "yours")
 
 
 def _read(path: Path) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, rule_for
 from mochiface.packs.library import LoadedPacks
-from mochiface.packs.names import unknown
+from mochiface.packs.names import NameIndex, unknown
 
 _NAMING = frozenset(
     ("express", "scene", "mode", "play", "settings", "say", "reply_ready", "sentence")
@@ -54,15 +54,22 @@ def _resolve_names(packs: LoadedPacks, event: Event) -> None:
     elif event.name == "express":
         fields["name"] = expression_name(packs, fields["name"])
     elif event.name == "scene" and fields["name"] not in {**library.scenes, **library.cards}:
-        raise unknown("scene", fields["name"], library.scenes)
+        fields["name"] = _found(packs, "scene", fields["name"])
     elif event.name == "mode":
-        packs.require_mode(fields["name"])
-    elif event.name == "settings" and fields.get("theme") not in (None, "", *library.themes):
-        raise unknown("theme", fields["theme"], library.themes)
+        fields["name"] = packs.require_mode(fields["name"])
+    elif event.name == "settings" and fields.get("theme"):
+        fields["theme"] = _found(packs, "theme", fields["theme"])
     elif event.name == "play":
         # A name without its set belongs to whichever mode is on when the event is handled.
         known = {*library.sounds, *(sound.partition("/")[2] for sound in library.sounds)}
-        takes = library.sounds.get(fields["name"].rpartition("/")[0], ())
-        known.update(f"{take.sound}/{take.name}" for take in takes)
-        if fields["name"] not in known:
+        sound = packs.find("sound", fields["name"].rpartition("/")[0])
+        known.update(f"{take.sound}/{take.name}" for take in library.sounds.get(sound or "", ()))
+        if (found := NameIndex(known).find(fields["name"])) is None:
             raise unknown("sound", fields["name"], known)
+        fields["name"] = found
+
+
+def _found(packs: LoadedPacks, kind: str, name: str) -> str:
+    if (found := packs.find(kind, name)) is None:
+        raise unknown(kind, name, packs.entries[kind])
+    return found

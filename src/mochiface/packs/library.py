@@ -5,7 +5,8 @@ reported, and the last good version of it, or else the built-in one, stands in.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_THEME, Library
 from mochiface.core.model.modes import Preset
 from mochiface.core.model.sounds import Take
+from mochiface.disk import home_lock
 from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expression, build_scene
 from mochiface.packs.documents import Spec, read_object, validated
 from mochiface.packs.glyphs import GlyphSpec, build_glyph, load_font
@@ -21,6 +23,7 @@ from mochiface.packs.home import BUILT_IN
 from mochiface.packs.modes import ModeSpec, build_mode
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.presets import PresetSpec, build_preset
+from mochiface.packs.references import References
 from mochiface.packs.sounds import scan_sounds
 from mochiface.packs.themes import ThemeSpec, build_theme
 
@@ -40,12 +43,17 @@ _IN_FOLDERS = ("theme", "mode")
 
 @dataclass(frozen=True)
 class Entry:
-    """One file that is in use. `spec` is an instance of `SPECS[kind]`."""
+    """One file that is in use. `spec` is an instance of `SPECS[kind]`.
+
+    Names of other things are spelled out in `spec`. If that changed any, `as_written` is the entry
+    as the file has it.
+    """
 
     kind: str
     name: str
     path: Path
     spec: Any
+    as_written: "Entry | None" = None
 
     @property
     def origin(self) -> str:
@@ -65,18 +73,29 @@ class LoadedPacks:
     emoji: Mapping[str, str]
     problems: Sequence[str]
     broken: Mapping[tuple[str, str], str]
+    references: References
 
-    def require_mode(self, name: str) -> None:
-        """Raises an error that says why, if there is no such mode to be had."""
-        if name in self.library.modes:
-            return
+    def find(self, kind: str, name: str) -> str | None:
+        """The name of the thing that `name` means, as a `NameIndex` finds it."""
+        return self.references.indexes[kind].find(name)
+
+    def problem_of(self, draft: Entry) -> str | None:
+        """Why one of the drafts that this was loaded with is not in use."""
+        entry = self.entries[draft.kind].get(draft.name)
+        is_used = entry is draft or (entry and entry.as_written is draft)
+        return None if is_used else self.broken[draft.kind, draft.name]
+
+    def require_mode(self, name: str) -> str:
+        """The name of the mode that `name` means, or an error that says why there is none."""
+        if found := self.find("mode", name):
+            return found
         if problem := self.broken.get(("mode", name)):
             raise MochifaceError(f"The mode {name!r} cannot be used. {problem}")
         raise unknown("mode", name, self.library.modes)
 
     def expression_called(self, name: str) -> str | None:
         """The expression that a name or an emoji stands for."""
-        return name if name in self.library.expressions else self.emoji.get(_bare_emoji(name))
+        return self.find("expression", name) or self.emoji.get(_bare_emoji(name))
 
 
 def path_of(home: Path, kind: str, name: str) -> Path:
@@ -92,10 +111,25 @@ def load_packs(
     last: LoadedPacks | None = None,
     drafts: Sequence[Entry] = (),
 ) -> LoadedPacks:
-    """With no `home`, only what is built in. `drafts` are tried ahead of the files."""
-    loader = _Loader(home, last, drafts)
+    """With no `home`, only what is built in. `drafts` are tried ahead of the files.
+
+    It waits for any change that is being made to the home folder, and so never reads half of one.
+    """
+    with home_lock(home) if home else nullcontext():
+        return read_packs(home, starters=starters, last=last, drafts=drafts)
+
+
+def read_packs(
+    home: Path | None,
+    *,
+    starters: bool = True,
+    last: LoadedPacks | None = None,
+    drafts: Sequence[Entry] = (),
+) -> LoadedPacks:
+    """As `load_packs`, but it only reads. That suits a folder that may be someone else's."""
     sounds: Mapping[str, Sequence[Take]]
-    sounds, loader.problems = scan_sounds(home or BUILT_IN, starters=starters)
+    sounds, problems = scan_sounds(home or BUILT_IN, starters=starters)
+    loader = _Loader(home, last, drafts, References(sounds))
     glyphs = loader.load("glyph", lambda e: build_glyph(e.spec))
     expressions = loader.load("expression", lambda e: build_expression(e.name, e.spec, glyphs))
     cards = loader.load("card", lambda e: build_expression(e.name, e.spec, glyphs))
@@ -133,7 +167,10 @@ def load_packs(
         for entry in (*_built_in("expression").values(), *own)
         for symbol in entry.spec.emoji
     }
-    return LoadedPacks(library, loader.entries, presets, emoji, loader.problems, loader.broken)
+    problems += loader.problems
+    return LoadedPacks(
+        library, loader.entries, presets, emoji, problems, loader.broken, loader.references
+    )
 
 
 def _bare_emoji(symbol: str) -> str:
@@ -151,8 +188,13 @@ def read_entry(kind: str, name: str, path: Path) -> Entry:
 
 class _Loader:
     def __init__(
-        self, home: Path | None, last: LoadedPacks | None, drafts: Sequence[Entry]
+        self,
+        home: Path | None,
+        last: LoadedPacks | None,
+        drafts: Sequence[Entry],
+        references: References,
     ) -> None:
+        self.references = references
         self._home, self._last, self._drafts = home, last, drafts
         self.entries: dict[str, dict[str, Entry]] = {}
         self.problems: list[str] = []
@@ -165,11 +207,22 @@ class _Loader:
             if entry.name in built:
                 continue
             try:
+                entry = self._respelled(entry.as_written or entry)
                 built[entry.name], entries[entry.name] = build(entry), entry
             except MochifaceError as error:
                 if is_news:
                     self._report(kind, entry.name, f"{entry.path}: {error}")
+        self.references.learn(kind, entries)
         return dict(sorted(built.items()))
+
+    def _respelled(self, entry: Entry) -> Entry:
+        if not self.references.can_differ or entry.origin == "built-in":
+            return entry
+        written = entry.spec.model_dump(exclude_unset=True)
+        content = self.references.respelled(entry.kind, written)
+        if content == written:
+            return entry
+        return replace(entry, spec=validated(SPECS[entry.kind], content), as_written=entry)
 
     def _report(self, kind: str, name: str, problem: str) -> None:
         self.problems.append(problem)
@@ -192,7 +245,7 @@ class _Loader:
         files: dict[str, Path] = {}
         for name, path in find_files(self._home, kind) if self._home else ():
             if not name:
-                self.problems.append(f"{path}: Rename it with some letters from a to z.")
+                self.problems.append(f"{path}: Rename it with some letters or digits.")
             elif files.setdefault(name, path) != path:
                 self.problems.append(f"{path}: {files[name]} has the name {name} too. Rename one.")
         return files

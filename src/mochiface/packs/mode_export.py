@@ -1,22 +1,56 @@
 """A mode as one zip, laid out like a home folder, with all of the user's own that it needs."""
 
+import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.archives import MAX_UNPACKED_BYTES
-from mochiface.packs.library import Entry, LoadedPacks, path_of
+from mochiface.disk import home_lock
+from mochiface.packs.archives import MAX_UNPACKED_BYTES, zip_entry
+from mochiface.packs.documents import as_json, read_object
+from mochiface.packs.library import Entry, LoadedPacks, load_packs, path_of
 from mochiface.packs.modes import sounds_named
+from mochiface.packs.sharing import refuse_outside_images, without_paths
 
 
-def write_mode_zip(packs: LoadedPacks, name: str, target: Path) -> None:
-    """What is built in is left out, starter sounds too, since every mochiface has it."""
-    packs.require_mode(name)
+def write_mode_zip(home: Path, name: str, target: IO[bytes]) -> list[str]:
+    """Returns notes for the user. What is built in is left out, since every mochiface has it."""
+    with home_lock(home):
+        packs = load_packs(home)
+        if problem := packs.broken.get(("mode", name)):
+            raise MochifaceError(f"The mode {name!r} cannot be exported. {problem}")
+        name = packs.require_mode(name)
+        files = _files(packs, name)
+        if sum(path.stat().st_size for path in files.values()) > MAX_UNPACKED_BYTES:
+            raise MochifaceError(
+                f"{name} and its sounds are over {MAX_UNPACKED_BYTES // 1_000_000} MB, "
+                "which is more than can be imported."
+            )
+        mode_path = packs.entries["mode"][name].path
+        content, notes = without_paths(read_object(mode_path), home)
+        with zipfile.ZipFile(target, "w") as archive:
+            for place, path in files.items():
+                with archive.open(zip_entry(place.as_posix()), "w") as packed:
+                    if notes and path == mode_path:
+                        packed.write(as_json(content))
+                    else:
+                        with path.open("rb") as file:
+                            shutil.copyfileobj(file, packed)
+    return notes
+
+
+def _files(packs: LoadedPacks, name: str) -> dict[Path, Path]:
+    """Each file by its place in the zip."""
     files: dict[Path, Path] = {}
     for entry in _needed(packs, name):
         place = path_of(Path(), entry.kind, entry.name)
         if entry.origin == "yours" or entry.kind == "mode":
+            try:
+                refuse_outside_images(entry)
+            except MochifaceError as error:
+                raise MochifaceError(f"{entry.path}: {error}") from None
             files[place] = entry.path
             for image in getattr(entry.spec, "images", {}).values():
                 files[place.parent / image] = entry.path.parent / image
@@ -24,14 +58,7 @@ def write_mode_zip(packs: LoadedPacks, name: str, target: Path) -> None:
         for take in packs.library.sounds[sound]:
             if take.path:
                 files[Path("sounds", sound, take.name + Path(take.path).suffix)] = Path(take.path)
-    if sum(path.stat().st_size for path in files.values()) > MAX_UNPACKED_BYTES:
-        raise MochifaceError(
-            f"{name} and its sounds are over {MAX_UNPACKED_BYTES // 1_000_000} MB, "
-            "which is more than can be imported."
-        )
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for place, path in files.items():
-            archive.write(path, place.as_posix())
+    return files
 
 
 def _needed(packs: LoadedPacks, name: str) -> Iterator[Entry]:

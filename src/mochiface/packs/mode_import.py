@@ -1,94 +1,109 @@
-"""Installs a mode's zip: all of it or none, and over nothing without the user's yes."""
+"""Installs a shared mode: all of it or none, and over nothing without the user's yes."""
 
 import filecmp
+import os
+import re
 import shutil
-from contextlib import ExitStack
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import changing, digest_of, draft_folder
 from mochiface.packs import trash
-from mochiface.packs.archives import unpack_zip
+from mochiface.packs.archives import unpack
 from mochiface.packs.documents import as_json, read_object
-from mochiface.packs.editing import ConflictError, check_drafts, file_of, whole_of
+from mochiface.packs.editing import ConflictError, check_drafts, whole_of
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.library import SPECS, Entry, find_files, path_of, read_entry
 from mochiface.packs.names import checked_name, name_from_file
+from mochiface.packs.sharing import refuse_outside_images, without_paths
 from mochiface.packs.sounds import recording_files, scan_sounds
 from mochiface.packs.starters import starter_takes
+from mochiface.packs.unused_files import unused_files
+
+# A zip that does not say how its names are written is read as code page 437, which has these.
+_MISREAD = re.compile("[\u2500-\u259f]")
 
 
 @dataclass(frozen=True)
 class _Piece:
-    """One thing in the zip: its files by their places, and the user's files that it would oust."""
+    """One thing in the zip: its files by their places, and the user's files that it replaces."""
 
     kind: str
     name: str
     files: dict[Path, Path]
-    ousts: list[Path]
+    replaces: list[Path]
     is_taken: bool
 
 
 @dataclass(frozen=True)
 class Installed:
-    """`added` names each thing that was written, as "KIND NAME"."""
+    """`added` names each thing that was written, as "KIND NAME". `notes` say what was left out."""
 
     mode: str
     added: list[str]
+    notes: list[str]
 
 
 def import_mode(
-    home: Path, archive: Path, *, name: str | None = None, replace: bool = False
+    home: Path, source: Path, *, name: str | None = None, replace: bool = False
 ) -> Installed:
-    """`name` renames the mode. What is the same here already is passed over.
+    """Installs a zip or a folder. `name` renames the mode. What is here already is passed over.
 
     Raises ConflictError if anything else has one of its names. With `replace`, the user's files
-    of those names go to the trash. Files that are no part of a home folder are left out.
+    of those names go to the trash as one item. Files that are no part of a home folder are left.
     """
-    home.mkdir(parents=True, exist_ok=True)
-    # Within the home folder, each move into place is a single step.
-    with TemporaryDirectory(prefix=".import-", dir=home) as work:
-        unpacked = Path(work, "zip")
-        unpack_zip(archive, unpacked)
+    with draft_folder(home) as work:
+        unpacked = work / "unpacked"
+        unpack(source, unpacked)
         try:
-            root, name = _arrange(unpacked, Path(work, "bare"), archive.name, name)
-            drafts = _drafts(root)
-            check_drafts(home, drafts)
-            found = [_file_piece(home, draft) for draft in drafts] + _sound_pieces(home, root)
+            root, name, notes = _arrange(home, unpacked, source.name, name)
+            drafts, sounds = _drafts(root), _sounds(root)
+            notes += unused_files(root).values()
+            with changing(home) as change:
+                check_drafts(home, drafts)
+                pieces = [*_file_pieces(home, drafts), *_sound_pieces(home, sounds)]
+                _refuse_clashes(pieces, replace)
+                if old := [path for piece in pieces for path in piece.replaces]:
+                    trash.add_item(change, home, "mode", name, old)
+                for piece in pieces:
+                    for place, path in piece.files.items():
+                        change.add(path, place)
         except MochifaceError as error:
-            raise MochifaceError(str(error).replace(str(unpacked), archive.name)) from None
-        pieces = [piece for piece in found if piece]
-        clashes = [f"{piece.kind} {piece.name}" for piece in pieces if piece.is_taken]
-        if clashes and not replace:
-            raise ConflictError(f"This would replace the {', '.join(clashes[:20])}.", clashes)
-        with ExitStack() as undo:
-            for piece in pieces:
-                if piece.ousts:
-                    kind = trash.RECORDING if piece.kind == "sound" else piece.kind
-                    item = trash.throw_away(home, kind, piece.name, piece.ousts)
-                    undo.callback(trash.restore, home, item.id)
-            trash.move_all([(new, place) for p in pieces for place, new in p.files.items()])
-            undo.pop_all()
-    return Installed(name, [f"{piece.kind} {piece.name}" for piece in pieces])
+            error.args = (str(error).replace(str(unpacked), source.name),)
+            raise
+    notes = [note.replace(str(unpacked), source.name) for note in notes]
+    return Installed(name, [f"{piece.kind} {piece.name}" for piece in pieces], notes)
 
 
-def _arrange(unpacked: Path, bare: Path, label: str, name: str | None) -> tuple[Path, str]:
-    """The folder that is laid out like a home, and the name of the one mode in it."""
+def _refuse_clashes(pieces: list[_Piece], replace: bool) -> None:
+    clashes = [f"{piece.kind} {piece.name}" for piece in pieces if piece.is_taken]
+    if clashes and not replace:
+        more = f" and {len(clashes) - 20:,} more" if clashes[20:] else ""
+        raise ConflictError(f"This would replace the {', '.join(clashes[:20])}{more}.", clashes)
+
+
+def _arrange(
+    home: Path, unpacked: Path, label: str, name: str | None
+) -> tuple[Path, str, list[str]]:
+    """The folder that is laid out like a home, the name of the one mode in it, and any notes."""
     roots = sorted({folder.parent for folder in unpacked.rglob("modes") if folder.is_dir()})
     modes = [(root, *found) for root in roots for found in find_files(root, "mode")]
     # Someone who zips by hand may well take only the mode's own folder.
-    modes = modes or [(bare, "", path) for path in unpacked.rglob("mode.json")]
+    modes = modes or [(path.parent, "", path) for path in unpacked.rglob("mode.json")]
     if len(modes) != 1:
         raise MochifaceError(f"{label} must hold one modes/NAME/mode.json, and has {len(modes)}.")
     root, own_name, path = modes[0]
     try:
-        content = read_object(path)
+        written = read_object(path)
     except MochifaceError as error:
         raise MochifaceError(f"{path}: {error}") from None
-    name = checked_name(name or own_name or name_from_file(str(content.get("name", ""))), "mode")
+    name = checked_name(name or own_name or name_from_file(str(written.get("name", ""))), "mode")
+    content, notes = without_paths(written, home)
     if name != own_name:
-        content["name"] = name
+        content = content | {"name": name}
+    if name != own_name or content != written:
         path.unlink()
         path = path_of(root, "mode", name)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,7 +111,7 @@ def _arrange(unpacked: Path, bare: Path, label: str, name: str | None) -> tuple[
             path.write_bytes(as_json(content))
         except UnicodeError:
             raise MochifaceError(f"The mode in {label} holds half of a character.") from None
-    return root, name
+    return root, name, notes
 
 
 def _drafts(root: Path) -> list[Entry]:
@@ -104,42 +119,67 @@ def _drafts(root: Path) -> list[Entry]:
     for kind in SPECS:
         seen: dict[str, Path] = {}
         for name, path in find_files(root, kind):
+            _refuse_misread(name, path)
             try:
                 if seen.setdefault(name, path) != path:
                     raise MochifaceError(f"{seen[name]} has the name {name} too. Rename one.")
                 drafts.append(read_entry(kind, checked_name(name, kind), path))
+                refuse_outside_images(drafts[-1])
             except MochifaceError as error:
                 raise MochifaceError(f"{path}: {error}") from None
     return drafts
 
 
-def _file_piece(home: Path, draft: Entry) -> _Piece | None:
-    own = file_of(home, draft.kind, draft.name)
-    current = own or file_of(BUILT_IN, draft.kind, draft.name)
-    images = set(getattr(draft.spec, "images", {}).values())
-    pairs = [(draft.path, current)] if current else []
-    pairs += [(draft.path.parent / i, current.parent / i) for i in images if current]
-    if current and all(old.is_file() and filecmp.cmp(new, old, False) for new, old in pairs):
-        return None
-    place = path_of(home, draft.kind, draft.name)
-    files = {place: draft.path}
-    for image in images:
-        # Two themes that were zipped without folders could name one image.
-        with_own_name = draft.path.with_name(f".{draft.name}-{len(files)}")
-        files[place.parent / image] = shutil.copyfile(draft.path.parent / image, with_own_name)
-    ousts = [whole_of(own, draft.kind)] if own else []
-    return _Piece(draft.kind, draft.name, files, ousts, current is not None)
-
-
-def _sound_pieces(home: Path, root: Path) -> list[_Piece | None]:
+def _sounds(root: Path) -> dict[str, dict[str, Path]]:
+    """The files of each sound, by the names of their takes."""
     sounds, problems = scan_sounds(root, starters=False)
     if problems:
         raise MochifaceError(problems[0])
-    own, starters = recording_files(home)[0], starter_takes()
-    pieces: list[_Piece | None] = []
     for sound, takes in sounds.items():
-        paths, ousts = {take.name: Path(str(take.path)) for take in takes}, own.get(sound, [])
-        if not all(any(filecmp.cmp(new, old, False) for old in ousts) for new in paths.values()):
-            files = {home / "sounds" / sound / (n + p.suffix): p for n, p in paths.items()}
-            pieces.append(_Piece("sound", sound, files, ousts, bool(ousts) or sound in starters))
-    return pieces
+        _refuse_misread(sound, Path(str(takes[0].path)))
+    return {sound: {t.name: Path(str(t.path)) for t in takes} for sound, takes in sounds.items()}
+
+
+def _refuse_misread(name: str, path: Path) -> None:
+    if _MISREAD.search(name):
+        raise MochifaceError(
+            f"{path}: This name was not zipped as UTF-8, so it cannot be read. "
+            "Unpack the zip on the computer that made it, and import the folder."
+        )
+
+
+def _file_pieces(home: Path, drafts: list[Entry]) -> Iterator[_Piece]:
+    own, built_in = (
+        {(kind, name): path for kind in SPECS for name, path in reversed(find_files(root, kind))}
+        for root in (home, BUILT_IN)
+    )
+    for draft in drafts:
+        key = draft.kind, draft.name
+        current = own.get(key) or built_in.get(key)
+        images = {Path(image) for image in getattr(draft.spec, "images", {}).values()}
+        if current and _is_same(draft.path, current, images):
+            continue
+        place = path_of(home, draft.kind, draft.name)
+        files = {place: draft.path}
+        for image in images:
+            # Two themes that were zipped without folders could name one image.
+            copy = draft.path.with_name(f".{draft.name}-{len(files)}")
+            files[place.parent / image] = shutil.copyfile(draft.path.parent / image, copy)
+        replaces = [whole_of(own[key], draft.kind)] if key in own else []
+        replaces += filter(os.path.lexists, files)
+        yield _Piece(draft.kind, draft.name, files, replaces, bool(current or replaces))
+
+
+def _is_same(new: Path, old: Path, images: set[Path]) -> bool:
+    pairs = [(new, old), *((new.parent / image, old.parent / image) for image in images)]
+    return all(old.is_file() and filecmp.cmp(new, old, shallow=False) for new, old in pairs)
+
+
+def _sound_pieces(home: Path, sounds: dict[str, dict[str, Path]]) -> Iterator[_Piece]:
+    own, starters = recording_files(home)[0], starter_takes()
+    for sound, takes in sounds.items():
+        old = own.get(sound, [])
+        digests = {digest_of(path) for path in old if path.is_file()}
+        if not all(digest_of(path) in digests for path in takes.values()):
+            files = {home / "sounds" / sound / (n + p.suffix): p for n, p in takes.items()}
+            yield _Piece("sound", sound, files, old, bool(old) or sound in starters)

@@ -1,22 +1,20 @@
 """Saves a user's recordings into the home folder.
 
-Nothing is ever overwritten: a sound that already has recordings gains takes. New files are written
-in a hidden folder first and moved in only when all are whole, so a failure adds none of them.
+Nothing is ever overwritten: a sound that already has recordings gains takes. The takes of one
+recording are all added, or none are.
 """
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import count
+from itertools import count, filterfalse, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mochiface.audio.clips import cut_clips, whole_clip
 from mochiface.audio.cuts import Cut
 from mochiface.audio.decode import Progress
 from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import write_atomically
+from mochiface.disk import changing, digest_of, draft_folder
 from mochiface.packs.names import checked_name
 from mochiface.packs.sounds import recording_files
 
@@ -51,42 +49,31 @@ def save_cuts(
 
 
 def _save(home: Path, sound: str, clips: Iterable[bytes], *, alone: bool) -> list[Path]:
-    folder = home.joinpath("sounds", *sound_parts(sound))
-    existing = recording_files(home)[0].get(sound, [])
-    places = _places(folder, existing, alone=alone)
-    saved: list[Path] = []
+    sound = "/".join(sound_parts(sound))
+    folder = home / "sounds" / sound
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".", suffix=".part", dir=folder.parent) as hidden:
-            drafts = _write_drafts(Path(hidden), clips, existing)
-            if not drafts:
-                raise MochifaceError(f"{sound} already has this recording. Nothing was changed.")
-            for draft in drafts:
-                saved.append(next(place for place in places if _move(draft, place)))
-    except BaseException as error:
-        for path in saved:
-            path.unlink(missing_ok=True)
-        for emptied in (folder, folder.parent):
-            with suppress(OSError):
-                emptied.rmdir()
-        if isinstance(error, OSError):
-            raise MochifaceError(
-                f"Cannot save {sound} in {folder.parent}: {error.strerror}. Nothing was changed."
-            ) from error
-        raise
+        with draft_folder(home) as work:
+            drafts = []
+            for number, clip in enumerate(clips):
+                drafts.append(work / str(number))
+                drafts[-1].write_bytes(wav_bytes(clip))
+            with changing(home) as change:
+                existing = recording_files(home)[0].get(sound, [])
+                digests = {digest_of(path) for path in existing if path.is_file()}
+                drafts = [draft for draft in drafts if digest_of(draft) not in digests]
+                if not drafts:
+                    raise MochifaceError(
+                        f"{sound} already has this recording. Nothing was changed."
+                    )
+                places = filterfalse(os.path.lexists, _places(folder, existing, alone=alone))
+                saved = list(islice(places, len(drafts)))
+                for draft, place in zip(drafts, saved, strict=True):
+                    change.add(draft, place)
+    except OSError as error:
+        raise MochifaceError(
+            f"Cannot save {sound} in {folder.parent}: {error.strerror}. Nothing was changed."
+        ) from error
     return saved
-
-
-def _write_drafts(hidden: Path, clips: Iterable[bytes], existing: list[Path]) -> list[Path]:
-    by_size: dict[int, list[Path]] = {}
-    for path in filter(Path.is_file, existing):
-        by_size.setdefault(path.stat().st_size, []).append(path)
-    drafts: list[Path] = []
-    for data in map(wav_bytes, clips):
-        if all(path.read_bytes() != data for path in by_size.get(len(data), ())):
-            drafts.append(hidden / str(len(drafts)))
-            write_atomically(drafts[-1], data)
-    return drafts
 
 
 def _places(folder: Path, existing: list[Path], *, alone: bool) -> Iterator[Path]:
@@ -94,17 +81,5 @@ def _places(folder: Path, existing: list[Path], *, alone: bool) -> Iterator[Path
     if alone and not existing:
         yield folder.with_suffix(".wav")
     numbers = [int(path.stem) for path in existing if path.stem.isdecimal() and len(path.stem) < 6]
-    folder.mkdir(exist_ok=True)
     for number in count(max([len(existing), *numbers]) + 1):
         yield folder / f"{number:03}.wav"
-
-
-def _move(draft: Path, place: Path) -> bool:
-    """Puts a file in place in one step. False if the place is taken, even a moment ago."""
-    try:
-        os.link(draft, place)
-    except OSError:
-        if os.path.lexists(place):
-            return False
-        draft.rename(place)  # FAT, as on a memory card, has no hard links
-    return True

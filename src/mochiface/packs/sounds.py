@@ -4,7 +4,8 @@ Names that differ only in spelling, such as `Purr.WAV`, `purr.mp3` and the folde
 of one sound. NumPy and PyAV are imported only for a file that needs converting.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -12,11 +13,12 @@ from pathlib import Path
 from mochiface.audio.wav import SAMPLES_PER_MS, native_pcm
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.sounds import Take
-from mochiface.packs.names import MAX_NAME, name_from_file
+from mochiface.packs.names import name_from_file, shortened, spelled_as_name
 from mochiface.packs.starters import starter_samples, starter_takes
 
 # What systems, editors and download sites leave beside recordings. Any other file is tried.
-_JUNK_NAMES = {"__macosx", "@eadir", "icon\r", "readme", "license", "licence", "copying"}
+_JUNK_FOLDERS = {"__macosx", "@eadir"}
+_JUNK_FILES = {"icon\r", "readme", "license", "licence", "copying"}
 _JUNK_SUFFIXES = {
     *(".txt", ".md", ".rtf", ".pdf", ".html", ".json", ".toml", ".csv", ".xml", ".nfo", ".url"),
     *(".jpg", ".jpeg", ".png", ".gif", ".webp", ".m3u", ".m3u8", ".pls", ".cue", ".zip"),
@@ -62,19 +64,36 @@ def recording_files(home: Path) -> tuple[dict[str, list[Path]], list[str]]:
     files: dict[str, list[Path]] = {}
     problems: list[str] = []
     root = home / "sounds"
+    sets, sounds = _LongNames(), defaultdict[str, _LongNames](_LongNames)
     for path in _walk(root, problems, depth=3):
         parts = path.relative_to(root).with_suffix("").parts
-        names = [name_from_file(part) for part in parts[:2]]
+        names = [sets.name_of(parts[0])]
+        names += [sounds[names[0]].name_of(part) for part in parts[1:2]]
         if len(parts) == 1:
             problems.append(f"{path} is in no sound set. Move it into a folder, such as cat/.")
         elif not all(names):
             problems.append(
                 f"{path} has no usable name. Rename {parts[names.index('')]!r} "
-                "with some of a-z and 0-9."
+                "with some letters or digits."
             )
         else:
             files.setdefault("/".join(names), []).append(path)
     return files, problems
+
+
+class _LongNames:
+    """Names files, and numbers those that differ only beyond the longest that a name may be."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def name_of(self, stem: str) -> str:
+        whole = spelled_as_name(stem)
+        if whole and whole not in self._names:
+            self._names[whole] = _free_name(shortened(whole), self._taken)
+            self._taken.add(self._names[whole])
+        return self._names.get(whole, "")
 
 
 def _walk(folder: Path, problems: list[str], depth: int) -> Iterator[Path]:
@@ -86,7 +105,9 @@ def _walk(folder: Path, problems: list[str], depth: int) -> Iterator[Path]:
         problems.append(f"Cannot read the folder {folder}: {error.strerror}.")
         return
     for path, is_folder in entries:
-        if path.name.startswith(".") or path.name.lower() in _JUNK_NAMES:
+        if path.name.startswith(".") or path.name.lower() in (
+            _JUNK_FOLDERS if is_folder else _JUNK_FILES
+        ):
             continue
         if not is_folder:
             if path.suffix.lower() not in _JUNK_SUFFIXES and not path.name.endswith("~"):
@@ -97,8 +118,8 @@ def _walk(folder: Path, problems: list[str], depth: int) -> Iterator[Path]:
             problems.append(f"{path} is a folder inside a sound. Move its takes up into {folder}.")
 
 
-def _free_name(name: str, taken: dict[str, Take]) -> str:
-    numbered = (f"{name[: MAX_NAME - 6]}_{number}" for number in count(2))
+def _free_name(name: str, taken: Container[str]) -> str:
+    numbered = (shortened(name, f"_{number}") for number in count(2))
     return next(other for other in numbered if other not in taken) if name in taken else name
 
 

@@ -37,6 +37,10 @@ _EXAMPLES: dict[str, dict[str, Any]] = {
         "motions": [{"field": "squash", "amount": 0.2, "period_ms": 1000, "wave": "pulse"}],
         "marks": [{"glyph": "sparkle", "at": "right", "x": 22, "y": -12}],
     },
+    "glyph": {
+        "description": "A crescent: a round dot, with a smaller one cut out of it.",
+        "parts": [{"path": "M0 0", "pen": 14}, {"path": "M4 -3", "pen": 12, "ink": "cut"}],
+    },
     "theme": {
         "description": "Warm amber.",
         "eye_color": "#ffb347",
@@ -51,7 +55,8 @@ def start_file(home: Path, kind: str, name: str) -> Path:
     """Writes a copy of the built-in file of that name, or else an example."""
     if kind not in _EXAMPLES:
         raise unknown("kind of file", kind, _EXAMPLES)
-    path = dict(find_files(home, kind)).get(checked_name(name, kind))
+    name = checked_name(name, kind)
+    path = dict(find_files(home, kind)).get(name)
     if path:
         raise MochifaceError(f"{path} exists. Edit it, or choose another name.")
     like = dict(find_files(BUILT_IN, kind)).get(name)

@@ -1,21 +1,20 @@
 """Installs a folder or zip of images as a theme."""
 
-import json
 import os
 import shutil
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import changing, draft_folder
 from mochiface.paint.cels import MAX_FRAMES
 from mochiface.paint.films import Reel, read_film
 from mochiface.paint.flipbooks import write_flipbook
 
 from . import trash
 from .archives import opened_pack
-from .editing import file_of, whole_of
+from .documents import as_json
+from .editing import ConflictError, file_of, whole_of
 from .home import BUILT_IN, home_folder
 from .names import checked_name
 from .theme_casting import NEUTRAL, Casting, cast, fallbacks
@@ -67,28 +66,27 @@ def import_theme(
     """Writes `themes/NAME` in the home folder, whole or not at all.
 
     `frames_per_second` times numbered frames. Raises MochifaceError for a pack that cannot be
-    used, and for a name that is taken unless `replace` is given, which moves the old to the trash.
+    used, and ConflictError for a name that is taken, unless `replace` moves the old to the trash.
     """
-    home = home or home_folder()
-    target = home / "themes" / checked_name(name, "theme")
+    home, name = home or home_folder(), checked_name(name, "theme")
+    target = home / "themes" / name
     if not 1 <= frames_per_second <= 60:
         raise MochifaceError(f"The frame rate must be from 1 to 60, not {frames_per_second:g}.")
-    old = theme_places(home, name)
-    if not replace and (old or file_of(BUILT_IN, "theme", name)):
-        raise MochifaceError(
-            f"There is already a theme called {name!r}. Choose another name, or use --replace."
-        )
+    _replaced_by(home, name, replace)  # Before the slow part, and again after it.
     try:
-        with opened_pack(source) as pack, TemporaryDirectory(prefix="mochiface-") as work:
+        with opened_pack(source) as pack, draft_folder(home) as work:
             clips = find_clips(pack)
             if not clips:
                 raise MochifaceError(f"There are no GIF, PNG or WebP images in {source}.")
             casting = cast(clips)
-            draft = Path(work, name)
+            draft = work / name
             images = _write_images(pack, casting, draft, round(1000 / frames_per_second))
             roles = _roles(casting, images)
             _write_manifest(draft, name, source, roles)
-            _install(draft, home, target, old)
+            with changing(home) as change:
+                if old := _replaced_by(home, name, replace):
+                    trash.add_item(change, home, "theme", name, old)
+                change.add(draft, target)
     except OSError as error:
         raise MochifaceError(
             f"Cannot install the theme in {target}: {error.strerror or error}."
@@ -97,11 +95,14 @@ def import_theme(
     return ImportReport(name=name, folder=str(target), roles=roles, unused=unused)
 
 
-def theme_places(home: Path, name: str) -> list[Path]:
-    """The user's files and folders that a new theme of this name would take the place of."""
+def _replaced_by(home: Path, name: str, replace: bool) -> list[Path]:
+    """The user's files that a theme of this name would replace. Raises unless they may be."""
     own = file_of(home, "theme", name)
     places = {home / "themes" / name, *([whole_of(own, "theme")] if own else [])}
-    return sorted(place for place in places if os.path.lexists(place))
+    old = sorted(place for place in places if os.path.lexists(place))
+    if not replace and (old or file_of(BUILT_IN, "theme", name)):
+        raise ConflictError(f"There is already a theme called {name}.", [f"theme {name}"])
+    return old
 
 
 def _write_images(
@@ -169,34 +170,10 @@ def _write_manifest(draft: Path, name: str, source: Path, roles: list[Role]) -> 
     }
     origin = source.resolve().name.encode(errors="replace").decode()[:80]
     manifest = {"name": name, "description": f"Imported from {origin}", "images": images}
-    (draft / "theme.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    (draft / "theme.json").write_bytes(as_json(manifest))
 
 
 def _why_unused(clip: Clip, casting: Casting) -> str:
     if expression := casting.recognised.get(clip):
         return f"{casting.named[expression].label} serves {expression}"
     return "its name is not that of an expression"
-
-
-def _install(draft: Path, home: Path, target: Path, old: list[Path]) -> None:
-    """Moves the draft into place. On a failure the old theme stays, and no new folder does."""
-    missing = [folder for folder in (home / "trash", *target.parents) if not folder.exists()]
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # Only a rename within one file system is a single step.
-        with (
-            TemporaryDirectory(prefix=".import-", dir=target.parent) as beside,
-            ExitStack() as undo,
-        ):
-            new = Path(beside, "new")
-            shutil.move(draft, new)
-            if old:
-                item = trash.throw_away(home, "theme", target.name, old)
-                undo.callback(trash.restore, home, item.id)
-            new.rename(target)
-            undo.pop_all()
-    except BaseException:
-        for folder in missing:
-            with suppress(OSError):
-                folder.rmdir()
-        raise

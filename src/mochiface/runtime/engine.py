@@ -32,7 +32,7 @@ def open_home(
     if theme and theme not in library.themes:
         warnings.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
     if mode is not None:
-        packs.require_mode(mode)
+        mode = packs.require_mode(mode)
     if mode is None and settings.mode not in library.modes:
         warnings.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
         mode = DEFAULT_MODE

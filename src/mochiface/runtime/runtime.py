@@ -11,6 +11,7 @@ from mochiface.bodies.body import Body, Display, Follower, Speaker
 from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.events import Event
+from mochiface.disk import clear_leftovers
 from mochiface.packs.events import make_event
 from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.body_runner import BodyRunner
@@ -46,6 +47,7 @@ class Runtime:
 
     def __init__(self, home: Path, mode: str | None, seed: int | None) -> None:
         self.home = home
+        clear_leftovers(home)
         self.warnings = Warnings()
         self.settings_store = SettingsStore(home, self.warnings)
         seen = scan_home(home)

@@ -1,53 +1,85 @@
 """`mochiface check`: validates a home folder, or one file of any kind, as the robot would."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import read_object
-from mochiface.packs.library import SPECS, Entry, LoadedPacks, load_packs, read_entry
+from mochiface.packs.library import SPECS, Entry, LoadedPacks, load_packs, read_entry, read_packs
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene
+from mochiface.packs.unused_files import KIND_FOLDERS, folder_meant_by, unused_files
 from mochiface.runtime.catalog import check_sections
 from mochiface.runtime.scripts import read_script
 from mochiface.runtime.settings import FILE_NAME, read_settings
 
-_KIND_FOLDERS = {f"{kind}s": kind for kind in SPECS}
+_ENDINGS = (".json", ".jsonl", ".toml")
 
 
 def check_path(path: Path, home: Path) -> list[Finding]:
     """Names in a single file are looked up in `home`."""
-    if path == home or _is_home(path):
-        return _check_home(path)
+    if path.resolve() == home.resolve():
+        return _check_home(path, load_packs(path))
     if not path.exists():
         raise MochifaceError(f"{path} does not exist.")
+    root = _home_around(path, home)
+    if not root and _is_home(path):
+        return _check_home(path, read_packs(path))
+    unused = unused_files(root) if root else {}
+    whole = Path(os.path.normpath(path.absolute()))
+    findings = [
+        Finding(message)
+        for place, message in unused.items()
+        if place.is_relative_to(whole) or whole.is_relative_to(place)
+    ]
+    if not root and path.suffix.lower() == ".txt" and Path(path.stem).suffix in _ENDINGS:
+        findings.append(Finding(f"{path} would never be loaded. Rename it to {path.stem}."))
+    if findings and path.is_file():
+        return findings
     files = [path] if path.is_file() else sorted(path.rglob("[!.]*.json"))
-    if not files:
+    if not (files or findings):
         raise MochifaceError(f"{path} holds no JSON file to check.")
-    return [finding for file in files for finding in _check_file(file, home)]
+    return findings + [finding for file in files for finding in _check_file(file, home)]
 
 
 def check_draft(draft: Entry, home: Path) -> list[Finding]:
     """Checks a file's content, saved or not, against all else in `home`."""
     packs = load_packs(home, drafts=[draft])
-    if packs.entries[draft.kind].get(draft.name) is not draft:
-        return [Finding(packs.broken[draft.kind, draft.name])]
+    if problem := packs.problem_of(draft):
+        return [Finding(problem)]
     return list(_review(packs, draft))
 
 
 def _is_home(path: Path) -> bool:
-    return any((path / name).exists() for name in (FILE_NAME, "sounds", *_KIND_FOLDERS))
+    return any(
+        folder_meant_by(each.name) if each.is_dir() else each.name.lower().startswith(FILE_NAME)
+        for each in path.glob("*")
+    )
 
 
-def _check_home(home: Path) -> list[Finding]:
-    packs = load_packs(home)
-    findings = _check_settings(home / FILE_NAME, packs) + [Finding(p) for p in packs.problems]
+def _home_around(path: Path, home: Path) -> Path | None:
+    """The user's home folder, or another that is laid out like one, if `path` is in it."""
+    whole = Path(os.path.normpath(path.absolute()))
+    if own := next((each for each in whole.parents if each.resolve() == home.resolve()), None):
+        return own
+    near = (whole, *whole.parents[:2])
+    return next((each.parent for each in near if each.name in KIND_FOLDERS), None)
+
+
+def _check_home(home: Path, packs: LoadedPacks) -> list[Finding]:
+    findings = _check_settings(home / FILE_NAME, packs)
+    findings += map(Finding, (*packs.problems, *unused_files(home).values()))
     for entries in packs.entries.values():
         for entry in entries.values():
             findings += _review(packs, entry)
-            if entry.spec.name is not None and name_from_file(entry.spec.name) != entry.name:
+            written = entry.spec.name
+            if (
+                written is not None
+                and packs.find(entry.kind, name_from_file(written)) != entry.name
+            ):
                 advice = f"name: This is known as {entry.name}, after its file. Make the two agree."
                 findings.append(Finding(f"{entry.path}: {advice}", is_advice=True))
     return findings
@@ -66,7 +98,7 @@ def _check_settings(path: Path, packs: LoadedPacks) -> list[Finding]:
     return [
         Finding(f"{path}: {kind}: {unknown(kind, name, known)}")
         for kind, name, known in named
-        if name and name not in known
+        if name and not packs.find(kind, name)
     ] + [Finding(f"{path}: {each.text}") for each in check_sections(settings)]
 
 
@@ -91,7 +123,7 @@ def _kind_of(path: Path) -> str:
     """By where the file is or, failing that, by which kind knows the most of its fields."""
     if path.stem.lower() in SPECS:
         return path.stem.lower()
-    if kind := _KIND_FOLDERS.get(path.resolve().parent.name):
+    if kind := KIND_FOLDERS.get(path.resolve().parent.name):
         return kind
     fields = read_object(path).keys()
     return max(("mode", *SPECS), key=lambda kind: len(fields & SPECS[kind].model_fields.keys()))

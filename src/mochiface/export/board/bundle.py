@@ -14,6 +14,7 @@ from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
 from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.modes import sounds_named
+from mochiface.packs.names import ascii_name
 from mochiface.packs.sounds import load_samples
 
 CONFIG = "config.py"
@@ -41,7 +42,7 @@ def build_bundle(
 
     `settings` are the character's.
     """
-    packs.require_mode(mode)
+    mode = packs.require_mode(mode)
     notes = []
     theme = Context(packs.library, mode, dict(settings)).theme
     if theme.films:
@@ -52,7 +53,7 @@ def build_bundle(
     files |= compiled_modules()
     paths = {}
     for take in _takes(library, library.modes[mode]) if sounds else ():
-        paths[take] = f"{take.sound.replace('/', '.')}.{take.name}.pcm"
+        paths[take] = ".".join(map(ascii_name, (*take.sound.split("/"), take.name, "pcm")))
         files[f"{DATA}/{paths[take]}"] = load_samples(take)
     usual = default_settings()
     changed = {name: value for name, value in settings.items() if value != usual[name]}

@@ -2,7 +2,6 @@
 
 import ast
 import subprocess
-import tempfile
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +9,7 @@ from types import ModuleType
 
 import mochiface.core
 from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import temporary_folder
 from mochiface.export.board.linking import joined, link
 from mochiface.export.board.trimming import trimmed
 from mochiface.packs.extras import install_command
@@ -39,9 +39,9 @@ def compiled_modules() -> dict[str, bytes]:
     parts = joined(trimmed(linked, _PUBLIC), _part_of)
     parts["__init__"] = (FIRMWARE / "mochiboard" / "__init__.py").read_text(encoding="utf-8")
     files = {"lib/mochinative.py": _native_source()}
-    with tempfile.TemporaryDirectory() as scratch:
+    with temporary_folder() as folder:
         for part, text in parts.items():
-            source = Path(scratch, f"{part}.py")
+            source = folder / f"{part}.py"
             source.write_text(text, encoding="utf-8")
             # -O3 leaves out line numbers, which would sit in the board's memory.
             process = compiler.run("-O3", "-s", part, source, stderr=subprocess.PIPE, text=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import write_atomically
+from mochiface.disk import Change
 from mochiface.export.board.bundle import CONFIG, Bundle, build_bundle
 from mochiface.export.board.manifest import (
     MANIFEST,
@@ -12,25 +12,37 @@ from mochiface.export.board.manifest import (
     manifest_bytes,
     read_manifest,
 )
+from mochiface.export.saving import exporting
 from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.settings import Settings
 
 
 def export_board(
-    folder: Path, shelf: LoadedPacks, settings: Settings, mode: str, *, sounds: bool = True
+    folder: Path,
+    packs: LoadedPacks,
+    settings: Settings,
+    mode: str,
+    *,
+    sounds: bool = True,
+    home: Path | None = None,
 ) -> list[str]:
     """Writes a folder that is ready for mpremote, and returns what the user should be told."""
-    bundle = build_bundle(shelf, mode, settings.character, sounds=sounds)
-    return [*bundle.notes, *write_bundle(bundle, folder)]
+    bundle = build_bundle(packs, mode, settings.character, sounds=sounds)
+    return [*bundle.notes, *write_bundle(bundle, folder, home)]
 
 
-def write_bundle(bundle: Bundle, folder: Path) -> list[str]:
-    """Returns notes for the user. Writes nothing if a file of theirs is in the way.
+def write_bundle(bundle: Bundle, folder: Path, home: Path | None = None) -> list[str]:
+    """Writes all of it, or nothing if a file of the user's is in the way. Returns notes for them.
 
     `config.py` is written only if there is none, and an edited `main.py` is kept.
     """
     if folder.exists() and not folder.is_dir():
         raise MochifaceError(f"{folder} is a file. Name a folder for the board's files.")
+    with exporting(home, bundle.size_bytes) as change:
+        return _plan(change, bundle, folder.resolve())
+
+
+def _plan(change: Change, bundle: Bundle, folder: Path) -> list[str]:
     manifest = folder / MANIFEST
     before = read_manifest(manifest.read_bytes()) if manifest.is_file() else {}
     wanted = digests_of(bundle.files)
@@ -49,18 +61,14 @@ def write_bundle(bundle: Bundle, folder: Path) -> list[str]:
 
     if not (folder / CONFIG).exists():
         # It may come to hold a password.
-        write_atomically(folder / CONFIG, bundle.files[CONFIG], private=True)
+        change.write(folder / CONFIG, bundle.files[CONFIG], private=True)
     for path in sorted(found):
         if path not in wanted:
             if found[path] == before[path]:
-                (folder / path).unlink()
+                change.delete(folder / path)
         elif found[path] != wanted[path]:
-            write_atomically(folder / path, bundle.files[path])
-            # An export that is cut short must still know its own files the next time.
-            if path in before:
-                before[path] = wanted[path]
-                write_atomically(manifest, manifest_bytes(before))
-    write_atomically(manifest, manifest_bytes(wanted))
+            change.write(folder / path, bundle.files[path])
+    change.write(manifest, manifest_bytes(wanted))
     return notes
 
 

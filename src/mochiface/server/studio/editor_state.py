@@ -11,7 +11,7 @@ from mochiface.core.model.effects import Outcome
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.live import LiveClients
 from mochiface.server.studio.preview_renderer import PreviewRenderer
-from mochiface.server.studio.scratch import Scratch
+from mochiface.server.studio.transfers import Transfers
 from mochiface.server.studio.unsaved_looks import UnsavedLooks
 
 if TYPE_CHECKING:
@@ -26,12 +26,12 @@ class EditorState:
         self.run = self.revision = secrets.token_hex(4)
         self.unsaved = UnsavedLooks(runtime)
         self.previews = PreviewRenderer()
-        self.scratch = Scratch()
+        self.transfers = Transfers()
         runtime.watcher.on_files.append(self._files_changed)
         runtime.settings_store.subscribe(lambda *_: self.announce("settings"))
         runtime.loop.subscribe(self._on_effect)
         runtime.on_close(self.previews.close)
-        runtime.on_close(self.scratch.close)
+        runtime.on_close(self.transfers.close)
 
     def announce(self, what: str) -> None:
         self._clients.tell({"type": "changed", "what": what})

@@ -14,7 +14,7 @@ from mochiface.packs.documents import validated
 from mochiface.packs.names import unknown
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import TheEditor
-from mochiface.server.studio.export_jobs import KINDS, Order, make_export
+from mochiface.server.studio.export_jobs import KINDS, ExportRequest, make_export
 from mochiface.worker import run_in_worker
 
 router = APIRouter()
@@ -29,28 +29,28 @@ def post_export(editor: TheEditor, kind: str, body: JsonBody) -> dict[str, Any]:
     if kind not in KINDS:
         raise unknown("export", kind, KINDS)
     now = editor.runtime.snapshot()
-    order = validated(Order, {"mode": now.mode.name} | body)
+    asked = validated(ExportRequest, {"mode": now.mode.name} | body)
     base: Path | None = None
     if kind == "xiaozhi":
-        if not order.upload:
+        if not asked.upload:
             raise MochifaceError("Upload the board's own assets.bin first.")
-        base = editor.scratch.get(order.upload).only_file()
-    batch = editor.scratch.new()
+        base = editor.transfers.get(asked.upload).only_file()
+    transfer = editor.transfers.new()
     try:
         with _ONE_AT_A_TIME:
             made = run_in_worker(
-                make_export, editor.home, dict(now.settings), kind, order, base, batch.folder
+                make_export, editor.home, dict(now.settings), kind, asked, base, transfer.folder
             )
     except BaseException:
-        editor.scratch.drop(batch)
+        editor.transfers.delete(transfer)
         raise
-    return asdict(made) | {"download": f"/api/downloads/{batch.id}/{quote(made.file)}"}
+    return asdict(made) | {"download": f"/api/downloads/{transfer.id}/{quote(made.file)}"}
 
 
 @router.get("/downloads/{download}/{name}", response_class=FileResponse)
 def get_download(editor: TheEditor, download: str, name: str) -> FileResponse:
     """A finished export. The latest few are kept."""
-    path = editor.scratch.get(download).place(name)
+    path = editor.transfers.get(download).path_of(name)
     if not path.is_file():
         raise MochifaceError(f"There is no {name[:80]!r} to download.")
     return FileResponse(path, filename=name, media_type="application/octet-stream")

@@ -25,7 +25,10 @@ class _Draft(Spec):
 @router.get("/files/{kind}/{name}")
 def get_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
     """A mode, scene or other file as it is written: its `content`, `version` and `origin`."""
-    return asdict(editing.open_file(editor.home, kind, name))
+    opened = editing.open_file(editor.home, kind, name)
+    # The editor offers the library's names, so an old spelling of one would match none of them.
+    content = editor.unsaved.saved.references.respelled(kind, opened.content)
+    return asdict(opened) | {"content": content}
 
 
 @router.put("/files/{kind}/{name}", openapi_extra=takes(_EXAMPLE | {"version": None}))
@@ -57,7 +60,7 @@ def delete_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
         path = editing.file_of(editor.home, kind, name)
         if path is None:
             raise MochifaceError(f"You have no {kind} called {name}. Built-in ones always stay.")
-        item = trash.throw_away(editor.home, kind, name, [editing.whole_of(path, kind)])
+        item = trash.throw_away(editor.home, kind, name, editing.whole_of(path, kind))
     return asdict(item)
 
 

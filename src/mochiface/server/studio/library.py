@@ -1,4 +1,4 @@
-"""The routes that say what there is, and the ones that try a look on."""
+"""The routes that list the library, and the ones that show an unsaved look."""
 
 from typing import Any
 

@@ -13,8 +13,8 @@ _PEAKS = 300
 _STEP = 10 * SAMPLES_PER_MS
 
 
-def survey(path: Path, pause_ms: int) -> dict[str, Any]:
-    """Its length, its outline, and its cuts."""
+def find_sounds(path: Path, pause_ms: int) -> dict[str, Any]:
+    """A recording's length, its peaks for a waveform, and where it would be cut."""
     import numpy as np
 
     from mochiface.audio.clips import find_cuts
@@ -52,7 +52,7 @@ def audition(path: Path, span: Span | None) -> bytes:
     return wav_bytes(next(cut_clips(path, [Cut(*span, 0)])) if span else whole_clip(path))
 
 
-def keep(home: Path, path: Path, sound: str, spans: list[Span] | None) -> int:
+def save_takes(home: Path, path: Path, sound: str, spans: list[Span] | None) -> int:
     """Saves the cuts, or else the whole, and says how many takes that made."""
     from mochiface.audio.cuts import Cut
     from mochiface.packs.recordings import save_cuts, save_import

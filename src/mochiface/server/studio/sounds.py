@@ -22,20 +22,20 @@ from mochiface.worker import run_in_worker
 
 router = APIRouter()
 
-_LONGEST_KEPT_MS = 5000
+_LONGEST_CACHED_MS = 5000
 
 
-class _Cutting(Spec):
+class _CutsRequest(Spec):
     upload: str
     pause_ms: Annotated[int, Field(ge=20, le=60_000)] = 300
 
 
-class _Hearing(Spec):
+class _AuditionRequest(Spec):
     upload: str
     cut: sound_jobs.Span | None = None
 
 
-class _Keeping(Spec):
+class _SaveRequest(Spec):
     upload: str
     name: str
     cuts: list[sound_jobs.Span] | None = None
@@ -44,10 +44,10 @@ class _Keeping(Spec):
 @router.post("/sounds/cuts", openapi_extra=takes({"upload": "ID", "pause_ms": 300}))
 def find_cuts(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Where an uploaded recording would be cut, with its `peaks` for a waveform."""
-    wish = validated(_Cutting, body)
-    batch = editor.scratch.get(wish.upload)
-    with batch.named_plainly():
-        return run_in_worker(sound_jobs.survey, batch.only_file(), wish.pause_ms)
+    asked = validated(_CutsRequest, body)
+    transfer = editor.transfers.get(asked.upload)
+    with transfer.short_paths_in_errors():
+        return run_in_worker(sound_jobs.find_sounds, transfer.only_file(), asked.pause_ms)
 
 
 @router.post(
@@ -57,10 +57,10 @@ def find_cuts(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
 )
 def audition(editor: TheEditor, body: JsonBody) -> Response:
     """A WAV file of one `cut` of an upload, or of all of it, as it would be saved."""
-    wish = validated(_Hearing, body)
-    batch = editor.scratch.get(wish.upload)
-    with batch.named_plainly():
-        data = run_in_worker(sound_jobs.audition, batch.only_file(), wish.cut)
+    asked = validated(_AuditionRequest, body)
+    transfer = editor.transfers.get(asked.upload)
+    with transfer.short_paths_in_errors():
+        data = run_in_worker(sound_jobs.audition, transfer.only_file(), asked.cut)
     return Response(data, media_type="audio/wav")
 
 
@@ -69,20 +69,22 @@ def audition(editor: TheEditor, body: JsonBody) -> Response:
 )
 def add_sound(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Saves each of `cuts`, or else the whole upload, as a take. No take is overwritten."""
-    wish = validated(_Keeping, body)
-    batch = editor.scratch.get(wish.upload)
-    with batch.named_plainly():
-        count = run_in_worker(sound_jobs.keep, editor.home, batch.only_file(), wish.name, wish.cuts)
+    asked = validated(_SaveRequest, body)
+    transfer = editor.transfers.get(asked.upload)
+    with transfer.short_paths_in_errors():
+        count = run_in_worker(
+            sound_jobs.save_takes, editor.home, transfer.only_file(), asked.name, asked.cuts
+        )
     editor.runtime.watcher.check()
-    editor.scratch.drop(batch)
-    return {"name": wish.name, "takes": count}
+    editor.transfers.delete(transfer)
+    return {"name": asked.name, "takes": count}
 
 
 @router.get("/sounds/{group}/{sound}/{take}", response_class=Response)
 async def get_take(editor: TheEditor, group: str, sound: str, take: str) -> Response:
     """One take as a WAV file."""
     revision, found = editor.revision, _take(editor, f"{group}/{sound}", take)
-    key = (revision, group, sound, take) if found.duration_ms <= _LONGEST_KEPT_MS else None
+    key = (revision, group, sound, take) if found.duration_ms <= _LONGEST_CACHED_MS else None
     # A page asks for a whole set at once, and synthesising that here would cost megabytes for good.
     samples = await editor.previews.draw(key, editor.unsaved.saved, partial(load_samples, found))
     return Response(wav_bytes(samples), media_type="audio/wav")
@@ -97,9 +99,7 @@ def delete_take(editor: TheEditor, group: str, sound: str, take: str) -> dict[st
             raise MochifaceError(
                 "A starter cannot be deleted. A recording of its name replaces it."
             )
-        item = trash.throw_away(
-            editor.home, trash.RECORDING, f"{group}/{sound}/{take}", [Path(path)]
-        )
+        item = trash.throw_away(editor.home, trash.RECORDING, f"{group}/{sound}/{take}", Path(path))
     return asdict(item)
 
 

@@ -1,6 +1,6 @@
 // Names and numbers as people read them.
 export const spaced = (name) => name.replaceAll("_", " ");
-export const titled = (name) => spaced(name).replace(/^./, (first) => first.toUpperCase());
+export const titled = (name) => spaced(name).replace(/^./u, (first) => first.toUpperCase());
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
@@ -12,14 +12,21 @@ export function amount(bytes) {
   return `${Math.ceil(bytes / 1024)} KB`;
 }
 
-// "Night Owl" as it can be the name of a file: "night_owl".
-export const asName = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
+const [MOST_LETTERS, MOST_BYTES] = [64, 200];
+
+// "Night Owl" as it can be the name of a file: "night_owl". It follows packs/names.py.
+export function asName(text) {
+  const lower = text
+    .normalize("NFKC")
+    .replace(/(?!\p{ASCII})[\p{P}\p{Z}\p{Cc}\p{Cf}\p{Cs}]|\ufe0e|\ufe0f/gu, "")
     .toLowerCase()
-    .replace(/[^a-z0-9_-]+/g, "_")
-    .replace(/^_+|_+$/g, "")
-    .slice(0, 64);
+    .replaceAll("i\u0307", "i")
+    .normalize("NFC");
+  const isName = /^[a-z0-9_\P{ASCII}-]+$/u.test(lower);
+  const name = isName ? lower : lower.replace(/[^a-z0-9\P{ASCII}-]+/gu, "_").replace(/^_|_$/g, "");
+  const letters = [...name].slice(0, MOST_LETTERS);
+  while (new Blob(letters).size > MOST_BYTES) letters.pop();
+  return letters.join("");
+}
 
 export const stem = (file) => asName(file.replace(/\.[^.]*$/, ""));

@@ -7,8 +7,9 @@ import { toast } from "../parts/toasts.js";
 
 async function install(wish) {
   try {
-    const { mode, added } = await post("modes", wish);
-    toast(added.length ? `Imported ${mode}.` : `You already have all of ${mode}.`);
+    const { mode, added, notes } = await post("modes", wish);
+    const outcome = added.length ? `Imported ${mode}.` : `You already have all of ${mode}.`;
+    toast([outcome, ...notes.slice(0, 3)].join(" "));
   } catch (error) {
     if (!error.isConflict) throw error;
     const mode = error.clashes.find((clash) => clash.startsWith("mode "))?.slice(5);

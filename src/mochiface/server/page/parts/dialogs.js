@@ -34,7 +34,7 @@ export function askName(title, suggestion, objection = () => "") {
   const note = h("small", { "aria-live": "polite" });
   const oninput = () => {
     const name = asName(input.value);
-    const problem = name ? objection(name) || "" : "Use some letters from a to z, or digits.";
+    const problem = name ? objection(name) || "" : "Use some letters or digits.";
     input.setCustomValidity(problem);
     note.textContent = problem || (name === input.value ? "" : `It will be called ${name}.`);
   };

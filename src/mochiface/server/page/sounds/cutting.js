@@ -87,7 +87,7 @@ export async function cutting(title, withUpload, suggested, onDone) {
     const parts = [set, name].map(({ control }) => asName(control.value));
     if (!parts.every(Boolean)) {
       (parts[0] ? name : set).control.focus();
-      throw refusal("Give it a set and a name, with some letters from a to z.");
+      throw refusal("Give it a set and a name, with some letters or digits.");
     }
     const saved = await ask("sounds", {
       name: parts.join("/"),

@@ -1,28 +1,28 @@
-"""Temporary folders for uploads and finished exports. Only the latest few are kept."""
+"""Temporary folders for uploads and downloads. Only the latest few are kept."""
 
 import secrets
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.disk import temporary_folder
 from mochiface.packs.archives import MAX_FILES, MAX_UNPACKED_BYTES
 
-_MOST_FOLDERS = 6
+_MOST_TRANSFERS = 6
 _MOST_PARTS = 8
 
 
-class Batch:
-    """The files of one upload, which together stay within the limits of a zip."""
+class Transfer:
+    """The files of one upload or download, in a folder of their own."""
 
     def __init__(self, folder: Path) -> None:
         self.id, self.folder = folder.name, folder
         self._files = self._size_bytes = 0
 
-    def place(self, name: str) -> Path:
+    def path_of(self, name: str) -> Path:
         """Where a file belongs. Refuses a name that would lead elsewhere."""
         parts = name.split("/")
         odd = any(part in ("", ".", "..") or part[1:2] == ":" for part in parts)
@@ -31,6 +31,7 @@ class Batch:
         return self.folder.joinpath(*parts)
 
     def count(self, files: int, size_bytes: int) -> None:
+        """Adds to the totals, and raises when they pass the limits of a zip."""
         self._files += files
         self._size_bytes += size_bytes
         if self._size_bytes > MAX_UNPACKED_BYTES or self._files > MAX_FILES:
@@ -47,7 +48,7 @@ class Batch:
             raise MochifaceError(f"This takes one file, and the upload has {len(files)}.")
         return files[0]
 
-    def gathered(self, name: str) -> Path:
+    def as_one_folder(self, name: str) -> Path:
         """The one folder that was uploaded, or else a folder of this name with all the files."""
         found = list(self.folder.iterdir())
         if len(found) == 1 and found[0].is_dir():
@@ -59,8 +60,8 @@ class Batch:
         return folder
 
     @contextmanager
-    def named_plainly(self) -> Iterator[None]:
-        """A message about a file calls it what the user does, without our temporary folder."""
+    def short_paths_in_errors(self) -> Iterator[None]:
+        """Takes the temporary folder out of messages, so that they name a file as the user does."""
         try:
             yield
         except MochifaceError as error:
@@ -70,40 +71,39 @@ class Batch:
             raise
 
 
-class Scratch:
-    """Thread-safe."""
+class Transfers:
+    """The latest transfers, by id. Any thread may use it."""
 
     def __init__(self) -> None:
-        self._root: TemporaryDirectory[str] | None = None
-        self._batches: dict[str, Batch] = {}
+        self._root: Path | None = None
+        self._closers = ExitStack()
+        self._transfers: dict[str, Transfer] = {}
         self._lock = threading.Lock()
 
-    def new(self) -> Batch:
+    def new(self) -> Transfer:
         with self._lock:
-            self._root = self._root or TemporaryDirectory(
-                prefix="mochiface-", ignore_cleanup_errors=True
-            )
-            batch = Batch(Path(self._root.name, secrets.token_hex(8)))
-            batch.folder.mkdir(parents=True)
-            self._batches[batch.id] = batch
-            if len(self._batches) > _MOST_FOLDERS:
-                oldest = self._batches.pop(next(iter(self._batches)))
+            self._root = self._root or self._closers.enter_context(temporary_folder())
+            transfer = Transfer(self._root / secrets.token_hex(8))
+            transfer.folder.mkdir(parents=True)
+            self._transfers[transfer.id] = transfer
+            if len(self._transfers) > _MOST_TRANSFERS:
+                oldest = self._transfers.pop(next(iter(self._transfers)))
                 shutil.rmtree(oldest.folder, ignore_errors=True)
-            return batch
+            return transfer
 
-    def get(self, batch_id: str) -> Batch:
+    def get(self, transfer_id: str) -> Transfer:
+        """Using a transfer makes it the latest."""
         with self._lock:
-            if batch_id not in self._batches:
+            if transfer_id not in self._transfers:
                 raise MochifaceError("Those files are no longer here. Start again.")
-            batch = self._batches[batch_id] = self._batches.pop(batch_id)
-            return batch
+            transfer = self._transfers[transfer_id] = self._transfers.pop(transfer_id)
+            return transfer
+
+    def delete(self, transfer: Transfer) -> None:
+        with self._lock:
+            self._transfers.pop(transfer.id, None)
+        shutil.rmtree(transfer.folder, ignore_errors=True)
 
     def close(self) -> None:
         with self._lock:
-            if self._root:
-                self._root.cleanup()
-
-    def drop(self, batch: Batch) -> None:
-        with self._lock:
-            self._batches.pop(batch.id, None)
-        shutil.rmtree(batch.folder, ignore_errors=True)
+            self._closers.close()
