@@ -16,6 +16,7 @@ NAMES = {
     "cat": "purr question trill mew hiss grumble yawn fault",
     "wall-e": "motor name greeting happy sad curious alarm click yawn fault",
     "astromech": "beep greeting happy sad curious alarm raspberry yawn fault",
+    "ring": "timer alarm reminder",
 }
 STARTERS = starter_takes()
 

@@ -18,6 +18,9 @@ class Rig:
         self._runner = asyncio.Runner()
         self.wait_for = self._runner.run
         before_start(self.context)
+        self.start(bodies)
+
+    def start(self, bodies):
         self.runtime.start(bodies)
         self.skills.start()
 

@@ -10,7 +10,7 @@ from mochiface.packs.home import BUILT_IN
 from mochiface.packs.names import unknown
 
 
-def starter_takes() -> dict[str, tuple[Take, ...]]:
+def starter_takes(only_set: str | None = None) -> dict[str, tuple[Take, ...]]:
     """The takes of each starter, by "SET/NAME". Nothing is synthesised to list them."""
     return {
         sound: tuple(
@@ -18,6 +18,7 @@ def starter_takes() -> dict[str, tuple[Take, ...]]:
             for name, recipe in takes.items()
         )
         for sound, takes in _recipes().items()
+        if only_set in (None, sound.partition("/")[0])
     }
 
 

@@ -26,6 +26,10 @@ def scan_home(home: Path) -> Scan:
                 children.clear()
             children[:] = [child for child in children if not child.startswith(".")]
             paths += [f"{parent}/{file}" for file in files if not file.startswith(".")]
+    return _scan(paths)
+
+
+def _scan(paths: list[str]) -> Scan:
     found = {}
     for path in paths:
         try:
@@ -55,6 +59,20 @@ class HomeWatcher(PeriodicTask):
         self._home, self._seen = home, seen
         self._store, self._loop, self._warnings = store, loop, warnings
         self._starters = store.current.starter_sounds
+        self._watched: list[Callable[[], None]] = []
+
+    def watch(self, path: Path, changed: Callable[[], object]) -> None:
+        """Calls `changed` now if the file is there, and whenever it comes, goes or changes."""
+        seen: Scan = {}
+
+        def look() -> None:
+            nonlocal seen
+            before, seen = seen, _scan([str(path)])
+            if before != seen:
+                changed()
+
+        look()
+        self._watched.append(look)
 
     def check(self) -> float:
         """Takes up whatever has been edited. A broken edit leaves the last good version on."""
@@ -71,4 +89,6 @@ class HomeWatcher(PeriodicTask):
                 self._loop.reload(self.add_unsaved(self.packs))
                 for listener in self.on_files:
                     listener()
+        for look in self._watched:
+            look()
         return 1.0

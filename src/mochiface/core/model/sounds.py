@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # Who wins the speaker: lower goes first.
 FAULT_CUE, SPEECH, ASKED, REACTION, CHATTER = range(5)
 
+RING_SET = "ring"  # For timers, alarms and reminders. It is there even with starter sounds off.
+
 PAUSE_MS, LETTER_MS = 500, 60
 
 

@@ -1,0 +1,151 @@
+"""Reminders, which ring and then say the user's words."""
+
+import re
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Arguments, Result, skill
+from mochiface.skills.free_text import said_back
+from mochiface.skills.heard import Heard
+from mochiface.skills.timers import actions
+from mochiface.skills.timers.actions import (
+    AddSeconds,
+    Day,
+    InSeconds,
+    OnlyNext,
+    Repeat,
+    Time,
+    Which,
+)
+from mochiface.skills.timers.managing_words import (
+    CHANGE,
+    END,
+    ERASE,
+    managing,
+    read_cancel,
+    read_change,
+    read_list,
+)
+from mochiface.skills.timers.phrases import say_when
+from mochiface.skills.timers.service import Timers
+from mochiface.skills.timers.setting_words import (
+    REMIND,
+    REMINDER,
+    answer_about_time,
+    local_now,
+    read_reminder,
+    when_arguments,
+)
+
+SERVICES = [Timers]
+
+_ABOUT = rf".*\b{REMINDER}\b.*"
+# "Remind me how to boil an egg" asks a question.
+_NOT_A_REQUEST = (
+    r"\bremind me (?:again )?(?:of |about )?(?:what|whats|how|where|who|why|"
+    r"which|when (?!i |its ))|"
+    rf"^(?:you|that|this|it) remind|^(?:{ERASE}|{END}|what\w*|did|do i|have i|how|is|are|any)\b"
+)
+
+
+def _read_new(heard: Heard, context: Context) -> Arguments | None:
+    now = local_now(context)
+    if heard.asked == "time":
+        return answer_about_time(heard, context, is_for_waking=False)
+    if heard.asked:
+        if re.search(REMIND, heard.words) is None:
+            is_led = re.match(r"(?:to|that|about|of) ", heard.words)
+            heard = replace(heard, words=f"remind me {'' if is_led else 'to '}{heard.words}")
+    elif re.search(_NOT_A_REQUEST, heard.words):
+        return None
+    if (found := read_reminder(heard, now)) is None:
+        return None
+    when, text = found
+    if heard.asked and when and ({"time", "in_seconds"} & heard.known.keys()):
+        return {"text": heard.text}
+    return ({"text": text} if text else {}) | when_arguments(when, now)
+
+
+@skill(
+    examples=["cancel my reminder"],
+    patterns=[_ABOUT, rf"{ERASE} (?:it|that)|(?:dont|do not|stop|no need to) remind.+"],
+    needs=r"\bremind",
+    read=managing("reminder", read_cancel),
+)
+def reminder_cancel(context: Context, which: Which = "", only_next: OnlyNext = False) -> Result:
+    """Cancels a reminder, or all of them. If it is not clear which, the user is asked."""
+    return actions.cancel(context, "reminder", which, only_next)
+
+
+@skill(
+    examples=["move my reminder to six"],
+    patterns=[
+        _ABOUT,
+        rf"(?:sorry )?(?:{CHANGE}|i meant?|i said|not) .+",
+        r"[ap] ?m|in the \w+|at night",
+    ],
+    needs=rf"\b{REMINDER}\b",
+    read=managing("reminder", read_change),
+)
+def reminder_change(
+    context: Context,
+    which: Which = "",
+    time: Time = None,
+    day: Day = None,
+    repeat: Repeat = (),
+    in_seconds: InSeconds = None,
+    add_seconds: AddSeconds = None,
+    label: Annotated[str, Field(description="New words for it to say")] = "",
+) -> Result:
+    """Moves or rewords a reminder that is already set. Give only what is to change."""
+    return actions.change(
+        context, "reminder", which, time, day, repeat, in_seconds, add_seconds, label
+    )
+
+
+@skill(
+    examples=["remind me to water the plants at six"],
+    patterns=[rf".*\b(?:{REMIND}|{REMINDER})\b.*"],
+    needs=r"\b(?:remind\w*|remember|forget|nudge|prompt)\b",
+    read=_read_new,
+    asks={"text": "reminder.what"},
+    ability="remind you of things",
+)
+def reminder(
+    context: Context,
+    text: Annotated[str, Field(description='In the user\'s own words, as "call my sister"')],
+    time: Time = None,
+    day: Day = None,
+    repeat: Repeat = (),
+    in_seconds: InSeconds = None,
+) -> Result:
+    """Sets a new reminder, which rings and says its text. With no time, the user is asked."""
+    if not actions.checked_label(context, text):
+        return Result(context.say("reminder.what"), "curious", asks="text")
+    entry = actions.timed(context, "reminder", text, time, day, repeat, in_seconds)
+    if isinstance(entry, Result):
+        return entry
+    timers, entry = context.service(Timers), actions.add(context, entry)
+    when = say_when(entry, timers.now(), "at")
+    return timers.mention(
+        entry, Result(context.say("reminder.set", text=said_back(entry.label), when=when))
+    )
+
+
+@skill(
+    examples=["what are my reminders"],
+    patterns=[
+        r"(?:what\w*|which|when\w*|is|are|do i|did|have i|any|how (?:many|long)|list|show|check|"
+        rf"tell me|read|go through|give me (?:my|all))\b(?!.*\bis a {REMINDER}$).*\b{REMINDER}\b.*",
+        r"(?:my )?reminders(?: list)?",
+        r"what (?:did i (?:ask|tell|want)|are|were|am i|was i)\b.*\b(?:remind me|reminded)\b.*",
+    ],
+    needs=r"\b(?:remind\w*|remember|forget)\b",
+    read=managing("reminder", read_list),
+)
+def reminder_list(context: Context, which: Which = "") -> Result:
+    """Says which reminders are set."""
+    return actions.listing(context, "reminder", which)

@@ -1,0 +1,235 @@
+"""What the three families do alike: set one for a time, list, choose, cancel and change."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Result
+from mochiface.skills.free_text import tidy
+from mochiface.skills.spoken_days import WEEKDAYS
+from mochiface.skills.spoken_times import CLOCK_TEXT, ClockTime, say_clock, say_duration
+from mochiface.skills.timers.choosing import Choice, choose, in_order
+from mochiface.skills.timers.entries import (
+    MOST_LABEL,
+    MOST_SECONDS,
+    MOST_YEARS,
+    Countdown,
+    Entry,
+    Kind,
+    Now,
+    Weekday,
+    new_id,
+    times_after,
+)
+from mochiface.skills.timers.phrases import full_name, full_names, say_date, say_when, short_name
+from mochiface.skills.timers.service import Timers
+
+_WHICH = 'The user\'s words for it, such as its label, length or time, or "all". Empty if not said'
+_TIME = 'Local 24-hour time, as "07:30". If the user did not say which half: "7:30 am or pm"'
+Which = Annotated[str, Field(description=_WHICH, max_length=1000)]
+Label = Annotated[str, Field(description='A short name, only if the user gave one, as "pasta"')]
+Time = Annotated[str | None, Field(description=_TIME, pattern=CLOCK_TEXT)]
+Day = Annotated[date | None, Field(description="YYYY-MM-DD. Leave out for the next such time")]
+Repeat = Annotated[tuple[Weekday, ...], Field(description="The days to repeat on, every week")]
+InSeconds = Annotated[int | None, Field(description="Seconds from now, in place of a time")]
+AddSeconds = Annotated[int | None, Field(description="Seconds later; negative for earlier")]
+OnlyNext = Annotated[bool, Field(description="For one that repeats: skip only its next time")]
+
+
+def checked_label(context: Context, label: str) -> str:
+    if len(label := tidy(label)) > MOST_LABEL:
+        raise MochifaceError(context.say("timer.label_too_long", count=MOST_LABEL))
+    return label
+
+
+def countdown(context: Context, seconds: float, now: Now, left: float | None = None) -> Countdown:
+    if not 1 <= seconds <= MOST_SECONDS:
+        raise MochifaceError(context.say("timer.range", longest=say_duration(MOST_SECONDS)))
+    return Countdown.start(seconds, now, left)
+
+
+def timed(
+    context: Context,
+    kind: Kind,
+    label: str,
+    clock: str | None,
+    day: date | None,
+    repeat: Sequence[Weekday],
+    in_seconds: int | None,
+    old: Entry | None = None,
+) -> Entry | Result:
+    """An entry for that time, or the question that is needed first. It is not saved."""
+    now, entry_id = context.service(Timers).now(), old.id if old else new_id()
+    label = checked_label(context, label)
+    if in_seconds is not None and clock is None and day is None and not repeat:
+        return Entry(
+            id=entry_id, kind=kind, label=label, countdown=countdown(context, in_seconds, now)
+        )
+    if not now.is_known:
+        raise MochifaceError(context.say("alarm.time_unknown"))
+    if clock is None or ":" not in clock or in_seconds is not None:
+        key = "reminder.when" if kind == "reminder" and not (day or repeat) else "alarm.what_time"
+        return Result(context.say(key), "curious", asks="time")
+    if day and day > now.local.date() + timedelta(366 * MOST_YEARS):
+        raise MochifaceError(context.say("alarm.too_far", count=MOST_YEARS))
+
+    days = tuple(each for each in WEEKDAYS if each in repeat)
+    choices = ClockTime.from_text(clock).choices
+    if day and day < now.local.date():
+        moments = []
+    elif day and not days:
+        moments = [datetime.combine(day, each) for each in choices]
+        moments = [each for each in moments if each.timestamp() > now.wall]
+    else:
+        moments = [next(times_after(now.local, each, days)) for each in choices]
+    if not moments:
+        return Result(context.say("alarm.passed"), "confused", asks="time")
+    at = _likeliest(moments, kind, is_open=not (day or days), old=old and old.due(now).time())
+    entry = Entry(id=entry_id, kind=kind, label=label, at=at, repeat=days)
+    if day and days:
+        skip = [now.local.date() + timedelta(n) for n in range((day - now.local.date()).days)]
+        if len(skip) > 7:
+            raise MochifaceError(context.say("alarm.other_repeat"))
+        entry = entry.but(skip=[each for each in skip if WEEKDAYS[each.weekday()] in days])
+        return entry.next_after(now.local) or entry
+    return entry
+
+
+def _likeliest(moments: list[datetime], kind: Kind, is_open: bool, old: time | None) -> datetime:
+    """Of a time's two readings. `is_open` if no day was named. The answer says which was taken."""
+    if old:
+        return min(moments, key=lambda each: abs(each - datetime.combine(each.date(), old)))
+    earliest = time(4) if kind == "alarm" else time(7)
+    if is_open:
+        return min([each for each in moments if kind == "alarm" or each.hour >= 6] or moments)
+    return min([each for each in moments if each.time() >= earliest] or moments, key=datetime.time)
+
+
+def add(context: Context, entry: Entry) -> Entry:
+    """Saves it, unless the same is set already. Gives the one that stands."""
+    standing = entry
+
+    def edit(entries: list[Entry]) -> list[Entry]:
+        nonlocal standing
+        standing = next((e for e in entries if entry.at and e.but(id=entry.id) == entry), entry)
+        return [*entries, entry] if standing is entry else entries
+
+    context.service(Timers).change(edit)
+    return standing
+
+
+def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) -> Choice | Result:
+    """The entries that are meant, or what to say since that is not clear."""
+    timers = context.service(Timers)
+    now, entries = timers.now(), [each for each in timers.entries() if each.kind == kind]
+    if not entries:
+        return Result(context.say(f"{kind}.none"), note="")
+    choice = choose(entries, which, now)
+    if len(choice.entries) == 1 or (choice.entries and choice.is_all and may_be_all):
+        return choice
+    offered = choice.entries or in_order(entries, now)
+    timers.offered = [each.id for each in offered]
+    key = "which" if choice.entries else "unmatched"
+    facts = {} if choice.entries else {"kind": kind}
+    text = context.say(f"timer.{key}", names=full_names(offered, now, "or"), **facts)
+    return Result(text, "curious", asks="which")
+
+
+def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) -> Result:
+    """One that repeats is only skipped if a day is named, unless that is its one weekday."""
+    choice = pick(context, kind, which, may_be_all=True)
+    if isinstance(choice, Result):
+        return choice
+    timers = context.service(Timers)
+    now, kept, skipped, removed = timers.now(), [], [], []
+    for entry in choice.entries:
+        day = choice.day or (entry.at.date() if entry.at and only_next else None)
+        is_one_day = entry.repeat[1:] or only_next or not any(d in which for d in entry.repeat)
+        if day and entry.repeat and is_one_day:
+            kept.append(_skipping(context, entry, day))
+            name = full_name(entry, now)
+            skipped.append(context.say("alarm.skipped", name=name, day=say_date(day, now)))
+        else:
+            removed.append(entry)
+    timers.replace(choice.entries, kept)
+    names = full_names(removed, now, the="your")
+    said = [context.say("timer.cancelled", names=names)] if removed else []
+    return Result(" ".join(said + skipped), note="Cancelled" if removed else "Skipped")
+
+
+def _skipping(context: Context, entry: Entry, day: date) -> Entry:
+    assert entry.at
+    if len(entry.skip) >= 30:
+        raise MochifaceError(context.say("timer.too_many", count=len(entry.skip)))
+    entry = entry.but(skip=sorted({*entry.skip, day}))
+    return (entry.at and entry.at.date() == day and entry.next_after(entry.at)) or entry
+
+
+def listing(context: Context, kind: Kind, which: str) -> Result:
+    timers = context.service(Timers)
+    now, entries = timers.now(), [each for each in timers.entries() if each.kind == kind]
+    if not entries:
+        return Result(context.say(f"{kind}.none"))
+    chosen = choose(entries, which, now).entries
+    names = full_names(chosen or in_order(entries, now), now, the="a")
+    if not chosen:
+        return Result(context.say("timer.list_unmatched", kind=kind, names=names))
+    result = Result(context.say("timer.list", names=names))
+    return result if chosen[1:] else timers.mention(chosen[0], result)
+
+
+def change(
+    context: Context,
+    kind: Kind,
+    which: str,
+    clock: str | None,
+    day: date | None,
+    repeat: Sequence[Weekday],
+    in_seconds: int | None,
+    add_seconds: int | None,
+    label: str,
+) -> Result:
+    """What is not given stays as it is. Naming one day of one that repeats moves only that day."""
+    choice = pick(context, kind, which)
+    if isinstance(choice, Result):
+        return choice
+    timers = context.service(Timers)
+    now, old = timers.now(), choice.entries[0]
+    due = old.at or old.due(now).replace(tzinfo=None)
+    kept: list[Entry] = []
+    base, was = old, due
+    if choice.day and old.repeat[1:] and not (repeat or label):
+        kept, due = [_skipping(context, old, choice.day)], datetime.combine(choice.day, due.time())
+        base = Entry(id=new_id(), kind=kind, label=old.label, at=due)
+    days = repeat or (() if day or in_seconds else base.repeat)
+
+    new: Entry | Result
+    if add_seconds and base.countdown:
+        in_seconds = round((base.left(now) or 0) + add_seconds)
+    elif add_seconds:
+        moved = due + timedelta(seconds=max(-MOST_SECONDS, min(MOST_SECONDS, add_seconds)))
+        clock, day = f"{moved:%H:%M}", None if days else moved.date()
+        days = [WEEKDAYS[(WEEKDAYS.index(d) + (moved.date() - was.date()).days) % 7] for d in days]
+    elif clock in ("am", "pm"):
+        clock = f"{due.hour % 12 + 12 * (clock == 'pm')}:{due.minute:02}"
+    elif clock is None and (day or repeat):
+        clock = f"{due:%H:%M}"
+    if label and clock is None and in_seconds is None:
+        new = old.but(label=checked_label(context, label))
+    else:
+        # A day that was chosen stays. One that was merely the next such time does not.
+        is_day_kept = base is not old or due.timestamp() - now.wall > 86400 or kind == "reminder"
+        if clock and not (day or days) and is_day_kept:
+            day = due.date()
+        new = timed(context, kind, label or old.label, clock, day, days, in_seconds, base)
+    if isinstance(new, Result):
+        return new
+    if new.repeat == old.repeat and old.skip:
+        new = new.but(skip=old.skip).next_after(now.local) or new
+    timers.replace([old], [*kept, new])
+    text = context.say("timer.changed", name=short_name(new), when=say_when(new, now))
+    return timers.mention(new, Result(text, note=say_clock(new.due(now).time())))
