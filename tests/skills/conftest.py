@@ -1,6 +1,7 @@
 import pytest
 
 from tests.skills.rig import Rig
+from tests.skills.wall_clock import in_london  # noqa: F401
 
 
 @pytest.fixture

@@ -52,6 +52,8 @@ class Clock:
         return self._midnight is not None
 
     def check(self) -> float:
+        if hasattr(time, "tzset"):
+            time.tzset()  # Otherwise a change of this machine's time zone would need a restart.
         # A clock that has been set keeps good time, also after the network has gone.
         if self.is_set or self._is_valid():
             now = self._now()

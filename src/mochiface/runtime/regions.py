@@ -24,7 +24,7 @@ _COUNTRY_NAMES = {
     "TL": "timor leste",
     "TR": "turkey|turkiye",
     "TT": "trinidad",
-    "US": "usa|america|states|united states of america",
+    "US": "us|usa|america|states|united states of america",
     "VA": "vatican",
     "WS": "samoa",
 }

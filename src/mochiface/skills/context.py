@@ -10,7 +10,7 @@ from mochiface.packs.wordings import wordings_for
 from mochiface.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
-    from mochiface.skills.declaration import Result, Skill
+    from mochiface.skills.declaration import Request, Result, Skill
 
 _SEND_SECONDS = 5
 
@@ -48,12 +48,19 @@ class Context:
         self.random = Random()
         self.last_said = ""
         self.last_result: Result | None = None
+        self.last_request: Request | None = None
         self.skills: dict[str, Skill] = {}
         self._last_wordings: dict[str, str] = {}
         self.services = {kind: kind(self) for kind in services}
 
     def service(self, kind: type[ServiceT]) -> ServiceT:
         return cast(ServiceT, self.services[kind])
+
+    def just_asked(self, *skills: str) -> dict[str, Any] | None:
+        """The arguments of the last request, if one of these skills has just answered it."""
+        request, result = self.last_request, self.last_result
+        is_answered = request and result and not result.is_question and request.skill in skills
+        return request.arguments if request and is_answered else None
 
     def say(self, key: str, /, **facts: object) -> str:
         """The wording called `key` in the current mode, with the facts filled in."""

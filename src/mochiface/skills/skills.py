@@ -110,7 +110,7 @@ class Skills:
         if skill.name != "repeat":
             until_ms = self.context.runtime.loop.now_ms() + QUESTION_SECONDS * 1000
             self._question = Question(request, result.asks, until_ms) if result.asks else None
-            self.context.last_result = result
+            self.context.last_result, self.context.last_request = result, request
         self._show_note(result)
         return result
 

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import cast
 
 from mochiface.skills.spoken_numbers import in_figures
 
 # Not from `calendar`, whose names follow the machine's locale.
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september")
-MONTHS += ("october", "november", "december")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 
 _NEAR = {"today": 0, "tonight": 0, "now": 0, "tomorrow": 1, "yesterday": -1}
 _NEAR |= {"day after tomorrow": 2, "day before yesterday": -2}
@@ -35,7 +38,13 @@ _MONTH = f"(?:{'|'.join(MONTHS)}|sept|{'|'.join(month[:3] for month in MONTHS)})
 _NTH = r"(\d{1,2})(?:st|nd|rd|th)?"
 _SPAN = rf"(\d{{1,5}}|an?) ({'|'.join(_SPANS)})s?"
 _YEAR = r"(?: (?:in |of )?(\d{4}|(?:1[5-9]|20) \d\d|(?:this|next|last) year))?"
+_LAST_WORD = re.compile(
+    rf"\d|day|\b(?:tomorrow|tonight|now|ago|time|week|month|year|eve|xmas|fool|{_MONTH}\b)|{HOLIDAY}|valentine"
+)
+_AFTER_A_DAY = ("at", "to", "in", "that", "fall", "on", "be")
 _MOST_WORDS = 9
+# A sentence with more numbers and day words than this is not searched, which bounds the work.
+_MOST_ENDS = 16
 _LEAP_YEARS_APART = 8
 
 
@@ -54,17 +63,27 @@ def read_day(text: str, today: date, *, past: bool = False) -> date | None:
 
 
 def find_day(text: str, today: date, *, past: bool = False) -> tuple[date, str] | None:
-    """The longest run of words that names a day, and the text without it or its "on" or "for"."""
+    """The day that a sentence names, and the sentence without it or its "on" or "for"."""
+    named, rest = split_day(text, today) or ("", "")
+    day = read_day(named, today, past=past)
+    return (day, rest) if day else None
+
+
+def split_day(text: str, today: date) -> tuple[str, str] | None:
+    """The longest run of words that names a day, and the other words."""
     words = text.split()
+    ends = [at for at, word in enumerate(words, 1) if _LAST_WORD.search(in_figures(f"the {word}"))]
+    if len(ends) > _MOST_ENDS:
+        return None
     for length in range(min(_MOST_WORDS, len(words)), 0, -1):
-        for at in range(len(words) - length + 1):
-            if day := read_day(" ".join(words[at : at + length]), today, past=past):
-                after = words[at + length :]
-                # "The 30th" is a day, but not in "the 30th of February" or "the 2nd timer".
-                if not re.search(r"\d(?:st|nd|rd|th)$", in_figures(" ".join(words[: at + length]))):
-                    return day, " ".join(words[:at] + after)
-                if length > 1 and (not after or after[0].lower() in ("at", "to", "in", "that")):
-                    return day, " ".join(words[:at] + after)
+        for end in (end for end in ends if end >= length):
+            named, after = " ".join(words[end - length : end]), words[end:]
+            if not read_day(named, today):
+                continue
+            # "The 30th" is a day, but not in "the 30th of February" or "the 2nd timer".
+            is_bare = re.fullmatch(r"(?:on |for )?(?:the )?\d+[a-z]{2}", in_figures(named))
+            if not is_bare or (length > 1 and (not after or after[0].lower() in _AFTER_A_DAY)):
+                return named, " ".join(words[: end - length] + after)
     return None
 
 
@@ -119,7 +138,7 @@ def _counted(words: str, today: date, past: bool) -> date | None:
 
     count = sign * (int(found[1]) if found[1].isdecimal() else 1)
     months, days = _SPANS[found[2]]
-    return start + relativedelta(months=months * count, days=days * count)
+    return cast(date, start + relativedelta(months=months * count, days=days * count))
 
 
 def _calendar_day(words: str, today: date, past: bool) -> date | None:
@@ -181,5 +200,5 @@ def _holiday(name: str, year: int) -> date:
             return date(year, month, day)
     for pattern, days in _DAYS_FROM_EASTER.items():
         if re.fullmatch(pattern, name):
-            return easter(year) + timedelta(days)
-    return date(year, 11, 1) + relativedelta(weekday=TH(4))
+            return cast(date, easter(year)) + timedelta(days)
+    return cast(date, date(year, 11, 1) + relativedelta(weekday=TH(4)))

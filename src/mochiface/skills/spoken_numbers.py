@@ -19,9 +19,11 @@ _SCALES |= {"billion": 10**9, "trillion": 10**12}
 _SCALE = "|".join(_SCALES)
 _WORD = rf"(?:{'|'.join(_DIGITS)}|{_TEENS}|{_TENS}|hundred|thousand|million|billion)\b"
 _MOST_WORDS = 24
-_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_PLACES += ("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth")
-_PLACES += ("seventeenth", "eighteenth", "nineteenth", "twentieth")
+_PLACES = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
+    *("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth"),
+    *("seventeenth", "eighteenth", "nineteenth", "twentieth"),
+)
 _ORDINALS = {word: at for at, word in enumerate(_PLACES, 1)} | {"thirtieth": 30, "hundredth": 100}
 _PARTS = {"half": 2, "halve": 2, "quarter": 4} | {w: n for w, n in _ORDINALS.items() if n > 2}
 _PART = "|".join(_PARTS)

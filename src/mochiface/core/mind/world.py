@@ -17,7 +17,7 @@ _MINUTE_MS = 60_000
 _DAY_MS = 24 * 3_600_000
 
 # The glyph for each range of WMO weather codes.
-_SKIES = (
+SKIES = (
     (0, 1, "sun"),
     (2, 3, "cloud"),
     (45, 48, "fog"),
@@ -102,7 +102,7 @@ class World:
                 values["temperature"] = f"{(degrees * 9 // 5 + 128 >> 8) + 32}°F"
             else:
                 values["temperature"] = f"{degrees + 128 >> 8}°C"
-            for first, last, sky in _SKIES:
+            for first, last, sky in SKIES:
                 if first <= code <= last:
                     values["sky"] = glyphs[sky]
             due_ms = min(due_ms, self.weather_until_ms)
