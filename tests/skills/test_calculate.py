@@ -101,6 +101,7 @@ def test_a_tool_call_is_never_run_as_code(rig, tmp_path):
 
 def test_numbers_that_are_no_sum_are_left_alone(rig):
     others = ["what is 9/11", "what's 1984", "4/4/2027", "half six", "8 out of 10", "give me a tip"]
+    others += ["7-30."]
     assert [rig.understand(said) for said in others] == [None] * len(others)
 
 

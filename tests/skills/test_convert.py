@@ -39,6 +39,10 @@ def test_units_as_people_say_them(rig):
     assert answers == {said: f"{answer}." for said, answer in ANSWERS.items()}
 
 
+def test_the_face_gets_a_short_answer(rig):
+    assert rig.ask("350 F in C").note == "about 177°C"
+
+
 def test_each_unit_converts_to_its_kind_and_back():
     first = {}
     for unit in set(units().values()):

@@ -63,6 +63,17 @@ def test_a_follow_up_changes_the_day_or_the_place(in_leeds):
     assert in_leeds.ask("what's the weather there").text.endswith("in Tokyo.")
 
 
+def test_a_robot_with_no_words_shows_the_gist(in_leeds):
+    wanted = {
+        "weather tomorrow": "7 to 14° rain",
+        "will it rain tomorrow": "rain 80%",
+        "will it snow this weekend": "no snow, snow ahead",
+        "forecast for next week": "7 to 14°, no rain",
+        "how windy is it": "19 km/h",
+    }
+    assert {said: in_leeds.ask(said).note for said in wanted} == wanted
+
+
 def test_the_users_units_are_used(in_leeds):
     in_leeds.context.send("settings", units="fahrenheit")
     assert in_leeds.ask("weather").note == "53°F clear"

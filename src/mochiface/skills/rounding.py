@@ -4,6 +4,11 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 _DECIMAL = Context(prec=40, rounding=ROUND_HALF_UP)
+_BRIEFER = {"minus ": "-", " times 10 to the power of ": "e", " percent": "%"}
+_BRIEFER |= {" degrees Celsius": "°C", " degrees Fahrenheit": "°F", "$": "", "€": "", "£": ""}
+_BRIEFER |= {"kilometers per hour": "km/h", "miles per hour": "mph", "kilometers": "km"}
+_BRIEFER |= {"centimeters": "cm", "milliliters": "ml", "kilograms": "kg", "fluid ounces": "fl oz"}
+_BRIEFER |= {"liters per 100 km": "l/100 km", " minutes": " min", " and ": " "}
 _MOST_WHOLE_DIGITS = 15
 _MOST_LEADING_ZEROS = 6
 
@@ -44,9 +49,8 @@ def counted(number: object, noun: str) -> str:
 
 
 def in_brief(said: str) -> str:
-    """The same figures, short enough for the face."""
-    shorter = {"about ": "~", "minus ": "-", " times 10 to the power of ": "e", " percent": "%"}
-    for words, sign in shorter.items():
+    """The same figures for the face, whose font has no signs for currencies."""
+    for words, sign in _BRIEFER.items():
         said = said.replace(words, sign)
     return said
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
@@ -12,7 +12,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Result
 from mochiface.skills.local_time import say_time
-from mochiface.skills.rounding import counted
+from mochiface.skills.rounding import counted, in_brief
 from mochiface.skills.spoken_times import say_clock
 from mochiface.skills.weather_periods import Period, day_name
 
@@ -37,6 +37,18 @@ def sky_of(code: int) -> str:
     return next((sky for first, last, sky in SKIES if first <= code <= last), "")
 
 
+def _brings(hour: "Conditions", kind: str) -> bool:
+    sky = sky_of(hour.code)
+    if kind != "rain":
+        return sky == kind
+    return sky != "snow" and (sky in _WET or (hour.chance or 0) >= _LIKELY)
+
+
+def _joined(results: list[Result]) -> Result:
+    note = ", ".join(each.note or "" for each in results)
+    return Result(" ".join(each.text for each in results), note=note)
+
+
 @dataclass(frozen=True)
 class Reporter:
     """`where` is as in " in Leeds", or empty for here."""
@@ -54,7 +66,7 @@ class Reporter:
 
     def now(self, now: "Conditions", topic: Topic) -> Result:
         if topic in ("wind", "humidity"):
-            return Result(self._air([now], topic, f"now{self.where}"))
+            return self._air([now], topic, f"now{self.where}")
         result = self.reading(now.celsius, now.code)
         feels = now.celsius if now.feels_celsius is None else now.feels_celsius
         if abs(feels - now.celsius) < _FEELS_APART_CELSIUS:
@@ -65,52 +77,53 @@ class Reporter:
     def ahead(self, forecast: "Forecast", period: Period, topic: Topic) -> Result:
         if topic in ("sunrise", "sunset"):
             return self._sun(forecast, period, topic)
+        if topic in ("wind", "humidity"):
+            hours = self._hours(forecast, period).values()
+            return self._air(list(hours), topic, period.name + self.where)
         days = period.days(forecast.time.date())
         if len(days) > 2:
-            return Result(self._outlook(forecast, period, topic))
+            return self._outlook(forecast, period, topic)
         parts = days if len(days) == 2 else [period]
-        return Result(" ".join(self._one(forecast, part, topic) for part in parts))
+        return _joined([self._one(forecast, part, topic) for part in parts])
 
-    def _one(self, forecast: "Forecast", period: Period, topic: Topic) -> str:
-        say, when = self.context.say, period.name + self.where
-        hours = self._hours(forecast, period)
-        if topic in ("wind", "humidity"):
-            return self._air(list(hours.values()), topic, when)
+    def _one(self, forecast: "Forecast", period: Period, topic: Topic) -> Result:
+        when, hours = period.name + self.where, self._hours(forecast, period)
         if topic in ("rain", "umbrella"):
             return self._rain(forecast, list(hours), topic, when)
         skies = [sky_of(hour.code) for hour in hours.values()]
         if topic != "general":
-            key = "weather.expected" if topic in skies else "weather.not_expected"
-            return say(key, kind=topic, when=when)
+            return self._expect(topic, when, is_coming=topic in skies)
         waking = [sky for at, sky in zip(hours, skies, strict=True) if at.hour >= 7]
         skies = waking if len(skies) > 12 and waking else skies
         usual = Counter(skies).most_common(1)[0][0]
         wet = next((sky for sky in _WET if sky in skies), usual)
         sky = _AHEAD.get(usual, "unsettled") + (f" with some {wet}" if wet != usual else "")
-        return say("weather.forecast", when=when, sky=sky, range=self._range(forecast, period))
+        said, shown = self._range(forecast, period)
+        text = self.context.say("weather.forecast", when=when, sky=sky, range=said)
+        return Result(text, note=f"{shown} {wet}".strip())
 
-    def _outlook(self, forecast: "Forecast", period: Period, topic: Topic) -> str:
+    def _outlook(self, forecast: "Forecast", period: Period, topic: Topic) -> Result:
         """For several days, in a sentence or two."""
-        say, when = self.context.say, period.name + self.where
-        hours = self._hours(forecast, period)
-        if topic in ("wind", "humidity"):
-            return self._air(list(hours.values()), topic, when)
+        when, hours = period.name + self.where, self._hours(forecast, period)
         kinds = [topic] if topic in ("snow", "thunder", "fog") else ["rain", "snow"]
-        texts = []
+        results = []
         for kind in kinds:
-            skies = ("rain", "drizzle", "thunder") if kind == "rain" else (kind,)
-            days = {at.date(): None for at, hour in hours.items() if sky_of(hour.code) in skies}
-            names = [day_name(day, forecast.time.date()) for day in days]
-            if names:
+            days = sorted({at.date() for at, hour in hours.items() if _brings(hour, kind)})
+            if names := [day_name(day, forecast.time.date()) for day in days]:
                 said = f"on {len(names)} of those days" if len(names) > 4 else listed(names)
                 said = re.sub("(?<=.) on ", " ", said) + self.where * (topic != "general")
-                texts.append(say("weather.expected", kind=kind, when=said))
-        if topic != "general" and not texts:
-            return say("weather.not_expected", kind=kinds[0], when=when)
-        texts = texts or [say("weather.not_expected", kind="rain", when="then")]
-        if topic == "general":
-            texts.insert(0, say("weather.range", when=when, range=self._range(forecast, period)))
-        return " ".join(texts)
+                result = self._expect(kind, said, is_coming=True)
+                results.append(replace(result, note=f"{kind} {counted(len(days), 'day')}"))
+        if topic != "general":
+            return _joined(results or [self._expect(kinds[0], when, is_coming=False)])
+        said, shown = self._range(forecast, period)
+        warmth = Result(self.context.say("weather.range", when=when, range=said), note=shown)
+        return _joined([warmth, *(results or [self._expect("rain", "then", is_coming=False)])])
+
+    def _expect(self, kind: str, when: str, *, is_coming: bool) -> Result:
+        key = "weather.expected" if is_coming else "weather.not_expected"
+        note = f"{kind} ahead" if is_coming else f"no {kind}"
+        return Result(self.context.say(key, kind=kind, when=when), note=note)
 
     def _hours(self, forecast: "Forecast", period: Period) -> dict[datetime, "Conditions"]:
         """Those that are still to come. A period with any of them missing has no forecast."""
@@ -120,15 +133,18 @@ class Reporter:
             raise MochifaceError(self.context.say("weather.out_of_range"))
         return {at: forecast.hours[at] for at in wanted}
 
-    def _range(self, forecast: "Forecast", period: Period) -> str:
-        """Over the whole period, so that today's high is the same all day."""
+    def _range(self, forecast: "Forecast", period: Period) -> tuple[str, str]:
+        """To say and to show. It is over the whole period, so today's high is the same all day."""
         all_celsius = [
             h.celsius for at, h in forecast.hours.items() if period.start <= at < period.end
         ]
         low, high = self._degrees(min(all_celsius)), self._degrees(max(all_celsius))
-        return high if low == high else f"from {low.rpartition(' ')[0]} to {high}"
+        said = high if low == high else f"from {low.rpartition(' ')[0]} to {high}"
+        return said, in_brief(re.sub(" degrees?", "°", said.removeprefix("from ")))
 
-    def _rain(self, forecast: "Forecast", starts: list[datetime], topic: Topic, when: str) -> str:
+    def _rain(
+        self, forecast: "Forecast", starts: list[datetime], topic: Topic, when: str
+    ) -> Result:
         say = self.context.say
         # An hour's chance is given at its end.
         ends = {at: forecast.hours.get(at + _HOUR, forecast.hours[at]) for at in starts}
@@ -137,7 +153,7 @@ class Reporter:
         chances = [hour.chance for hour in ends.values() if hour.chance is not None]
         kind = "snow" if set(skies.values()) & set(_WET) == {"snow"} else "rain"
         if not wet:
-            text = say("weather.not_expected", kind="rain", when=when)
+            result = self._expect("rain", when, is_coming=False)
         else:
             if 1 < len(starts) > (wet[-1] - wet[0]) // _HOUR + 1:
                 first, last = say_clock(wet[0].time()), say_clock((wet[-1] + _HOUR).time())
@@ -145,13 +161,15 @@ class Reporter:
             if chances:
                 key = "weather.likely" if max(chances) >= _LIKELY else "weather.possible"
                 text = say(key, kind=kind, when=when, chance=round(max(chances)))
+                result = Result(text, note=f"{kind} {round(max(chances))}%")
             else:
-                text = say("weather.expected", kind=kind, when=when)
+                result = self._expect(kind, when, is_coming=True)
         if topic == "umbrella":
-            return f"{say('weather.umbrella' if wet else 'weather.no_umbrella')} {text}"
-        return text
+            advice = say("weather.umbrella" if wet else "weather.no_umbrella")
+            return replace(result, text=f"{advice} {result.text}")
+        return result
 
-    def _air(self, hours: list["Conditions"], topic: Topic, when: str) -> str:
+    def _air(self, hours: list["Conditions"], topic: Topic, when: str) -> Result:
         values = [hour.wind if topic == "wind" else hour.humidity for hour in hours]
         if not (known := [value for value in values if value is not None]):
             raise MochifaceError(self.context.say("weather.out_of_range"))
@@ -160,7 +178,8 @@ class Reporter:
             scale, unit = _KM_IN_A_MILE, "miles per hour"
         low, high = round(min(known) / scale), round(max(known) / scale)
         amount = f"{high} {unit}" if low == high else f"{low} to {high} {unit}"
-        return self.context.say(f"weather.{topic}", when=when, amount=amount)
+        text = self.context.say(f"weather.{topic}", when=when, amount=amount)
+        return Result(text, note=in_brief(amount))
 
     def _sun(self, forecast: "Forecast", period: Period, topic: Topic) -> Result:
         day = period.start.date()
@@ -170,7 +189,7 @@ class Reporter:
         when = day_name(day, forecast.time.date()) + self.where
         # In a polar day or night the service gives midnights.
         if rise.time() == sets.time():
-            return Result(self.context.say("weather.not_expected", kind=topic, when=when))
+            return self._expect(topic, when, is_coming=False)
         said = say_time(self.context, (rise if topic == "sunrise" else sets).time())
         return Result(self.context.say("weather.sun", event=topic, when=when, time=said), note=said)
 

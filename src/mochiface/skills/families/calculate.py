@@ -27,6 +27,8 @@ _NO_SUM = r"9/11|24/7|20/20|50/50|7 - 11|\d+ / \d+ / \d{4}|(?:.* )?0\d.*|\d{3} -
 
 # Alone, "half six" or "8 out of 10" is more likely the answer to some question.
 _REPLY = rf"(?:half )?{NUMBER}(?: (?:and|out of) {NUMBER})?"
+# As a speech recogniser may write "seven thirty".
+_TIME_OF_DAY = r"(?:[1-9]|1[0-2])-[1-5][05]\.?"
 _FIGURES = r"(?=.*\d.* [+*^] .*\d)[-+*/^().,:\d ]+"
 _NEXT_STEP = (
     r"(?:that |then )?(plus|minus|times|add|subtract|(?:divide|multiply)d?|multiplied|[+*/])"
@@ -73,6 +75,8 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
         further = f"{last['expression']} then {step[1]} {step[2]}"
         return {"expression": further} if _is_sum(read_sum(further)) else None
     if re.fullmatch(_NO_SUM, expression):
+        return None
+    if re.fullmatch(_TIME_OF_DAY, heard.text.strip()):
         return None
     if re.fullmatch(_REPLY, words) and not re.search(r"\d/\d", heard.text):
         return None

@@ -197,8 +197,7 @@ def _answer(context: Context, source: Measure, target: Measure, ingredient: str)
     answer = about + " ".join(larger + last)
     said = " ".join(_amount(_as_given(amount), unit, is_us) for amount, unit in parts)
     said += f" of {ingredient}" * bool(ingredient)
-    note = in_brief(answer.replace(" degrees ", "°").replace("elsius", "").replace("ahrenheit", ""))
-    return Result(context.say("convert.is", quantity=said, answer=answer), note=note)
+    return Result(context.say("convert.is", quantity=said, answer=answer), note=in_brief(answer))
 
 
 def _as_given(amount: Fraction) -> str:

@@ -138,7 +138,8 @@ def date_length(
     if month:
         name, days = f"{MONTHS[month - 1].title()} {year}", calendar.monthrange(year, month)[1]
         return Result(context.say("date.length", month=name, days=days), note=f"{days} days")
-    return Result(context.say("date.leap" if calendar.isleap(year) else "date.not_leap", year=year))
+    key, note = ("leap", "366 days") if calendar.isleap(year) else ("not_leap", "365 days")
+    return Result(context.say(f"date.{key}", year=year), note=note)
 
 
 def _span(first: dt.date, last: dt.date, unit: str) -> str:

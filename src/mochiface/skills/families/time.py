@@ -20,6 +20,7 @@ from mochiface.skills.local_time import (
     with_caveat,
     zone_of,
 )
+from mochiface.skills.rounding import in_brief
 from mochiface.skills.spoken_days import WEEKDAYS
 from mochiface.skills.spoken_places import (
     FOLLOW_UP,
@@ -144,7 +145,8 @@ def time_until(context: Context, at: TimeOfDay) -> Result:
     )
     then = next(moment for moment in moments if moment > now)
     wait = say_duration((then - now).total_seconds())
-    return Result(context.say("time.until", duration=wait, time=say_time(context, then.time())))
+    text = context.say("time.until", duration=wait, time=say_time(context, then.time()))
+    return Result(text, note=in_brief(wait))
 
 
 def _said(context: Context, then: datetime, zone: Zone | None, now: datetime) -> str:

@@ -20,6 +20,7 @@ from mochiface.skills.local_time import (
     with_caveat,
     zone_of,
 )
+from mochiface.skills.rounding import in_brief
 from mochiface.skills.spoken_places import (
     HERE,
     place_named,
@@ -120,12 +121,14 @@ def time_zone(context: Context, place: PlaceName = "", other: PlaceName = "") ->
     name, compared = name_of(zone) or "this place", name_of(base) or "here"
     if not zone and not base:
         offset = f", {_ahead(there, now.astimezone(UTC))} UTC" if there.utcoffset() else ""
-        return Result(context.say("time.zone", zone=f"{there.tzname()}{offset}"))
+        text = context.say("time.zone", zone=f"{there.tzname()}{offset}")
+        return Result(text, note=there.tzname())
     offset = _ahead(there, in_zone(now, base))
     # Zones with no abbreviation in common use are named by their offset, as in "+04".
     name += f", on {there.tzname()}," if not other and str(there.tzname()).isalpha() else ""
     text = context.say("time.difference", place=name, offset=f"{offset} {compared}")
-    return Result(with_caveat(context, text, zone, base))
+    note = in_brief(offset).removesuffix(" of").replace("on the same time as", "same time")
+    return Result(with_caveat(context, text, zone, base), note=note)
 
 
 def _ahead(one: datetime, other: datetime) -> str:
