@@ -116,9 +116,9 @@ class Values:
                 # On and off can speak for only one of them.
                 true, false = true.replace(f"{_ON}|", ""), false.replace(f"|{_OFF}", "")
             # False first, since "on" may be a preposition: "turn off the lamp on the desk".
-            for way, value in ((false, False), (true, True)):
+            for way, flag in ((false, False), (true, True)):
                 while match := _search(way, words):
-                    words = taken(name, match, found.get(name, value))
+                    words = taken(name, match, found.get(name, flag))
         return found, words
 
 
