@@ -20,7 +20,7 @@ _AGAIN = r"(?:again|1 more time|once more|once again|over)"
     ],
     needs=(
         r"\b(?:rep\w+|again|more|said|say\w*|hear\w*|catch|miss\w*|pardon|last|restate|reiterate|"
-        r"told|was that|words)\b"
+        r"told|was that|over|words)\b"
     ),
     is_tool=False,
 )

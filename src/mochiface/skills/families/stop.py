@@ -2,7 +2,7 @@
 
 from mochiface.skills.declaration import Result, skill
 
-_HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget)"
+_HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget|discard)"
 _WHAT = (
     r"(?:it|that|this|everything|talking|speaking|listening|(?:right )?there|about (?:it|that)|"
     r"(?:what|whatever) (?:youre|you are|you were) doing|what i (?:just )?(?:said|asked)|"
@@ -13,7 +13,7 @@ _WHAT = (
 @skill(
     examples=["stop"],
     patterns=[
-        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end)|{_HALT} {_WHAT}",
+        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap)|{_HALT} {_WHAT}",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
         r"(?:be |keep )?(?:quiet|silent)|silence|shut up|zip it|shush|hush|shh+",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
@@ -21,7 +21,8 @@ _WHAT = (
     needs=(
         r"\b(?:stop|cancel|abort|halt|quit|cease|end|terminate|scra[pt]\w*|drop|disregard|ignore|"
         r"forget|mind|nevermind|quiet|silen\w+|shut|hush|shush|enough|dont|do not|no more|"
-        r"no longer|it off|rescind|retract|revoke|nix|cut|skip|pause|undo|leave|discontinue)\b"
+        r"no longer|it off|rescind|retract|revoke|nix|"
+        r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|not|cut|skip|pause|undo|leave|discontinue)\b"
     ),
     is_tool=False,
 )

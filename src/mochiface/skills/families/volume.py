@@ -30,13 +30,13 @@ _TOO = r"(?:youre |you are |its |it is |thats )?(?:way |a bit |much |far )?too"
 _UP = r"(?:turn up|raise|increase|boost|pump up|crank up)"
 _DOWN = r"(?:turn down|lower|decrease|reduce)"
 _ABOUT_SOUND = (
-    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear|decibels?|noisy|shout\w*|"
+    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w*|decibels?|noisy|shout\w*|"
     r"yell\w*|whisper\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
 )
 # Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
 _DIRECTIONS = (
     (r"(?:too|so|very|that|less|not as|bit) (?:loud|noisy|high)(?:ly)?\b|shout|yell|ears", False),
-    (r"(?:too|so|very) (?:quiet|soft|low|faint)(?:ly)?\b|\bhear\b|whispering", True),
+    (r"(?:too|so|very) (?:quiet|soft|low|faint)(?:ly)?\b|\bhear(?:ing)?\b|whispering", True),
     (r"\b(?:down|lower\w*|decrease\w*|reduce\w*|quiet\w*|soft\w*|less|drop)\b", False),
     (r"\b(?:up|raise\w*|increase\w*|loud\w*|higher|boost|more|amplify)\b", True),
 )
