@@ -25,6 +25,17 @@ def wordings_for(key: str, own: Mapping[str, Sequence[str]] | None) -> Sequence[
     return (own or {}).get(key) or (plain_wordings()[key],)
 
 
+def filled(wording: str, facts: Mapping[str, object]) -> str:
+    """A fact that starts a sentence gets a capital."""
+
+    def fact(found: re.Match[str]) -> str:
+        text = str(facts[found[1]])
+        is_first = not found.start() or wording.endswith((". ", "! ", "? "), 0, found.start())
+        return text[:1].upper() + text[1:] if is_first else text
+
+    return _PLACEHOLDER.sub(fact, wording)
+
+
 def check_wordings(wordings: Mapping[str, Sequence[str]]) -> None:
     """Each must have the placeholders of the plain one and no others, so that no fact is lost."""
     for key, choices in wordings.items():

@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.wordings import wordings_for
+from mochiface.packs.wordings import filled, wordings_for
 from mochiface.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -70,8 +70,7 @@ class Context:
         fresh = [each for each in choices if each != self._last_wordings.get(key)]
         # Not `self.random`, or a seeded die would fall differently in each mode.
         wording = self._last_wordings[key] = Random().choice(fresh or choices)
-        text = wording.format_map(facts)
-        return text[:1].upper() + text[1:]
+        return filled(wording, facts)
 
     def send(self, event: str, /, **fields: Any) -> None:
         """Waits until the robot has taken an event, and raises if it would not."""
