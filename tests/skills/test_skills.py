@@ -136,7 +136,7 @@ def test_a_wording_that_would_lose_a_fact_is_refused_on_loading(home, write, wor
 
 
 def test_wordings_travel_in_a_modes_zip(packs, home, tmp_path):
-    write_mode_zip(packs, "marvin", tmp_path / "marvin.zip")
+    write_mode_zip(home, "marvin", tmp_path / "marvin.zip")
     import_mode(home, tmp_path / "marvin.zip", name="paranoid")
     wordings = load_packs(home).entries["mode"]["paranoid"].spec.wordings
     assert wordings["volume.set"] == packs.entries["mode"]["marvin"].spec.wordings["volume.set"]

@@ -21,7 +21,7 @@ _SURE_UNABLE = 0.7
 _ALIKE = 0.68
 _VERY_ALIKE = 0.8
 # "Go to bed" is a good answer to "What shall I remind you to do?".
-_MAY_BE_ANSWERS = ("sleep", "perform", "mode")
+_MAY_BE_ANSWERS = ("sleep", "perform", "mode", "weather", "chance")
 _NO_ANSWER = re.compile(r"no|nope|no thanks|nothing|none|neither|i dont know|it doesnt matter")
 
 

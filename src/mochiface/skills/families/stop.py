@@ -13,7 +13,8 @@ _WHAT = (
 @skill(
     examples=["stop"],
     patterns=[
-        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap)|{_HALT} {_WHAT}",
+        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
+        rf"{_HALT} {_WHAT}",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
         r"(?:be |keep )?(?:quiet|silent)|silence|shut up|zip it|shush|hush|shh+",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
@@ -22,7 +23,8 @@ _WHAT = (
         r"\b(?:stop|cancel|abort|halt|quit|cease|end|terminate|scra[pt]\w*|drop|disregard|ignore|"
         r"forget|mind|nevermind|quiet|silen\w+|shut|hush|shush|enough|dont|do not|no more|"
         r"no longer|it off|rescind|retract|revoke|nix|"
-        r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|not|cut|skip|pause|undo|leave|discontinue)\b"
+        r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|not|"
+        r"cut|skip|pause|undo|leave|discontinue)\b"
     ),
     is_tool=False,
 )
