@@ -13,7 +13,7 @@ _WHAT = (
 @skill(
     examples=["stop"],
     patterns=[
-        rf"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
+        r"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
         rf"{_HALT} {_WHAT}",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
         r"(?:be |keep )?(?:quiet|silent)|silence|shut up|zip it|shush|hush|shh+",
