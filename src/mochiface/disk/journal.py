@@ -87,7 +87,7 @@ def _written(path: Path, home: Path) -> str:
 def _merge(kept: Path, place: Path, folder: Path) -> None:
     """Moves what is kept to its place, or beside whatever else has been put there since."""
     with suppress(NotADirectoryError):
-        remove(place.with_name(folder.name))
+        remove(_draft_of_copy(place, folder))
     if not os.path.lexists(kept):
         return
     if not os.path.lexists(place):
@@ -113,9 +113,14 @@ def _move(source: Path, target: Path, folder: Path) -> None:
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        _copy(source, target, target.with_name(folder.name))
+        _copy(source, target, _draft_of_copy(target, folder))
         if not source.is_relative_to(folder):
             remove(source)
+
+
+def _draft_of_copy(target: Path, folder: Path) -> Path:
+    """Named after the draft folder, so that `settle` can find it."""
+    return target.with_name(f".copy_{folder.name[1:]}")
 
 
 def _copy(source: Path, target: Path, draft: Path) -> None:
@@ -127,5 +132,6 @@ def _copy(source: Path, target: Path, draft: Path) -> None:
             shutil.copy2(source, draft, follow_symlinks=False)
         flush(draft)
         draft.rename(target)
-    finally:
+    except BaseException:
         remove(draft)
+        raise

@@ -19,7 +19,7 @@ _MAX_NAME_BYTES = 200
 _LETTER = r"a-z0-9\x80-\U0010ffff"
 _NAME = re.compile(rf"[{_LETTER}_-]+")
 _GAP = re.compile(rf"[^{_LETTER}-]+")
-_PLAIN_ASCII = re.compile(r"[a-z0-9_/-]+")
+_ASCII_NAME = re.compile(r"_*[a-z0-9-][a-z0-9_-]*")
 
 
 def name_from_file(stem: str) -> str:
@@ -32,7 +32,7 @@ def spelled_as_name(text: str) -> str:
     if not text.isascii():
         text = "".join(map(_kept, unicodedata.normalize("NFKC", text)))
     # Turkish İ gains a second dot in lower case.
-    text = unicodedata.normalize("NFC", text.lower().replace("i\u0307", "i"))
+    text = unicodedata.normalize("NFC", re.sub("i\u0307+", "i", text.lower()))
     return text if _NAME.fullmatch(text) else _GAP.sub("_", text).strip("_")
 
 
@@ -97,13 +97,20 @@ class NameIndex:
         name = unicodedata.normalize("NFC", reference)
         if name in self._known:
             return [name]
-        is_plain = _PLAIN_ASCII.fullmatch(name) and name.strip("_/")
-        return self._by_ascii.get(_ascii_remains(name), []) if is_plain else []
+        return [
+            known
+            for known in self._by_ascii.get(_ascii_remains(name), ())
+            if all(map(_can_stand_for, name.split("/"), known.split("/")))
+        ]
 
     def find(self, reference: str) -> str | None:
         """None unless it can mean only one."""
         matches = self.matches(reference)
         return matches[0] if len(matches) == 1 else None
+
+
+def _can_stand_for(part: str, known: str) -> bool:
+    return part == known or bool(_ASCII_NAME.fullmatch(part) and not known.isascii())
 
 
 def _ascii_remains(name: str) -> str:

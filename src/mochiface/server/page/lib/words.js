@@ -20,7 +20,7 @@ export function asName(text) {
     .normalize("NFKC")
     .replace(/(?!\p{ASCII})[\p{P}\p{Z}\p{Cc}\p{Cf}\p{Cs}]|\ufe0e|\ufe0f/gu, "")
     .toLowerCase()
-    .replaceAll("i\u0307", "i")
+    .replace(/i\u0307+/g, "i")
     .normalize("NFC");
   const isName = /^[a-z0-9_\P{ASCII}-]+$/u.test(lower);
   const name = isName ? lower : lower.replace(/[^a-z0-9\P{ASCII}-]+/gu, "_").replace(/^_|_$/g, "");
