@@ -62,6 +62,8 @@ def _integer(low: int, high: int) -> Rule:
 def _config(console: Console) -> dict[str, Any]:
     try:
         return dict(__import__("config").__dict__)
+    except MemoryError:
+        raise
     except Exception as error:
         # The error's own words could quote a password that lacks its quotation marks.
         traceback = io.StringIO()

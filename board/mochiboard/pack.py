@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import gc
 import json
 import struct
@@ -11,6 +12,7 @@ from mochiface.core.model.animations import Animation, Key, Mark, Motion
 from mochiface.core.model.frames import Glyph, Part
 from mochiface.core.model.library import Library
 from mochiface.core.model.modes import Mode, Preset, Reaction
+from mochiface.core.model.notes import MISSING_LETTER
 from mochiface.core.model.sounds import Take
 from mochiface.core.model.themes import StateLook, Theme
 
@@ -42,13 +44,14 @@ class Pack:
     def __init__(self, path: str) -> None:
         self._file = open(path, "rb")  # noqa: SIM115
         self._glyphs: dict[int, Glyph] = {}
-        contents = self.record(struct.unpack("<I", self.read(0, 4))[0])
+        contents = self.record(self.number(0))
         self.mode: str = contents["mode"]
         self.settings: dict[str, Any] = contents["settings"]
-        tables: dict[str, Any] = {k: _Table(self, v) for k, v in contents["indexes"].items()}
+        tables: dict[str, Any] = {k: _Table(self, *v) for k, v in contents["indexes"].items()}
         self.emoji = tables.pop("emoji")
         tables["modes"].is_bulky = True
-        self.library = Library(**tables)
+        self._letters = tables.pop("letters")
+        self.library = Library(letters=self._letter, **tables)
         self._tables = list(tables.values())
         # Nothing depends on which object a letter is, and a long text has many.
         tables["font"].keeps = self.emoji.keeps = False
@@ -57,9 +60,14 @@ class Pack:
         self._file.seek(offset)
         return self._file.read(size)
 
+    def number(self, offset: int) -> int:
+        return int.from_bytes(self.read(offset, 4), "little")
+
+    def data(self, offset: int) -> bytes:
+        return self._file.read(self.number(offset))
+
     def record(self, offset: int) -> Any:
-        size = struct.unpack("<I", self.read(offset, 4))[0]
-        return self._built(json.loads(self._file.read(size)))
+        return self._built(json.loads(self.data(offset)))
 
     def forget(self) -> None:
         for table in self._tables:
@@ -76,14 +84,19 @@ class Pack:
                 if item not in in_use and not any(m in worn for m in getattr(item, "marks", ())):
                     del table.decoded[name]
 
+    def _letter(self, letter: str, size: int) -> Any:
+        """One that was not exported is drawn as the sign for a missing letter."""
+        columns = self._letters.entry(str(size) + letter)
+        return self._letter(MISSING_LETTER, size) if columns is None else columns
+
     def _built(self, value: Any) -> Any:
         if isinstance(value, list):
             return tuple(self._built(item) for item in value)
         if not isinstance(value, dict):
             return value
         kind = value.pop("$", None)
-        if kind == "Record":
-            return self.record(value["offset"])
+        if isinstance(kind, int):
+            return self.record(kind)
         if kind == "Keys":
             return _Keys(self, **value)
         if kind == "Glyph":
@@ -100,15 +113,15 @@ class _Table:
 
     keeps, is_bulky = True, False
 
-    def __init__(self, pack: Pack, index: str) -> None:
-        self._pack, self._index = pack, index.encode()
+    def __init__(self, pack: Pack, offset: int, slots: int) -> None:
+        self._pack, self._offset, self._slots = pack, offset, slots
         self.decoded: dict[str, Any] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return (entry.split("\t")[0] for entry in self._index.decode().split("\n")[1:-1])
+        return (e.split(b"\n")[0].decode() for e in map(self._slot, range(self._slots)) if e)
 
     def __contains__(self, name: str | None) -> bool:
-        return bool(self._offset(name))
+        return name in self.decoded or bool(self.entry(name))
 
     def __getitem__(self, name: str) -> Any:
         item = self.get(name)
@@ -117,22 +130,28 @@ class _Table:
         return item
 
     def get(self, name: str, default: object = None) -> Any:
-        if name in self.decoded or not (offset := self._offset(name)):
+        if name in self.decoded or not (offset := self.entry(name)):
             return self.decoded.get(name, default)
         if self.is_bulky:
             # What lasts then fills gaps low in the heap, and does not break up its free end.
             gc.collect()
-        item = self._pack.record(offset)
+        item = self._pack.record(int(offset))
         if self.keeps:
             self.decoded[name] = item
         return item
 
-    def _offset(self, name: str | None) -> int:
-        if not name or "\t" in name:
-            return 0
-        index, wanted = self._index, b"\n" + name.encode() + b"\t"
-        at = index.find(wanted)
-        return 0 if at < 0 else int(index[at + len(wanted) : index.find(b"\n", at + 1)])
+    def entry(self, name: str | None) -> bytes | None:
+        key = (name or "").encode() + b"\n"
+        slot = binascii.crc32(key) & 0xFFFFFF
+        while entry := self._slot(slot):
+            if entry.startswith(key):
+                return entry[len(key) :]
+            slot += 1
+        return None
+
+    def _slot(self, slot: int) -> bytes | None:
+        offset = self._pack.number(self._offset + slot % self._slots * 4)
+        return self._pack.data(offset) if offset else None
 
 
 class _Keys:

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING
 
 from mochinative import draw, flipped
 
-from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
+from mochiface.core.face.note_bits import ROWS, NoteBits
+from mochiface.core.face.sprites import packed_sprite, snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.frames import HEIGHT, WIDTH, mirrored
 
 if TYPE_CHECKING:
@@ -45,11 +46,16 @@ class Painter:
         self._shapes: list[Any] = []
         self._snapped: list[Any] = []
         self._drawn: list[Any] = []
+        self._notes: NoteBits | None = None
 
     def paint(self, frame: Frame) -> bool:
         """Returns whether the screen was drawn again."""
         shapes, snapped, drawn = self._shapes, self._snapped, self._drawn
-        count = len(frame.blobs) + len(frame.stamps)
+        note = frame.note
+        if note:
+            notes = self._notes = self._notes or NoteBits(self._height)
+            frame = notes.aside(frame, note)
+        count = len(frame.blobs) + len(frame.stamps) + (note is not None)
         has_moved = count != len(shapes) or not count
         if has_moved:
             shapes[:] = snapped[:] = drawn[:] = [None] * count
@@ -69,6 +75,12 @@ class Painter:
                     shapes[index] = shape
                 index += 1
             snap = snap_stamp  # type: ignore[assignment]
+        if not note:
+            self._notes = None
+        elif notes.draw(note) or shapes[index] is not notes:
+            # It takes the last place, with no key, since it never comes again.
+            shapes[index], snapped[index] = notes, (None, notes.left - self._margin, notes.top)
+            drawn[index], has_moved = packed_sprite(notes.columns, [], 0, 0, ROWS), True
         if has_moved:
             draw(self.screen, drawn, snapped, self._margin)
         return has_moved

@@ -6,7 +6,7 @@ from tests.board.rig import Rig
 
 @pytest.fixture(scope="session")
 def bundle(packs):
-    return build_bundle(packs, "cat", {})
+    return build_bundle(packs, "cat", {}, letters="猫😻")
 
 
 @pytest.fixture(scope="session")

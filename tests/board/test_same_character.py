@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mochiface.core.model.events import EVENTS, SENSES
+from mochiface.core.model.events import EVENTS, SENSES, STATUSES
 from mochiface.export.board import export_board
 from mochiface.packs.library import load_packs
 from mochiface.runtime.settings import load_settings
@@ -24,6 +24,12 @@ def tour(library):
         feeling = chance.choice(list(library.expressions))
         events += [("mode", {"name": mode}), ("stroked", {}), ("look_at", {"x": -0.3, "y": 1})]
         events += [("say", {"text": "I am Mochi. Größe 3, 猫 😻!", "feeling": feeling})]
+    for index, status in enumerate((None, *STATUSES)):
+        note = {"id": str(index), "text": "Привет, Büro: 5 @ €. " * index, "status": status}
+        events += [("show", note | {"seconds": 9}), ("blink", {})]
+        events += [("show", {"text": f"4:5{index} pasta", "icon": "timer", "progress": index / 8})]
+        events += [("show", {"id": "bar", "text": "Copying", "progress": index / 4, "seconds": 3})]
+    events += [("hide", {}), ("show", {"id": "sky", "icon": "rain", "text": "Rain at 5"})]
     events += [("fault", {"name": "the left motor of the base is not turning"}), ("blink", {})]
     events += [("fault", {"name": "lidar"}), ("cancel", {}), ("reset", {})]
     at_ms = 0
@@ -33,7 +39,8 @@ def tour(library):
 def hour(library):
     """The tour, then talk, handling and neglect, a long fault, and sleep."""
     events, chance = tour(library), random.Random(2)
-    at_ms = events[-1][0]
+    at_ms = events[-1][0] + 60_000
+    events.append((at_ms, "hide", {"id": "sky"}))
     while (at_ms := at_ms + chance.choice((1000, 4000, 9000, 20_000, 200_000))) < 1_500_000:
         if chance.random() < 0.6:
             events.append((at_ms, chance.choice(SENSE_EVENTS), {}))
@@ -44,6 +51,7 @@ def hour(library):
         for at_ms in range(at_ms + 3000, at_ms + 6000, 40):  # noqa: B020
             events.append((at_ms, "audio_level", {"level": chance.randrange(101) / 100}))
         events.append((at_ms, "audio_finished", {"session": chance.choice((1, None))}))
+    events += [(1_499_000, "show", {"id": "sky", "status": "working", "seconds": 700})]
     events += [(1_500_000, "fault", {"name": "microphone"}), (1_580_000, "reset", {})]
     return [*events, (HOUR_MS - 20_000, "touched", {})]
 
@@ -87,7 +95,7 @@ def test_the_users_own_files_and_settings_go_too(rig, home, write):
     write("settings.toml", "speed = 2\nhappy_seconds = 3\n")
     packs = load_packs(home)
     assert packs.problems == []
-    export_board(rig.folder, packs, load_settings(home), "owl")
+    export_board(rig.folder, packs, load_settings(home), "owl", alphabets=["latin"])
 
     events = [(0, "scene", {"name": "long", "seconds": 12}), (13_000, "shaken", {})]
     events += [(16_000, "positive_feedback", {})]

@@ -1,7 +1,9 @@
 """The core, unchanged, on MicroPython."""
 
 import json
+import string
 import subprocess
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
@@ -9,8 +11,10 @@ import pytest
 
 import mochiface
 from mochiface.core.model.events import EVENTS
+from mochiface.core.model.notes import LETTER_SIZES
 
 ROOT = Path(__file__).parents[2]
+WORDS = "Büro: 猫 4:59, and enough more words to make it scroll"
 
 # Both interpreters run this, with LIBRARY, SCRIPT and START_MS set ahead of it.
 PROGRAM = """
@@ -39,7 +43,11 @@ def source_of(value):
     if is_dataclass(value):
         given = ", ".join(f"{f.name}={source_of(getattr(value, f.name))}" for f in fields(value))
         return f"{type(value).__name__}({given})"
-    if isinstance(value, dict):
+    if callable(value):
+        known = {*WORDS, *string.printable}
+        letters = {(each, size): value(each, size) for each in known for size in LETTER_SIZES}
+        return f"(lambda letters: lambda *key: letters[key])({letters!r})"
+    if isinstance(value, Mapping):
         return "{" + ", ".join(f"{k!r}: {source_of(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "(" + "".join(f"{source_of(item)}, " for item in value) + ")"
@@ -53,6 +61,7 @@ def script(library):
         events += [("mode", {"name": mode}), ("stroked", {}), ("say", {"text": "I am Mochi."})]
         events += [("audio_level", {"level": 0.6}), ("audio_finished", {"session": 1})]
         events += [("audio_finished", {}), ("look_at", {"x": -0.3, "y": 1})]
+    events += [("show", {"text": WORDS, "icon": "mail", "status": "working", "seconds": 6})] * 4
     events += [("fault", {"name": "left_motor"}), ("cancel", {}), ("reset", {})]
     events += [("clock", {"time": "09:41"}), ("weather", {"temperature_c": -3.5, "code": 71})]
     events += [("settings", {"slot_seconds": 4, "ambient_seconds": 2})]

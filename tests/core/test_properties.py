@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mochiface.core.model.effects import Outcome, Play, Speak, StopClip, Traced
-from mochiface.core.model.events import EVENTS
+from mochiface.core.model.events import EVENTS, STATUSES
 from tests.driving import Driver
 
 MODES = st.sampled_from(["mochi", "cat", "wall-e", "marvin"])
@@ -20,6 +20,15 @@ FIELDS = {
     "fault": {"name": st.sampled_from("ab")},
     "recovered": {"name": st.sampled_from("ab")},
     "mode": {"name": MODES},
+    "show": {
+        "id": st.sampled_from("ab"),
+        "text": st.sampled_from(["4:59", "A text that is long enough to scroll on a small screen"]),
+        "progress": st.sampled_from([None, 0.2, 1]),
+        "status": st.sampled_from([None, *STATUSES]),
+        "seconds": st.sampled_from([0.1, 5]),
+    },
+    "hide": {"id": st.sampled_from("ab")},
+    "gesture": {"name": st.just("nod")},
     "weather": {"temperature_c": st.just(4)},
     "next_line": {"about": st.sampled_from(["chatter", "shaken"]), "text": st.just("Fresh.")},
     "play": {"name": st.just("cat/purr")},

@@ -12,10 +12,10 @@ from mochiface.packs.starters import starter_takes
 from tests.audio.media import floats, pitch_hz
 
 NAMES = {
-    "mochi": "wake fault giggle coo whee dizzy plop hello yawn chirp low",
-    "cat": "purr question trill mew hiss grumble yawn fault",
-    "wall-e": "motor name greeting happy sad curious alarm click yawn fault",
-    "astromech": "beep greeting happy sad curious alarm raspberry yawn fault",
+    "mochi": "wake fault giggle coo whee dizzy plop hello yawn chirp low attention",
+    "cat": "purr question trill mew hiss grumble yawn fault attention",
+    "wall-e": "motor name greeting happy sad curious alarm click yawn fault attention",
+    "astromech": "beep greeting happy sad curious alarm raspberry yawn fault attention",
     "ring": "timer alarm reminder",
 }
 STARTERS = starter_takes()

@@ -67,11 +67,11 @@ class Character:
         self.chatter = self._temperament.chatter
         self.gives_outcomes = True
         self._timer_ms = self.due_ms = now_ms
-        look = self._director.update(self.controller.status, False, now_ms)
+        look = self._director.update(self.controller.status, False, None, now_ms)
         assert look
-        self.face = Face(look, context.mode, library.font, seed, now_ms)
-        self.notes = Notes(context)
-        self._words = Words(context, self._director, self.queue, self.face)
+        self.face = Face(look, context.mode, library, seed, now_ms)
+        self.notes = Notes(context, self.world, self.ambient, self.queue, self.face)
+        self._words = Words(context, self._director, self.queue, self.face, self.notes)
 
     @property
     def has_more_to_say(self) -> bool:
@@ -129,6 +129,9 @@ class Character:
         if reason is None:
             if event.name == "audio_level":
                 self.face.hear(fixed(event.fields["level"]), now_ms)
+                if event.fields.get("silent", False) is not self._words.is_silent:
+                    self._words.is_silent = not self._words.is_silent
+                    self._settle(now_ms)
             else:
                 reason = self._act(event, before, now_ms)
         if reason or self.gives_outcomes:
@@ -175,6 +178,7 @@ class Character:
     def _interrupt(self, now_ms: int) -> None:
         self.queue.cut()
         self._director.clear()
+        self.notes.caption("", now_ms)
         self.face.release_gaze(now_ms)
         self.ambient.stir(now_ms)
 
@@ -209,7 +213,9 @@ class Character:
     def _adjust(self, event: Event, now_ms: int) -> str | None:
         context, name, fields = self.context, event.name, event.fields
         if name in ("sound_started", "sound_finished"):
-            return self.queue.report(name == "sound_finished", fields.get("clip"), now_ms)
+            reason = self.queue.report(name == "sound_finished", fields.get("clip"), now_ms)
+            self._words.has_speaker = self._words.has_speaker or not reason
+            return reason
         if name == "next_line":
             return self.chatter.stock(fields["about"], fields["text"], fields.get("mode"))
         if name == "play":
@@ -240,16 +246,17 @@ class Character:
 
     def _settle(self, now_ms: int) -> None:
         """Lets every part catch up with the others, and finds the next timer."""
-        status, queue = self.controller.status, self.queue
+        status, queue, notes = self.controller.status, self.queue, self.notes
         idle, talking = status.state == "idle", status.state == TALKING
         own_ms = self._temperament.update(status.state, now_ms)
+        mood = notes.review(idle, now_ms)
         ambient_ms = self.ambient.update(now_ms, idle)
         queue.update(now_ms, talking)
         line = None if status.state in IN_CONVERSATION else queue.line
-        if look := self._director.update(status, line is not None, now_ms):
+        if look := self._director.update(status, line is not None, mood, now_ms):
             self.face.show(look, self.context.mode, now_ms)
         self._words.update(status, line, now_ms)
-        own_ms = min(own_ms, self.notes.update(now_ms))
+        own_ms = min(own_ms, notes.update(status, now_ms))
         self._timer_ms = min(
             self.controller.deadline_ms, ambient_ms, own_ms, queue.due_ms, self._director.due_ms
         )

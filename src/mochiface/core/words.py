@@ -17,15 +17,26 @@ if TYPE_CHECKING:
     from .model.context import Context
     from .model.events import Event
     from .model.sounds import Line
+    from .notes import Notes
     from .sound.queue import SoundQueue
+
+_SPEAKER_MS = 400  # A clip that no speaker has started by then is taken to be unheard.
 
 
 class Words:
-    """`is_speaking` holds from a `Speak` until the state that it belongs to ends."""
+    """`is_speaking` holds from a `Speak` until the state that it belongs to ends.
 
-    def __init__(self, context: Context, director: Director, queue: SoundQueue, face: Face) -> None:
+    Set `is_silent` while levels come with no sound, and `has_speaker` when a clip is reported to
+    have started. Both say whether the words are heard, and are cleared for each speech or line.
+    """
+
+    def __init__(
+        self, context: Context, director: Director, queue: SoundQueue, face: Face, notes: Notes
+    ) -> None:
         self._context, self._director, self._queue, self._face = context, director, queue, face
-        self.is_speaking = False
+        self._notes = notes
+        self.is_speaking = self.is_silent = self.has_speaker = self._is_answer = False
+        self._caption_ms = 0
         self._caption = ""
         self._voiced: tuple[int, int] | None = None
 
@@ -38,13 +49,15 @@ class Words:
     def start(self, event: Event, status: Status, now_ms: int) -> None:
         """Takes the words of the event that led into a state: a text, or a failure's reason."""
         self._caption = event.fields.get("reason", "")
+        self._is_answer = event.name == "reply_ready"
         if status.state == TALKING:
             self.show(event, now_ms)
             if "text" in event.fields:
                 self._speak(event.fields["text"], event.fields.get("feeling"), status, now_ms)
 
     def show(self, event: Event, now_ms: int) -> None:
-        self._caption = event.fields.get("text", self._caption)
+        if "text" in event.fields:
+            self._caption, self._caption_ms = event.fields["text"], now_ms
         if event.fields.get("feeling") in self._context.library.expressions:
             self._director.overlay(FEELING, event.fields["feeling"], now_ms, NEVER)
         else:
@@ -56,9 +69,27 @@ class Words:
         if status.state == TALKING or line:
             voiced = (status.entry, playing.clip if line and playing else 0)
         if voiced != self._voiced:
-            self._voiced = voiced
+            self._voiced, self._caption_ms = voiced, now_ms
+            self.is_silent = self.has_speaker = False
             self._face.set_talking(voiced is not None, now_ms)
         self._face.say(status.state, line.text if line else self._caption)
+        if voiced and self._face.caption:
+            self._draw(self._face.caption, line is not None)
+        else:
+            self._notes.end_caption(now_ms)
+
+    def _draw(self, text: str, is_line: bool) -> None:
+        """Puts the words on the face if the setting says so, or if they reach no one otherwise."""
+        settings, from_ms = self._context.settings, self._caption_ms
+        wordless = bool(self._context.mode.speech)
+        is_unheard = settings["mute"] or self.is_silent or (wordless and self._is_answer)
+        if settings["captions"] == "never":
+            text = ""
+        elif settings["captions"] != "always" and not is_unheard:
+            from_ms += _SPEAKER_MS
+            if self.has_speaker or not (wordless or is_line):
+                text = ""
+        self._notes.caption(text, from_ms)
 
     def _speak(self, text: str, feeling: str | None, status: Status, now_ms: int) -> None:
         wordless, duration_ms = bool(self._context.mode.speech), reading_ms(text)

@@ -95,7 +95,7 @@ class Portrait:
         return frames
 
     def _face(self, look: Look | None = None) -> Face:
-        return Face(look or self.look, self.mode, self.packs.library.font, seed=0, alive=False)
+        return Face(look or self.look, self.mode, self.packs.library, seed=0, alive=False)
 
 
 class Studio:

@@ -2,6 +2,7 @@
 
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, rule_for
@@ -9,7 +10,7 @@ from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import NameIndex, unknown
 
 _NAMING = frozenset(
-    ("express", "scene", "mode", "play", "settings", "say", "reply_ready", "sentence")
+    ("express", "scene", "mode", "play", "show", "settings", "say", "reply_ready", "sentence")
 )
 
 
@@ -33,7 +34,9 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
             raise unknown(f"{name} field", field, [*required, *optional, *STAMPS])
         if isinstance(value, str) and not value.isascii():
             # Half of a surrogate pair can come in as JSON, and could never go out as UTF-8.
-            fields = fields | {field: value.encode(errors="replace").decode()}
+            value = value.encode(errors="replace").decode()
+            # macOS gives an accent apart from its letter, and text is drawn a letter at a time.
+            fields = fields | {field: normalize("NFC", value) if field == "text" else value}
         elif not isinstance(value, int | float | str) and isinstance(value, Real):
             # A face tracker or a level meter gives NumPy's numbers.
             fields = fields | {field: float(value)}
@@ -53,8 +56,11 @@ def _resolve_names(packs: LoadedPacks, event: Event) -> None:
         fields["feeling"] = expression_name(packs, fields["feeling"])
     elif event.name == "express":
         fields["name"] = expression_name(packs, fields["name"])
-    elif event.name == "scene" and fields["name"] not in {**library.scenes, **library.cards}:
-        fields["name"] = _found(packs, "scene", fields["name"])
+    elif event.name == "scene":
+        if fields["name"] not in {*library.scenes, *library.cards.keys() - {"picture"}}:
+            fields["name"] = _found(packs, "scene", fields["name"])
+    elif "icon" in fields and fields["icon"] not in library.icons:
+        raise unknown("icon", fields["icon"], library.icons)
     elif event.name == "mode":
         fields["name"] = packs.require_mode(fields["name"])
     elif event.name == "settings" and fields.get("theme"):

@@ -20,6 +20,7 @@ from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expressi
 from mochiface.packs.documents import Spec, read_object, validated
 from mochiface.packs.glyphs import GlyphSpec, build_glyph, load_font
 from mochiface.packs.home import BUILT_IN
+from mochiface.packs.icons import Icons
 from mochiface.packs.modes import ModeSpec, build_mode
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.presets import PresetSpec, build_preset
@@ -156,7 +157,9 @@ def read_packs(
         scenes=scenes,
         cards=cards,
         glyphs=glyphs,
+        icons=Icons(glyphs),
         font=_font(),
+        letters=_letter,
         themes=themes,
         modes=modes,
         sounds=sounds,
@@ -267,6 +270,12 @@ def find_files(root: Path, kind: str) -> list[tuple[str, Path]]:
 @cache
 def _built_in(kind: str) -> dict[str, Entry]:
     return {name: read_entry(kind, name, path) for name, path in find_files(BUILT_IN, kind)}
+
+
+def _letter(letter: str, size_px: int) -> bytes:
+    from mochiface.paint.fonts import bit_letter
+
+    return bit_letter(letter, size_px)
 
 
 _font = cache(load_font)

@@ -39,7 +39,7 @@ class ColorPainter:
 
     def paint(self, frame: Frame, *, live: bool = False) -> Image.Image:
         """A new RGB image. If `live`, a heavy film may lag rather than hold up the caller."""
-        picture = self._projector.picture(frame, live=live)
+        picture = self._picture(frame, live)
         return _tile((0, 0, *self.size), frame, picture, self._layers(frame))
 
     def update(self, frame: Frame) -> list[Box]:
@@ -48,7 +48,7 @@ class ColorPainter:
         A box is (left, top, right, bottom), as for `Image.crop`. The first call compares with
         black, so a screen in an unknown state needs the whole canvas once.
         """
-        picture = self._projector.picture(frame, live=True)
+        picture = self._picture(frame, True)
         layers = self._layers(frame)
         ground = frame.palette.background, frame.brightness
         screen = 0, 0, *self.size
@@ -69,10 +69,14 @@ class ColorPainter:
                 changed.append((x + moved[0], y + moved[1], x + moved[2], y + moved[3]))
         return changed
 
+    def _picture(self, frame: Frame, live: bool) -> Image.Image | None:
+        picture = self._projector.picture(frame, live=live)
+        return picture and self._viewport.picture_aside(picture, frame)
+
     def _layers(self, frame: Frame) -> list[Layer]:
         palette = frame.palette
         inks = {EYE: palette.eye, ACCENT: palette.accent, CUT: palette.background}
-        placed = self._viewport.place(frame.blobs, frame.stamps, frame.lift, palette.glow)
+        placed = self._viewport.place(frame, frame.lift, palette.glow)
         return [
             (
                 sprite,

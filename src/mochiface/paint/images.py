@@ -9,7 +9,7 @@ from PIL import Image
 
 from mochiface.core.face.mono import MonoPainter
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.frames import CUT, WIDTH, Frame
+from mochiface.core.model.frames import CUT, HEIGHT, WIDTH, Frame
 
 from .pictures import Projector
 
@@ -47,6 +47,11 @@ class BitPainter:
         if frame.picture is None:
             return self._shapes.paint(frame)
         picture = self._projector.picture(frame, live=self._live)
+        if picture and frame.note:
+            from .notes import picture_aside
+
+            place = self._shapes.notes.face_place(frame.note)
+            picture = picture_aside(picture, place, picture.height / HEIGHT, 0)
         columns = picture.transpose(_TRANSPOSE).tobytes("raw", "1;R") if picture else b""
         return self._shapes.paint(frame, under=int.from_bytes(columns, "little"))
 
@@ -102,7 +107,8 @@ class Painter:
 
     def _draw_coverage(self, frame: Frame) -> Image.Image:
         picture = self._projector.picture(frame, live=self._live)
+        picture = picture and self._viewport.picture_aside(picture, frame)
         levels = picture.convert("L") if picture else Image.new("L", self.size)
-        for sprite, box in self._viewport.place(frame.blobs, frame.stamps, lift=0, glow=0):
+        for sprite, box in self._viewport.place(frame, lift=0, glow=0):
             levels.paste(0 if sprite.ink == CUT else 255, box, sprite.mask)
         return levels.convert("1", dither=Image.Dither.NONE)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -21,7 +21,9 @@ from .stamps import stamp_masks
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from mochiface.core.model.frames import Blob, Form, Stamp
+    from mochiface.core.model.frames import Blob, Form, Frame, Stamp
+
+    from .notes import NotePainter
 
     # A blob on the screen: its whole pixel, then its form and its fraction of a pixel.
     Spot = tuple[int, int, tuple[Form, float, float]]
@@ -49,7 +51,7 @@ class Viewport:
             self.scale = min(size) / math.hypot(WIDTH, HEIGHT)
         else:
             self.scale = min(width / WIDTH, height / HEIGHT)
-        self._size = size
+        self._size, self._round_screen = size, round_screen
         self._unit = self.scale / ONE
         # Whole pixels move smoothly enough once they are well under a design pixel.
         self._steps_a_pixel = 1 if self.scale >= 1.5 else 4
@@ -60,21 +62,34 @@ class Viewport:
         self._covers: ByteCache[Cover] = ByteCache(limit_bytes // 4)
         self._sprites: ByteCache[list[Sprite]] = ByteCache(limit_bytes * 3 // 4)
 
-    def place(
-        self, blobs: Sequence[Blob], stamps: Sequence[Stamp], lift: int, glow: int
-    ) -> list[Placed]:
+    def place(self, frame: Frame, lift: int, glow: int) -> list[Placed]:
         """The sprites in the order of drawing, each with its box on the screen."""
         placed: list[Placed] = []
-        for group in self._touching(blobs, lift):
+        if frame.note:
+            placed = self._notes.place(frame.note, frame.palette)
+            frame = self._notes.aside(frame, frame.note)
+        for group in self._touching(frame.blobs, lift):
             x, y, _ = group[0]
-            placed += _moved(self._blob_sprites(group, glow), x, y)
-        for stamp in stamps:
+            placed += moved(self._blob_sprites(group, glow), x, y)
+        for stamp in frame.stamps:
             x, part_x = self._snap(stamp[0], WIDTH, self._size[0])
             y, part_y = self._snap(stamp[1] + lift, HEIGHT, self._size[1])
             origin = (0.0, 0.0) if stamp[2].is_text else (part_x, part_y)
-            placed += _moved(self._stamp_sprites(stamp, origin, glow), x, y)
+            placed += moved(self._stamp_sprites(stamp, origin, glow), x, y)
         # Every halo lies under every shape, so that none tints its neighbour.
         return sorted(placed, key=lambda item: not item[0].is_halo)
+
+    def picture_aside(self, picture: Image.Image, frame: Frame) -> Image.Image:
+        """The frame's picture, out of the way of its note if it has one."""
+        if frame.note is None:
+            return picture
+        return self._notes.picture_aside(picture, frame.note, frame.palette.background)
+
+    @cached_property
+    def _notes(self) -> NotePainter:
+        from .notes import NotePainter
+
+        return NotePainter(self._size, self._round_screen, self.scale)
 
     def _snap(self, position: int, design_length: int, length_px: int) -> tuple[int, float]:
         """A whole pixel and a fraction. Rounding from the centre keeps a face symmetrical."""
@@ -174,5 +189,5 @@ def _trimmed(ink: int, mask: Image.Image, x: int, y: int, *, is_halo: bool) -> l
     return [Sprite(ink, mask, (x + lit[0], y + lit[1], x + lit[2], y + lit[3]), is_halo)]
 
 
-def _moved(sprites: list[Sprite], x: int, y: int) -> list[Placed]:
+def moved(sprites: list[Sprite], x: int, y: int) -> list[Placed]:
     return [(s, (s.box[0] + x, s.box[1] + y, s.box[2] + x, s.box[3] + y)) for s in sprites]

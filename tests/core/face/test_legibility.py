@@ -5,7 +5,6 @@ from itertools import product
 
 import pytest
 
-from mochiface.core.face.mono import MonoPainter
 from mochiface.core.face.raster import blob_columns
 from mochiface.core.model.frames import ROUND, Frame
 from mochiface.export.portraits import Studio
@@ -39,14 +38,6 @@ def test_a_long_temperature_is_on_screen_and_clear_of_the_sun(temperature):
     sky, text = (box(pixels(only(frame, stamps=[stamp]))) for stamp in frame.stamps)
     assert sky[0] + sky[2] + 2 <= text[0]
     assert text[0] + text[2] < 128
-
-
-def test_a_fault_of_two_lines_is_clear_of_the_face_on_a_short_screen():
-    frame = showing(STUDIO.state("error"), fault="speech_to_text_unavailable")
-    painter = MonoPainter(32)
-    face = painter.paint(only(frame, frame.blobs, frame.stamps[:-1]))
-    text = painter.paint(only(frame, stamps=frame.stamps[-1:]))
-    assert not text & (face | face << 1)
 
 
 @pytest.mark.parametrize("mode", ["cat", "k9"])

@@ -99,10 +99,10 @@ def test_the_error_face_shows_the_newest_cause_then_dims_and_drifts(robot):
     assert pixels(robot.frame()) == picture("motor")
     assert robot.frame().brightness == 256
     robot.wait(70_000)
-    later = [pixels(frame) for frame in robot.frames(600_000, 7000)]
+    later = list(robot.frames(600_000, 7000))
     assert robot.frame().brightness < 128
-    assert not set.intersection(*later)
-    assert len({len(lit) for lit in later}) == 1, "the name must never drift off the screen"
+    assert not set.intersection(*map(pixels, later))
+    assert {frame.note.text for frame in later if frame.note} == {"motor"}
 
 
 def test_the_mode_colour_beats_the_users_which_beats_the_themes(packs):

@@ -14,12 +14,11 @@ from .marks import Marks
 from .sampler import Track, picture_at
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from ..model.frames import Glyph
+    from ..model.library import Library
     from ..model.looks import Look
     from ..model.modes import Mode
     from ..model.poses import Pose, Style
+    from .note_motion import NoteMotion
 
 _QUICK_MS = 250  # A transition up to this long makes the face wobble.
 _WEARY_DIM = 180
@@ -30,14 +29,14 @@ class Face:
 
     `due_ms` says when the frame will next change, and at 0 all of it is worked out afresh. Set
     `smooth` for a screen with finer pixels than the design's. A face that is not `alive` shows its
-    animation and nothing else.
+    animation and nothing else. `note` is set only while there is a note to move.
     """
 
     def __init__(
         self,
         look: Look,
         mode: Mode,
-        font: Mapping[str, Glyph],
+        library: Library,
         seed: int,
         now_ms: int = 0,
         alive: bool = True,
@@ -49,7 +48,8 @@ class Face:
         self._voice = layers.Voice()
         self._breath = layers.Breath()
         self.breathes = self._alive = alive
-        self._font = font
+        self._library = library
+        self.note: NoteMotion | None = None
         self._offsets = Offsets()
         self.marks = Marks()
         self.look, self._mode = look, mode
@@ -57,7 +57,7 @@ class Face:
         self._tween_ms = self._tween_end_ms = now_ms
         self._wobble_ms = -NEVER
         self._from: tuple[Pose, Style] = ((), ())
-        self._state, self.caption = "idle", ""
+        self._state, self.caption, self._has_news = "idle", "", False
         self.last_frame = Frame((), (), look.palette)
         self._wear(ONE, now_ms)
         self._layout = Layout(self._track.pose_at(0)[0], mode.style, self._offsets)
@@ -68,7 +68,7 @@ class Face:
         same = look.animation is old.animation and look.cue == old.cue and look.speed == old.speed
         if same and mode is self._mode and look.weary == old.weary:
             self.look = look
-            self.marks.fill(look.values or {}, self._font)
+            self.marks.fill(look.values or {}, self._library)
         else:
             progress = self._progress(now_ms)
             self._from = self._blended(self._elapsed_ms(now_ms), progress)[:2]
@@ -105,7 +105,7 @@ class Face:
     def say(self, state: str, caption: str) -> None:
         """Sets the words that travel with each frame."""
         if state != self._state or caption != self.caption:
-            self._state, self.caption = state, caption
+            self._state, self.caption, self._has_news = state, caption, True
             self.due_ms = 0
 
     def frame(self, now_ms: int) -> Frame:
@@ -136,7 +136,13 @@ class Face:
             still_ms = NEVER
         self.due_ms = min(due_ms, self._eyes_due_ms, now_ms + still_ms)
 
-        last, state, caption = self.last_frame, self._state, self.caption
+        last, note = self.last_frame, None
+        if self.note:
+            note, due_ms = self.note.view(now_ms)
+            self.due_ms = min(self.due_ms, due_ms)
+            self._has_news = self._has_news or note is not last.note
+            if not note:
+                self.note = None
         brightness = ONE - clamp(pose[DIM], 0, ONE) if pose[DIM] else ONE
         if (
             blobs != last.blobs
@@ -145,11 +151,19 @@ class Face:
             or picture != last.picture
             or brightness != last.brightness
             or lift != last.lift
-            or state != last.state
-            or caption != last.caption
+            or self._has_news
         ):
+            self._has_news = False
             self.last_frame = Frame(
-                blobs, stamps, look.palette, picture, brightness, lift, state, caption
+                blobs,
+                stamps,
+                look.palette,
+                picture,
+                brightness,
+                lift,
+                self._state,
+                self.caption,
+                note,
             )
         return self.last_frame
 
@@ -205,7 +219,7 @@ class Face:
         self._track = Track(animation)
         marks = list(self._mode.marks) if animation.is_face else []
         self.marks.change(marks + list(animation.marks), progress)
-        self.marks.fill(look.values or {}, self._font)
+        self.marks.fill(look.values or {}, self._library)
         usual = layers.USUAL_GAZE if self._alive else (0, 0)
         self._gaze.roam(animation.gaze or usual, preset.gaze_pace, now_ms)
         blinks = animation.blinks and self._alive

@@ -1,34 +1,43 @@
-"""Sets text in the stroke font, as one glyph centred on its origin."""
+"""Sets a mark's text as one glyph, centred on its origin."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from ..model.frames import Glyph, Part
+from ..model.notes import BASELINE, LETTER_BYTES, LETTER_SIZES
 from ..model.numbers import HALF, ONE
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
+
+    from ..model.library import Library
 
 COLUMNS = 16
 _LINE_HEIGHT = 9 * ONE
 _SPACE = 4 * ONE
+_ROWS = 8 * LETTER_BYTES
 
 
-def set_text(text: str, font: Mapping[str, Glyph]) -> Glyph:
-    """Capitals, wrapped to two lines and then cut short. A letter the font lacks is a "?"."""
-    lines = _wrap(" ".join(text.replace("_", " ").upper().split()))
-    return Glyph(parts=_Strokes(lines, font), is_text=True)
+def set_text(text: str, library: Library) -> Glyph:
+    """Up to two lines, in the stroke font's capitals if it has them all, and else as typed."""
+    text = " ".join(text.replace("_", " ").split())
+    # A board knows the capitals of ASCII letters only.
+    capitals = "".join(letter.upper() if ord(letter) < 128 else letter for letter in text)
+    is_stroked = all(letter == " " or letter in library.font for letter in capitals)
+    lines = _wrap(capitals if is_stroked else text)
+    return Glyph(parts=_Strokes(lines, library, is_stroked), is_text=True)
 
 
 class _Strokes:
     """The parts of a text, made one at a time. All at once they would not fit in a board."""
 
-    def __init__(self, lines: list[str], font: Mapping[str, Glyph]) -> None:
-        self._lines, self._font = lines, font
+    def __init__(self, lines: list[str], library: Library, is_stroked: bool) -> None:
+        self._lines, self._library, self._is_stroked = lines, library, is_stroked
 
     def __iter__(self) -> Iterator[Part]:
-        top = -(len(self._lines) - 1) * _LINE_HEIGHT // 2 // ONE * ONE - 3 * ONE
+        pitch = _LINE_HEIGHT if self._is_stroked else LETTER_SIZES[-1] * ONE
+        top = -(len(self._lines) - 1) * pitch // 2 // ONE * ONE - 3 * ONE
         for line in self._lines:
             advances = [_advance(self._parts(letter)) for letter in line]
             left = -(sum(advances) - ONE) // 2 // ONE * ONE
@@ -40,10 +49,18 @@ class _Strokes:
                     ]
                     yield Part(points=points, pen=part.pen, ink=part.ink)
                 left += advance
-            top += _LINE_HEIGHT
+            top += pitch
 
     def _parts(self, letter: str) -> list[Part]:
-        return [] if letter == " " else list((self._font.get(letter) or self._font["?"]).parts)
+        if self._is_stroked and letter != " ":
+            return list(self._library.font[letter].parts)
+        # Each pixel of a 1-bit letter becomes a dot.
+        dots = self._library.letters(letter, LETTER_SIZES[-1]) if letter != " " else b""
+        return [
+            Part(points=(at // _ROWS * ONE, (at % _ROWS - BASELINE + 8) * ONE), pen=ONE * 11 // 8)
+            for at in range(8 * len(dots))
+            if dots[at >> 3] >> (at & 7) & 1
+        ]
 
 
 def _advance(parts: list[Part]) -> int:

@@ -10,10 +10,11 @@ from .lettering import set_text
 from .sampler import moved
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Sequence
 
     from ..model.animations import Mark
     from ..model.frames import Stamp
+    from ..model.library import Library
     from ..model.looks import Values
     from .layout import Layout
 
@@ -31,14 +32,14 @@ class _Worn:
         self.is_on_mouth = mark.anchor == "mouth"
         self.stamps: Sequence[Stamp] = ()
 
-    def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
+    def fill(self, values: Values, library: Library) -> None:
         value = values.get(self.mark.value, self.mark.text)
         if isinstance(value, Glyph):
             self.glyph = value
         elif isinstance(value, int):
             self.angle = value * ONE
         elif value != self.text:
-            self.text, self.glyph = value, set_text(value, font)
+            self.text, self.glyph = value, set_text(value, library)
 
 
 class Marks:
@@ -56,10 +57,10 @@ class Marks:
         self.worn += [known.get(mark) or _Worn(mark) for mark in marks]
         self._stamps = _gathered(self.worn)
 
-    def fill(self, values: Values, font: Mapping[str, Glyph]) -> None:
+    def fill(self, values: Values, library: Library) -> None:
         for worn in self.worn:
             if worn.target:
-                worn.fill(values, font)
+                worn.fill(values, library)
 
     def stamps(
         self, layout: Layout, elapsed_ms: int, progress: int, talk: int

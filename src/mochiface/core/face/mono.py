@@ -13,7 +13,11 @@ from ..model.frames import HEIGHT, WIDTH
 from .sprites import snap_blob, snap_stamp, sprite_columns
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..model.frames import Blob, Frame
+    from ..model.notes import NoteView
+    from .note_bits import NoteBits
     from .sprites import SpriteKey
 
     # Lit bits, cut bits, left, top, columns, rows.
@@ -34,11 +38,16 @@ class MonoPainter:
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
         self._placed: dict[Blob, int] = {}
+        self._notes: NoteBits | None = None
+        self._note_bits = 0
         self._screen = (1 << WIDTH * height) - 1
         self._top_row = self._screen // ((1 << height) - 1)
 
     def paint(self, frame: Frame, under: int = 0) -> int:
-        """Draws the frame's blobs and stamps over the bits of `under`."""
+        """Draws the frame's note, blobs and stamps over the bits of `under`."""
+        if frame.note:
+            under |= self._note(frame.note)
+            frame = self.notes.aside(frame, frame.note)
         shift, recent = self._shift, self._recent
         # In most frames only some shapes move, so the others are kept where they lie.
         before, self._placed = self._placed, {}
@@ -61,6 +70,20 @@ class MonoPainter:
             self._older, self._recent = recent, {}
         return under
 
+    @property
+    def notes(self) -> NoteBits:
+        if self._notes is None:
+            from .note_bits import NoteBits
+
+            self._notes = NoteBits(self.height)
+        return self._notes
+
+    def _note(self, note: NoteView) -> int:
+        notes = self.notes
+        if notes.draw(note):
+            self._note_bits = self._joined(notes.columns) << notes.left * self.height + notes.top
+        return self._note_bits
+
     def _sprite(self, key: SpriteKey) -> Sprite:
         sprite = self._older.get(key)
         if sprite is None:
@@ -69,7 +92,7 @@ class MonoPainter:
         self._recent[key] = sprite
         return sprite
 
-    def _joined(self, columns: list[int]) -> int:
+    def _joined(self, columns: Sequence[int]) -> int:
         bits, height = 0, self.height
         for column in reversed(columns):
             bits = bits << height | column

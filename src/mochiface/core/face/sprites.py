@@ -12,6 +12,8 @@ from ..model.numbers import ONE
 from .raster import blob_columns, glyph_columns
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..model.frames import Blob, Form, Glyph, Stamp
 
     # A glyph, its width and height in 16ths, and its angle in 64ths of a turn.
@@ -85,12 +87,17 @@ def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], i
 
 
 def sprite_bytes(key: SpriteKey, height: int) -> bytearray:
+    return packed_sprite(*sprite_columns(key, height))
+
+
+def packed_sprite(
+    lit: Sequence[int], cut: Sequence[int], left: int, top: int, rows: int
+) -> bytearray:
     """A sprite as a microcontroller keeps it.
 
     Left and top come first, each as two bytes with 1024 added, then the count of columns and the
     bytes in each. The lit columns follow, and then the cut ones if there are any.
     """
-    lit, cut, left, top, rows = sprite_columns(key, height)
     depth = rows + 7 >> 3
     sprite = bytearray(6 + (len(lit) + len(cut)) * depth)
     sprite[:4] = (left + 1024 | top + 1024 << 16).to_bytes(4, "little")

@@ -16,12 +16,16 @@ _SLOTS = (SCENES, "clock", "weather", "clock_eyes")
 
 
 class Ambient:
-    """`slot` is one of the slots, ASLEEP or None. `showing` names its scene or card."""
+    """`slot` is one of the slots, ASLEEP or None. `showing` names its scene or card.
+
+    Clear `shows_cards` to keep to the slots that have eyes.
+    """
 
     def __init__(self, context: Context, world: World, chance: Chance, now_ms: int) -> None:
         self._context, self._world, self._chance = context, world, chance
         self.slot: str | None = None
         self.showing = ""
+        self.shows_cards = True
         self.since_ms = now_ms
         self._alone_since_ms = now_ms
         self._sleepy = False
@@ -68,6 +72,8 @@ class Ambient:
         return min(end_ms, self._good_until_ms(slot, now_ms))
 
     def _good_until_ms(self, slot: str, now_ms: int) -> int:
+        if slot != SCENES and not self.shows_cards:
+            return now_ms
         if slot == "weather":
             return self._world.weather_until_ms
         return NEVER if slot == SCENES or self._world.time_of_day_ms(now_ms) is not None else now_ms

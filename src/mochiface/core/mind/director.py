@@ -1,8 +1,8 @@
 """Decides which look wins the face, and holds it long enough to be seen.
 
 error > an expression asked for > a reply's feeling > listening, thinking, talking > happy, sad
-> a reaction > ambient > rest. The winner is always worked out from what is true now, so neither
-a hold nor a finished animation can bring back something old.
+> a reaction > sleep > a note's status > ambient > rest. The winner is always worked out from what
+is true now, so neither a hold nor a finished animation can bring back something old.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..model.events import ERROR, IDLE
 from ..model.numbers import NEVER
 from .ambient import ASLEEP
-from .dressing import AMBIENT, EXPRESSION, SCENE, SLEEP, STATE, dress
+from .dressing import AMBIENT, EXPRESSION, SCENE, SLEEP, STATE, STATUS, dress
 
 if TYPE_CHECKING:
     from ..model.context import Context
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     Choice = tuple[str, str, int]
 
 ASKED, FEELING, REACTION = range(3)
-WEARY_AFTER_MS = 60_000
+# A fault's face dims and drifts after a while, and later gives way to a small one.
+WEARY_AFTER_MS, OLD_AFTER_MS = 60_000, 600_000
 
 
 class Director:
@@ -62,8 +63,8 @@ class Director:
         """The mode, a setting or a reading has changed, so the same winner may look different."""
         self._stale_ms = -NEVER
 
-    def update(self, status: Status, remarking: bool, now_ms: int) -> Look | None:
-        """The look to show from now, or None to carry on with the last."""
+    def update(self, status: Status, remarking: bool, mood: str | None, now_ms: int) -> Look | None:
+        """The look to show from now, or None to keep the last. `mood` is a note's status."""
         self.due_ms = NEVER
         for layer in list(self._overlays):
             if now_ms >= self._overlays[layer][1]:
@@ -71,7 +72,7 @@ class Director:
             else:
                 self.due_ms = min(self.due_ms, self._overlays[layer][1])
 
-        winner = self._winner(status, remarking)
+        winner = self._winner(status, remarking, mood)
         changes = winner != self._shown and now_ms >= self._held_until_ms
         if changes:
             self._shown, self._shown_ms = winner, now_ms
@@ -88,12 +89,14 @@ class Director:
         self.due_ms = min(self.due_ms, self._stale_ms)
         return look
 
-    def _winner(self, status: Status, remarking: bool) -> Choice:
+    def _winner(self, status: Status, remarking: bool, mood: str | None) -> Choice:
         overlays, ambient = self._overlays, self._ambient
         if status.state != ERROR:
             for layer in (ASKED, FEELING, REACTION) if status.state == IDLE else (ASKED, FEELING):
                 if layer in overlays:
                     return overlays[layer][0]
+            if mood and status.state == IDLE and ambient.slot != ASLEEP:
+                return STATUS, mood, 0
             # A remark needs a mouth, which a card does not have.
             if ambient.slot and not remarking:
                 kind = SLEEP if ambient.slot == ASLEEP else AMBIENT
@@ -110,6 +113,8 @@ class Director:
             others = len(status.faults) - 1
             values["fault"] = status.faults[-1] + (f" +{others}" if others else "")
             weary = now_ms >= self._shown_ms + WEARY_AFTER_MS
-            self._stale_ms = NEVER if weary else self._shown_ms + WEARY_AFTER_MS
+            self._stale_ms = self._shown_ms + (OLD_AFTER_MS if weary else WEARY_AFTER_MS)
+            if now_ms >= self._stale_ms:
+                kind, name, weary, self._stale_ms = SCENE, "old_fault", False, NEVER
         state = name if kind == STATE else status.state
         return dress(self._context, kind, name, state, values, self._cue, weary)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.events import ERROR
+from ..model.events import HAPPY, LISTENING, SAD, THINKING
 from ..model.frames import Palette
 from ..model.looks import Look
 from ..model.rules import parse_color
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from ..model.looks import Values
 
 STATE, EXPRESSION, SCENE, AMBIENT, SLEEP = "state", "expression", "scene", "ambient", "sleep"
+STATUS = "status"
+
+# A note's status has a card of its own name, and borrows its accent or picture from a state.
+_STATE_LIKE = {"working": THINKING, "waiting": LISTENING, "done": HAPPY, "failed": SAD}
 
 # Transition and hold in milliseconds. A state's come from the theme. Ambient has no hold, since
 # it must leave at once.
@@ -29,33 +33,38 @@ def scene_speed(context: Context) -> int:
 
 
 def find_scene(context: Context, name: str) -> Animation | None:
-    return context.library.scenes.get(name) or context.library.cards.get(name)
+    """A scene or a card. The one that lies over a picture would be a black screen by itself."""
+    library = context.library
+    return library.scenes.get(name) or (None if name == "picture" else library.cards.get(name))
 
 
 def dress(
     context: Context, kind: str, name: str, state: str, values: Values, cue: int, weary: bool
 ) -> Look:
     library, theme = context.library, context.theme
-    usual = theme.states[state]
+    usual = theme.states[_STATE_LIKE[name] if kind == STATUS else state]
+    values["label"] = usual.label or state
     eye, background, glow = _eye_color(context), theme.background, theme.glow
     transition_ms, hold_ms = _TIMING.get(kind, (usual.transition_ms, usual.hold_ms))
-    expression = usual.expression if kind == STATE else name
+    expression = usual.expression if kind in (STATE, STATUS) else name
 
     is_scene = kind in (SCENE, AMBIENT)
     animation = find_scene(context, name) if is_scene else library.expressions.get(expression)
+    if kind == STATUS:
+        animation = library.cards[name]
     film = None
     if kind == STATE and usual.label:
-        animation, values["label"] = library.cards["label"], usual.label
+        animation = library.cards["label"]
         eye, background, glow = _legible_on(usual.accent), usual.accent, 0
     # Sleep is always drawn, because a picture that fills the screen cannot drift to spare it.
     elif (
         theme.films
         and not weary
-        and (kind in (STATE, EXPRESSION) or _is_pastime(context, kind, name))
+        and (kind in (STATE, EXPRESSION, STATUS) or _is_pastime(context, kind, name))
     ):
         films = theme.films
         film = films.get(expression) or films.get(usual.expression) or films["neutral"]
-        animation = library.cards["picture_fault" if state == ERROR else "picture"]
+        animation = library.cards["picture"]
 
     return Look(
         # A reload can take away what was being shown.

@@ -19,7 +19,8 @@ corners, angle)`. With `u` running from -1 at the left edge to 1 at the right, i
 A **stamp** is `(x, y, glyph, scale_x, scale_y, angle)`: a glyph scaled (a negative `scale_x`
 mirrors it), turned, and put with its origin on x, y. Strokes scale by the mean of both scales.
 
-Painters draw the picture, then the blobs, then the stamps.
+Painters draw the picture, then the blobs, then the stamps. If the frame has a note, they
+first move all that aside, in a way that suits their screen (see `face.note_layout`).
 """
 
 from __future__ import annotations
@@ -31,6 +32,8 @@ from .numbers import ONE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+
+    from .notes import NoteView
 
     Corners = tuple[int, int, int, int]
     Form = tuple[int, int, int, int, int, int, int, int, int, int, Corners, int]
@@ -111,7 +114,17 @@ class Frame:
     finer pixels moves every shape down by it, and the 1-bit painter ignores it.
     """
 
-    __slots__ = ("blobs", "brightness", "caption", "lift", "palette", "picture", "stamps", "state")
+    __slots__ = (
+        "blobs",
+        "brightness",
+        "caption",
+        "lift",
+        "note",
+        "palette",
+        "picture",
+        "stamps",
+        "state",
+    )
 
     def __init__(
         self,
@@ -123,6 +136,7 @@ class Frame:
         lift: int = 0,
         state: str = "idle",
         caption: str = "",
+        note: NoteView | None = None,
     ) -> None:
         self.blobs = blobs
         self.stamps = stamps
@@ -132,3 +146,4 @@ class Frame:
         self.lift = lift
         self.state = state
         self.caption = caption
+        self.note = note

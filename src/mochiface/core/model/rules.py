@@ -11,15 +11,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_TEXT = 4000
+_NUMBER, _TEXT = "a number from {} to {}", "text of {} to {} characters"
 
 
 class Rule:
     """`wanted` completes "must be ...". `is_text` tells a command line not to parse the value."""
 
     def __init__(self, wanted: str, allows: Callable[[Any], bool], is_text: bool = False) -> None:
-        self.wanted = wanted
-        self.allows = allows
-        self.is_text = is_text
+        self._wanted, self._allows, self.is_text = wanted, allows, is_text
+
+    @property
+    def wanted(self) -> str:
+        return self._wanted
+
+    def allows(self, value: Any) -> bool:
+        return self._allows(value)
 
     def check(self, what: str, value: object) -> None:
         if not self.allows(value):
@@ -30,25 +36,37 @@ class Rule:
             raise MochifaceError(f"{what} must be {self.wanted}, not {shown}.")
 
 
+class _Range(Rule):
+    """Most rules are of this kind. It keeps only its ends, which saves a board's memory."""
+
+    def __init__(self, kind: str, low: float, high: float) -> None:
+        self._ends = kind, low, high
+        self.is_text = kind == _TEXT
+
+    @property
+    def wanted(self) -> str:
+        return self._ends[0].format(*self._ends[1:])
+
+    def allows(self, value: Any) -> bool:
+        kind, low, high = self._ends
+        if self.is_text:
+            return isinstance(value, str) and len(value) <= high and bool(not low or value.strip())
+        if not isinstance(value, (int, float)) or isinstance(value, bool):
+            return False
+        # NaN fails both comparisons, so it is refused with the rest.
+        return low <= value <= high and (kind == _NUMBER or value == int(value))
+
+
 def number(low: float, high: float) -> Rule:
-    """NaN fails both comparisons, so it is refused with the rest."""
-    return Rule(
-        f"a number from {low} to {high}",
-        lambda v: isinstance(v, (int, float)) and not isinstance(v, bool) and low <= v <= high,
-    )
+    return _Range(_NUMBER, low, high)
 
 
 def whole(low: int, high: int) -> Rule:
-    in_range = number(low, high).allows
-    return Rule(f"a whole number from {low} to {high}", lambda v: in_range(v) and v == int(v))
+    return _Range("a whole number from {} to {}", low, high)
 
 
 def text(longest: int, blank: bool = False) -> Rule:
-    return Rule(
-        f"text of {0 if blank else 1} to {longest} characters",
-        lambda v: isinstance(v, str) and len(v) <= longest and bool(blank or v.strip()),
-        is_text=True,
-    )
+    return _Range(_TEXT, 0 if blank else 1, longest)
 
 
 def one_of(*choices: str) -> Rule:

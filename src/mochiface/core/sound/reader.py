@@ -40,7 +40,7 @@ class Reader:
         self.due_ms = min(now_ms + _LEVEL_EVERY_MS, self._started_ms + speech.duration_ms)
         # Whole hundredths come to the same mouth in a board's single precision.
         percent = mouth_percent(speech.text, into_ms, speech.duration_ms)
-        return Event("audio_level", dict(stamps, level=percent / 100))
+        return Event("audio_level", dict(stamps, level=percent / 100, silent=not speech.wordless))
 
 
 def mouth_percent(text: str, into_ms: int, duration_ms: int) -> int:

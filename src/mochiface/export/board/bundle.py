@@ -1,14 +1,16 @@
 """Gathers all that a board needs: the program, the library, the settings and the sounds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from mochiface.core.model.context import Context
-from mochiface.core.model.library import DEFAULT_THEME, Library
+from mochiface.core.model.library import DEFAULT_MODE, DEFAULT_THEME, Library
 from mochiface.core.model.modes import Mode
 from mochiface.core.model.settings import default_settings
 from mochiface.core.model.sounds import Take
+from mochiface.core.notes import ATTENTION
+from mochiface.export.board.alphabets import USUAL, letters_of
 from mochiface.export.board.atlas import pack_atlas
 from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
@@ -36,13 +38,21 @@ class Bundle:
 
 
 def build_bundle(
-    packs: LoadedPacks, mode: str, settings: Mapping[str, Any], *, sounds: bool = True
+    packs: LoadedPacks,
+    mode: str,
+    settings: Mapping[str, Any],
+    *,
+    sounds: bool = True,
+    alphabets: Iterable[str] = USUAL,
+    letters: str = "",
 ) -> Bundle:
     """A board that starts in `mode`. It can switch to any other, but has only this one's sounds.
 
-    `settings` are the character's.
+    `settings` are the character's. It can draw the `alphabets`, the `letters`, and all that the
+    library's own lines and marks need.
     """
     mode = packs.require_mode(mode)
+    alphabet = letters_of(alphabets, letters + _own_words(packs.library))
     notes = []
     theme = Context(packs.library, mode, dict(settings)).theme
     if theme.films:
@@ -57,7 +67,7 @@ def build_bundle(
         files[f"{DATA}/{paths[take]}"] = load_samples(take)
     usual = default_settings()
     changed = {name: value for name, value in settings.items() if value != usual[name]}
-    files[f"{DATA}/pack.bin"] = pack_library(library, packs.emoji, mode, changed, paths)
+    files[f"{DATA}/pack.bin"] = pack_library(library, packs.emoji, mode, changed, paths, alphabet)
     spare_bytes = _USUAL_ROOM_BYTES - sum(map(len, files.values()))
     files[f"{DATA}/sprites.bin"] = pack_atlas(library, mode, changed, spare_bytes)
 
@@ -78,10 +88,22 @@ def _drawn(library: Library) -> Library:
     return replace(library, themes=themes)
 
 
+def _own_words(library: Library) -> str:
+    modes = library.modes.values()
+    drawn = [*library.expressions.values(), *library.scenes.values(), *library.cards.values()]
+    marks = [*(m for each in drawn for m in each.marks), *(m for each in modes for m in each.marks)]
+    words = [mark.text for mark in marks]
+    words += [line for mode in modes for lines in mode.lines.values() for line in lines]
+    words += [look.label or "" for t in library.themes.values() for look in t.states.values()]
+    return "".join(words)
+
+
 def _takes(library: Library, mode: Mode) -> list[Take]:
     """The mode's own set, and whatever it or a theme borrows from another."""
     named = sounds_named(mode)
     named |= {look.sound or "" for t in library.themes.values() for look in t.states.values()}
+    if f"{mode.sounds}/{ATTENTION}" not in library.sounds:
+        named.add(f"{DEFAULT_MODE}/{ATTENTION}")
     borrowed = {"/".join(name.split("/")[:2]) for name in named}
     return [
         take

@@ -1,6 +1,7 @@
 """Writes a bundle to a folder, touching only what an export itself put there."""
 
 from pathlib import Path
+from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import Change
@@ -23,11 +24,14 @@ def export_board(
     settings: Settings,
     mode: str,
     *,
-    sounds: bool = True,
     home: Path | None = None,
+    **options: Any,
 ) -> list[str]:
-    """Writes a folder that is ready for mpremote, and returns what the user should be told."""
-    bundle = build_bundle(packs, mode, settings.character, sounds=sounds)
+    """Writes a folder that is ready for mpremote, and returns what the user should be told.
+
+    The `options` are those of `build_bundle`.
+    """
+    bundle = build_bundle(packs, mode, settings.character, **options)
     return [*bundle.notes, *write_bundle(bundle, folder, home)]
 
 

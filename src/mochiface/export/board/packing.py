@@ -1,27 +1,32 @@
 """Packs a library into one file, from which a board reads each thing as it needs it.
 
 The file starts with the offset of its contents record. A record is a length and JSON, in which
-`{"$": "Mark", ...}` is a data class and `{"$": "Record", ...}` points at another record. Keys and
+`{"$": "Mark", ...}` is a data class and `{"$": 1234}` is the record at that offset. Keys and
 outlines are plain little-endian numbers. The reader is `board/mochiboard/pack.py`.
+
+Names are found in hash tables, which take none of a board's memory. A slot holds the offset of a
+record, or 0, and a name that finds its slot taken has the next. That record is the name, a newline,
+and then a letter's columns or the offset of the thing's own record.
 """
 
 import json
 import struct
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from mochiface.core.model.animations import Key
 from mochiface.core.model.frames import Glyph
 from mochiface.core.model.library import Library
+from mochiface.core.model.notes import LETTER_SIZES
 from mochiface.core.model.poses import POSE_FIELDS
 from mochiface.core.model.sounds import Take
 
 _KEY = struct.Struct(f"<{len(POSE_FIELDS)}iI4s")
 _PART = struct.Struct("<iHH")
 # A board's free memory is in small pieces, so longer things get records of their own.
-_MAX_NESTED_BYTES = 160
+_MAX_NESTED_BYTES = 40
 
 
 def pack_library(
@@ -30,6 +35,7 @@ def pack_library(
     mode: str,
     settings: Mapping[str, Any],
     sample_paths: Mapping[Take, str],
+    alphabet: Iterable[str],
 ) -> bytes:
     """A take with no entry in `sample_paths` keeps its length, and is silent."""
     tables = {field.name: getattr(library, field.name) for field in fields(library)}
@@ -43,11 +49,14 @@ def pack_library(
         for name, takes in library.sounds.items()
     }
     packer = _Packer()
-    # An index is one text, which takes a tenth of the memory of a dictionary.
+    del tables["letters"]
     indexes = {
-        table: "".join(f"\n{name}\t{packer.record(item)}" for name, item in items.items()) + "\n"
+        table: packer.index({name: b"%d" % packer.record(item) for name, item in items.items()})
         for table, items in tables.items()
     }
+    indexes["letters"] = packer.index(
+        {f"{size}{each}": library.letters(each, size) for each in alphabet for size in LETTER_SIZES}
+    )
     contents = packer.record({"indexes": indexes, "mode": mode, "settings": settings})
     struct.pack_into("<I", packer.data, 0, contents)
     return bytes(packer.data)
@@ -78,6 +87,17 @@ class _Packer:
     def record(self, value: object) -> int:
         return self._record(_json(self._plain(value)))
 
+    def index(self, entries: Mapping[str, bytes]) -> tuple[int, int]:
+        """A hash table's offset, and its count of slots."""
+        slots = [0] * (3 * len(entries) // 2 + 1)
+        for name, entry in entries.items():
+            key = name.encode(errors="replace") + b"\n"
+            slot = (zlib.crc32(key) & 0xFFFFFF) % len(slots)
+            while slots[slot]:
+                slot = (slot + 1) % len(slots)
+            slots[slot] = self._record(key + entry)
+        return self._stored(struct.pack(f"<{len(slots)}I", *slots)), len(slots)
+
     def _record(self, text: bytes) -> int:
         return self._stored(struct.pack("<I", len(text)) + text)
 
@@ -85,7 +105,7 @@ class _Packer:
         text = _json(plain := self._plain(value))
         if len(text) <= _MAX_NESTED_BYTES:
             return plain
-        return {"$": "Record", "offset": self._record(text)}
+        return {"$": self._record(text)}
 
     def _stored(self, data: bytes) -> int:
         if data not in self._offsets:
