@@ -77,6 +77,8 @@ class Display:
             # Sprites lie scattered over the heap, and can leave no gap wide enough for a new one.
             self.painter.forget()
             gc.collect()
+            # From now on, garbage is collected before it reaches the heap's end, which so clears.
+            gc.threshold(gc.mem_free() // 3)  # type: ignore[attr-defined]
             return self.painter.paint(frame)
 
     def close(self) -> None:
