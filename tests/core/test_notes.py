@@ -235,7 +235,9 @@ def test_an_hours_countdown_stays_up_and_a_days_spares_the_screen(robot):
         robot.wait(10_000)
         frames.append(robot.frame())
     lit = Counter(pixel for frame in frames for pixel in pixels(frame))
-    assert sum(not (frame.note and frame.note.text) for frame in frames[:360]) <= 2, "only while it changes places"
+    assert sum(not (frame.note and frame.note.text) for frame in frames[:360]) <= 2, (
+        "only while it changes places"
+    )
     assert max(lit.values()) / len(frames) <= 0.2
 
 

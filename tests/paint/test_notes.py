@@ -161,7 +161,7 @@ robot = Simulation()
 for _ in range(2):
     robot.advance(1)
     robot.image(), robot.image((240, 240), color=True)
-    print(any(word in name for name in sys.modules for word in ("font", "note_bits", "paint.notes")))
+    print(any(word in name for name in sys.modules for word in ("font", "note_bits", "paint.text")))
     robot.show("Hello")
 print("noto_cjk_sans_jp_regular" in sys.modules)
 """
