@@ -49,7 +49,7 @@ def test_edited_settings_apply_and_broken_ones_change_nothing(runtime, write):
 
 def test_turning_starters_off_leaves_only_recordings(runtime, write):
     write("settings.toml", "starter_sounds = false\n")
-    until(lambda: not runtime.packs.library.sounds)
+    until(lambda: {name[:5] for name in runtime.packs.library.sounds} == {"ring/"})
 
 
 def test_the_last_of_many_quick_choices_is_saved_and_stays(runtime, home):

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_THEME, Library
 from mochiface.core.model.modes import Preset
-from mochiface.core.model.sounds import Take
+from mochiface.core.model.sounds import RING_SET, Take
 from mochiface.disk import home_lock
 from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expression, build_scene
 from mochiface.packs.documents import Spec, read_object, validated
@@ -26,6 +26,7 @@ from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.presets import PresetSpec, build_preset
 from mochiface.packs.references import References
 from mochiface.packs.sounds import scan_sounds
+from mochiface.packs.starters import starter_takes
 from mochiface.packs.themes import ThemeSpec, build_theme
 
 T = TypeVar("T")
@@ -130,6 +131,7 @@ def read_packs(
     """As `load_packs`, but it only reads. That suits a folder that may be someone else's."""
     sounds: Mapping[str, Sequence[Take]]
     sounds, problems = scan_sounds(home or BUILT_IN, starters=starters)
+    sounds = dict(sorted({**starter_takes(RING_SET), **sounds}.items()))
     loader = _Loader(home, last, drafts, References(sounds))
     glyphs = loader.load("glyph", lambda e: build_glyph(e.spec))
     expressions = loader.load("expression", lambda e: build_expression(e.name, e.spec, glyphs))
