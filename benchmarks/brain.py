@@ -14,21 +14,21 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import psutil
 
 from mochiface import Robot
 from mochiface.audio.levels import FRAME_MS, frame_levels_db
+from mochiface.bodies.microphone import SystemMicrophone
 from mochiface.bodies.speaker import SystemSpeaker
-from mochiface.brain.ears import speech_detector
-from mochiface.brain.faculty import BUSY
-from mochiface.brain.feeds import Stop
-from mochiface.brain.microphone import microphone_frames
-from mochiface.brain.models.catalog import HEARING, models_folder
-from mochiface.brain.recording import Heard, Recording
-from mochiface.brain.settings import HearingSettings
+from mochiface.models.catalog import HEARING, models_folder
+from mochiface.models.settings import HearingSettings
+from mochiface.models.slots import BUSY
 from mochiface.paint.images import Painter
+from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
+from mochiface.voice.wake_word import speech_detector
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.driving import until
@@ -95,6 +95,10 @@ class Room:
         return loud[loud > end][0] - loud[loud <= end][-1]
 
 
+def run(robot, coroutine):
+    return robot._runtime.tasks.submit(coroutine).result()
+
+
 def play(pcm):
     speaker = SystemSpeaker()
     speaker.play(pcm, 1, lambda _: True)
@@ -127,23 +131,32 @@ def overlapped(robot, room, question):
 def one_after_another(robot, room, question, window_seconds):
     """The same pause, models and devices, with each stage waiting for the whole of the last."""
     brain, recording, detector = robot.brain, Recording(), speech_detector()
-    whisper = next(each for each in brain.faculties.all() if each.kind == HEARING).worker
-    frames = microphone_frames("", Stop())
-    next(frames)
-    began = time.monotonic()
-    with ThreadPoolExecutor(1) as user:
-        asked = user.submit(play, question)
-        for pcm in frames:
-            recording.add(Heard(pcm, detector(pcm)))
+    whisper, pending = brain.models.slots[HEARING], bytearray()
+    is_open, paused, finished = Event(), Event(), Event()
+
+    def hear(samples):
+        is_open.set()
+        pending.extend(samples)
+        while len(pending) >= FRAME_BYTES and not paused.is_set():
+            frame, pending[:] = bytes(pending[:FRAME_BYTES]), pending[FRAME_BYTES:]
+            recording.add(Heard(frame, detector(frame)))
             if recording.silent_ms >= HearingSettings().pause_seconds * 1000:
-                break
-    if window_seconds:
-        text, _ = whisper.call("decode", recording.audio(), "en", window_seconds)
-    else:
-        text = whisper.call("transcribe", recording.audio(), "en")
-    reply = " ".join(sentence.text for sentence in brain.answer(text))
-    asked.result().play(brain.try_voice(reply), 1, lambda heard_ms: heard_ms < 400)
-    frames.close()
+                paused.set()
+        return not finished.is_set()
+
+    with ThreadPoolExecutor(2) as threads:
+        threads.submit(SystemMicrophone().record, hear)
+        is_open.wait()
+        began = time.monotonic()
+        asked = threads.submit(play, question)
+        paused.wait()
+        if window_seconds:
+            text, _ = run(robot, whisper.call("decode", recording.audio(), "en", window_seconds))
+        else:
+            text = run(robot, whisper.transcribe(recording.audio(), "en"))
+        reply = " ".join(sentence.text for sentence in brain.answer(text))
+        asked.result().play(run(robot, brain.synthesise(reply)), 1, lambda heard_ms: heard_ms < 400)
+        finished.set()
     return room.gap(began, question)
 
 
@@ -154,7 +167,8 @@ def delays(robot, room, question):
         (one_after_another, FULL_WINDOW_SECONDS),
         (one_after_another, None),
     ):
-        robot.mode = "mochi"  # That empties its memory.
+        robot.mode = "cat"  # A switch empties its history.
+        robot.mode = "mochi"
         rest(robot)
         yield way(robot, room, question, *more)
 
@@ -164,8 +178,10 @@ def frame_rate(robot, screen, questions):
     with robot.talking():
         began = time.monotonic()
         for question in questions:
-            for sentence in robot.brain.answer(robot.brain.transcribe(question) or "Hello"):
-                robot.brain.try_voice(sentence.text)
+            for sentence in robot.brain.answer(
+                run(robot, robot.brain.transcribe(question)) or "Hello"
+            ):
+                run(robot, robot.brain.synthesise(sentence.text))
         return sum(at >= began for at, _ in screen.shown) / (time.monotonic() - began)
 
 
@@ -197,15 +213,15 @@ def stopping_ms(robot, room):
 
 def memory_mb():
     this = psutil.Process()
-    ours = [each for each in this.children() if "mochiface.brain.models.worker" in each.cmdline()]
+    ours = [each for each in this.children() if "mochiface.worker" in each.cmdline()]
     return sum(each.memory_info().rss for each in (this, *ours)) / 1e6
 
 
 def measure(robot, pulse, screen):
     brain = robot.brain
-    until(lambda: all(each.state not in BUSY for each in brain.faculties.all()), 3600)
+    until(lambda: all(each.state not in BUSY for each in brain.models.slots.values()), 3600)
     until(lambda: brain.status()["microphone_open"])
-    questions = [brain.try_voice(question) for question in QUESTIONS]
+    questions = [run(robot, brain.synthesise(question)) for question in QUESTIONS]
     fps = frame_rate(robot, screen, questions)
     megabytes = memory_mb()
     with pulse.recording("room") as heard:

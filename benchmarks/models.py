@@ -15,15 +15,10 @@ from pathlib import Path
 
 import psutil
 
-from mochiface.brain.faculties import Faculties
-from mochiface.brain.faculty import BUSY
-from mochiface.brain.feeds import Stop
-from mochiface.brain.host import Situation
-from mochiface.brain.models.catalog import DEFAULTS, LLM
-from mochiface.brain.settings import BrainSettings
-from mochiface.brain.thinker import Thinker
-from mochiface.core.model.settings import default_settings
-from mochiface.packs.library import load_packs
+from mochiface import Robot
+from mochiface.models.catalog import KINDS, LLM
+from mochiface.models.slots import BUSY
+from mochiface.runtime.settings import save_settings
 
 MODELS = [f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")]
 MODES = ("mochi", "marvin", "cat")
@@ -56,51 +51,57 @@ QUESTIONS = {
 }
 
 
-def measure(name, home):
-    off = {"model": "none"}
-    faculties = Faculties(home, True, lambda: None)
-    faculties.configure(BrainSettings(llm={"model": name}, voice=off, hearing=off), None)
-    faculties.start()
-    while any(faculty.state in BUSY for faculty in faculties.all()):
+def answers(robot, questions):
+    """Each question's reply, and the seconds to its first sentence and to its last."""
+    for number, question in enumerate(questions):
+        # A switch of mode empties the history, and then the robot reads its persona ahead.
+        robot.mode = "hal"
+        robot.mode = MODES[number * len(MODES) // len(questions)]
+        rest()
+        began, sentences, seconds = time.perf_counter(), [], []
+        for sentence in robot.brain.answer(question):
+            sentences.append(sentence.text)
+            seconds.append(time.perf_counter() - began)
+        yield " ".join(sentences), seconds[0], seconds[-1]
+
+
+def rest():
+    workers, used = psutil.Process().children(), None
+    while used != (used := round(sum(sum(each.cpu_times()[:2]) for each in workers), 1)):
+        time.sleep(0.3)
+
+
+def start(name, home):
+    settings = {"llm.model": name, "llm.lines": False, "speaker.device": "none"}
+    save_settings(home, settings | {"voice.model": "none", "hearing.model": "none"})
+    robot = Robot(body=[], brain=True, download=True, home=home)
+    while any(each["state"] in BUSY for each in robot.brain.status()["faculties"]):
         time.sleep(0.1)
-    library, right, first, whole = load_packs().library, 0, [], []
-    questions = list(QUESTIONS.items())
-    for number, mode in enumerate(MODES):
-        situation = Situation(
-            state="idle",
-            mode=library.modes[mode],
-            modes=library.modes,
-            settings=default_settings(),
-            expression=lambda name: None,
-        )
-        thinker = Thinker(lambda situation=situation: situation, faculties.chat)
-        # A running robot reads its persona ahead of the question, too.
-        warming = thinker.answer("Hi", Stop(), eager=True).sentences
-        warming.wait(0)
-        warming.stop.set()
-        for question, expected in questions[number :: len(MODES)]:
-            began = time.perf_counter()
-            reply = thinker.answer(question, Stop(), eager=True)
-            reply.sentences.wait(0)
-            first.append(time.perf_counter() - began)
-            list(reply.sentences)
-            whole.append(time.perf_counter() - began)
-            right += (is_right := bool(re.search(expected, reply.text.lower())))
-            print(f"  {'✓' if is_right else '✗'} {mode}: {question} {reply.text}", file=sys.stderr)
-    memory_mb = sum(child.memory_info().rss for child in psutil.Process().children()) / 1e6
-    faculties.close()
+    return robot
+
+
+def measure(robot):
+    right, first, whole = 0, [], []
+    for (question, expected), (reply, first_seconds, seconds) in zip(
+        QUESTIONS.items(), answers(robot, list(QUESTIONS)), strict=True
+    ):
+        right += (is_right := bool(re.search(expected, reply.lower())))
+        first.append(first_seconds)
+        whole.append(seconds)
+        print(f"  {'✓' if is_right else '✗'} {robot.mode}: {question} {reply}", file=sys.stderr)
+    memory_mb = max(child.memory_info().rss for child in psutil.Process().children()) / 1e6
     return right, statistics.median(first), statistics.median(whole), memory_mb
 
 
 def main():
-    print("| Model | Right | First words | Whole reply | Memory |\n|---|---|---|---|---|")
+    print("| Model | Right | First sentence | Whole reply | Memory |\n|---|---|---|---|---|")
     missed = False
-    with tempfile.TemporaryDirectory() as home:
-        for name in sys.argv[1:] or MODELS:
-            right, first, whole, memory_mb = measure(name, Path(home))
-            figures = f"{right} of {len(QUESTIONS)} | {first:.2f} s | {whole:.2f} s"
-            print(f"| {name} | {figures} | {memory_mb:.0f} MB |", flush=True)
-            missed |= name == DEFAULTS[LLM] and first > MOST_FIRST_WORDS_SECONDS
+    for name in sys.argv[1:] or MODELS:
+        with tempfile.TemporaryDirectory() as home, start(name, Path(home)) as robot:
+            right, first, whole, memory_mb = measure(robot)
+        figures = f"{right} of {len(QUESTIONS)} | {first:.2f} s | {whole:.2f} s"
+        print(f"| {name} | {figures} | {memory_mb:.0f} MB |", flush=True)
+        missed |= name == KINDS[LLM].default and first > MOST_FIRST_WORDS_SECONDS
     if missed:
         sys.exit(f"MISS: the default takes over {MOST_FIRST_WORDS_SECONDS} s to its first words.")
 

@@ -16,7 +16,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from mochiface.models.minilm import MiniLM
+from mochiface.models.engines.minilm import MiniLM
+from mochiface.models.store import default_file
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.skills import Skills
 
@@ -24,13 +25,8 @@ LEAST_RIGHT, MOST_TAKEN, MOST_MS = 0.9, 0.01, 20
 
 
 class Embedder:
-    def __init__(self, folder):
-        if folder is None:
-            from huggingface_hub import snapshot_download
-
-            files = ["onnx/model_quantized.onnx", "tokenizer.json"]
-            folder = Path(snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=files))
-        self._model = MiniLM(folder)
+    def __init__(self):
+        self._model = MiniLM(default_file("understanding"))
 
     async def embed(self, texts):
         return self._model.embed(texts)
@@ -55,9 +51,6 @@ async def understand_all(texts, embedder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument(
-        "--model", type=Path, help="the embedding model's folder, to save a download"
-    )
     parser.add_argument("--patterns", action="store_true", help="use no embedding model")
     parser.add_argument("--errors", action="store_true", help="list the requests that went wrong")
     options = parser.parse_args()
@@ -65,7 +58,7 @@ def main():
         rows = [row for row in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row][1:]
     if not rows or any(len(row) != 2 for row in rows):
         sys.exit(f"{options.file}: Each line needs a request, a tab and a family.")
-    embedder = None if options.patterns else Embedder(options.model)
+    embedder = None if options.patterns else Embedder()
     found = asyncio.run(understand_all([text for text, _ in rows], embedder))
 
     asked, right = Counter(), Counter()

@@ -58,4 +58,4 @@ def test_a_fault_is_named_over_the_picture_and_sleep_is_drawn(robot):
     robot.advance(100)
     assert showing(robot)[0] == "neutral"
     robot.advance(1800)
-    assert robot._frame().picture is None
+    assert robot._loop.frame().picture is None

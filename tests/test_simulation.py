@@ -123,7 +123,7 @@ def test_an_exception_in_a_block_is_raised_and_frees_the_face():
     with pytest.raises(RuntimeError), robot.thinking():
         raise RuntimeError("the key is hunter2")
     assert robot.state == "sad"
-    assert "hunter2" not in robot._frame().caption
+    assert "hunter2" not in robot._loop.frame().caption
     robot.advance(2)
     assert robot.state == "idle"
 

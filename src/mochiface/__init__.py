@@ -5,15 +5,20 @@ from typing import TYPE_CHECKING
 from .core.model.errors import MochifaceError
 
 if TYPE_CHECKING:
+    from .hub import Hub
     from .robot import Robot
 
-__all__ = ["MochifaceError", "Robot"]
+__all__ = ["Hub", "MochifaceError", "Robot"]
 
 
 def __getattr__(name: str) -> object:
-    # `Robot` is imported when it is asked for, so that `mochiface.core` loads alone on a board.
+    # These are imported when they are asked for, so that `mochiface.core` loads alone on a board.
     if name == "Robot":
         from .robot import Robot
 
         return Robot
+    if name == "Hub":
+        from .hub import Hub
+
+        return Hub
     raise AttributeError(f"module 'mochiface' has no attribute {name!r}")

@@ -36,6 +36,9 @@ class Callbacks:
     def __bool__(self) -> bool:
         return bool(self._by_name)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
     def add(self, name: str, callback: Callable[..., object]) -> None:
         if name not in (*EVENTS, *STATES, "gesture"):
             raise unknown("event or state", name, [*EVENTS, *STATES, "gesture"])
@@ -47,7 +50,7 @@ class Callbacks:
         """The calls that an effect brings about, ready to be made on any thread."""
         if isinstance(effect, Outcome):
             event, state = effect.event, effect.state
-            if effect.reason or event.name not in self._by_name:
+            if effect.reason or effect.has_waited or event.name not in self._by_name:
                 return
             name, session, entry = event.name, effect.session, effect.entry
             given: object = Happening(

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, Self
 from mochiface.callbacks import Callbacks, answering, reason_for
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
-from mochiface.core.model.frames import Frame
+from mochiface.core.model.events import LISTENING, TALKING, THINKING
 from mochiface.packs.events import make_event
-from mochiface.runtime.engine import Engine
+from mochiface.runtime.loop import Stepper
+from mochiface.voice.recorded_say import Audio, RecordedSay
+from mochiface.voice.turn import Turn, wait_until_said
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,48 +22,10 @@ if TYPE_CHECKING:
 BLOCK_SECONDS = 600
 
 
-class Turn:
-    """A state that a `with` block holds. Once something else takes over, it is `cancelled`."""
-
-    def __init__(self, controls: "Controls", opening: Outcome) -> None:
-        self._controls, self._opening = controls, opening
-        self.session = opening.session
-        self._stamps = {"session": opening.session, "entry": opening.entry}
-
-    @property
-    def cancelled(self) -> bool:
-        """True once the block no longer holds the state, so that slow work can stop early."""
-        entry = self._controls._engine.character.controller.status.entry
-        return not self._opening.accepted or entry != self._opening.entry
-
-    def send(self, event: str, /, **fields: Any) -> Outcome:
-        """Sends an event that counts only while the block holds the state."""
-        if not self._opening.accepted:
-            return self._opening
-        return self._controls.send(event, **fields | self._stamps)
-
-    def say(self, text: str, feeling: str | None = None, wait: bool = False) -> Outcome:
-        """Gives the one reply of a `thinking` block. A late or cancelled one is never spoken."""
-        outcome = self.send("reply_ready", text=text, feeling=feeling)
-        if wait:
-            self._controls._finish_saying(outcome.event)
-        return outcome
-
-
 class Controls(ABC):
-    def __init__(self, engine: Engine, post: Callable[[Event], object]) -> None:
-        self._engine = engine
-        self._callbacks = Callbacks(post)
+    def __init__(self, loop: Stepper, callbacks: Callbacks) -> None:
+        self._loop, self._callbacks = loop, callbacks
         self._this_thread = threading.local()
-
-    @abstractmethod
-    def _deliver(self, event: Event) -> Outcome: ...
-
-    @abstractmethod
-    def _frame(self) -> Frame: ...
-
-    @abstractmethod
-    def _wait_until(self, ready: Callable[[], bool]) -> None: ...
 
     @abstractmethod
     def close(self) -> None:
@@ -74,15 +37,15 @@ class Controls(ABC):
         A misspelt event or a bad value raises `MochifaceError`. An event that comes at the wrong
         moment does not: its outcome is not `accepted`, and gives the `reason`.
         """
-        return self._deliver(make_event(self._engine.packs, event, fields))
+        return self._loop.deliver(make_event(self._loop.engine.packs, event, fields))
 
     @property
     def state(self) -> str:
-        return self._engine.character.controller.status.state
+        return self._loop.snapshot().state
 
     @property
     def mode(self) -> str:
-        return self._engine.character.context.mode.name
+        return self._loop.snapshot().mode.name
 
     @mode.setter
     def mode(self, name: str) -> None:
@@ -96,17 +59,23 @@ class Controls(ABC):
         """From -1, -1 at the viewer's top left to 1, 1 at the bottom right."""
         return self.send("look_at", x=x, y=y, seconds=seconds)
 
-    def say(self, text: str, feeling: str | None = None, wait: bool = False) -> Outcome:
-        """Speaks now, or when the conversation under way has ended."""
+    def say(
+        self, text: str, feeling: str | None = None, wait: bool = False, audio: Audio | None = None
+    ) -> Outcome:
+        """Speaks now, or when the conversation under way has ended.
+
+        `audio` is your own speech for the text: the path of a sound file, or its bytes.
+        """
         turn = getattr(self._this_thread, "turn", None)
         if wait and turn and not turn.cancelled:
             raise MochifaceError(
                 "This say would wait for the end of the `with` block that it is in. Move it after "
                 "the block, or give a thinking block its reply with reply.say()."
             )
-        outcome = self.send("say", text=text, feeling=feeling)
+        event = make_event(self._loop.engine.packs, "say", {"text": text, "feeling": feeling})
+        outcome = self._loop.deliver(event if audio is None else RecordedSay(event, audio))
         if wait:
-            self._finish_saying(outcome.event)
+            wait_until_said(self._loop, outcome.event)
         return outcome
 
     def ask(self, text: str) -> Outcome:
@@ -155,7 +124,7 @@ class Controls(ABC):
     def image(self, size: tuple[int, int] = (128, 64), color: bool = False) -> "Image":
         from mochiface.paint.images import Painter
 
-        return Painter(size, color=color).image(self._frame())
+        return Painter(size, color=color).image(self._loop.frame())
 
     def listening(self, seconds: float = BLOCK_SECONDS) -> AbstractContextManager[Turn]:
         return self._holding(LISTENING, seconds)
@@ -173,7 +142,7 @@ class Controls(ABC):
         opening = self.send("activity", state=state, seconds=seconds, **answering.get() or {})
         if opening.accepted:
             answering.set(None)
-        turn = self._this_thread.turn = Turn(self, opening)
+        turn = self._this_thread.turn = Turn(self._loop, opening)
         try:
             yield turn
         except BaseException as error:
@@ -183,10 +152,6 @@ class Controls(ABC):
         if not turn.cancelled:
             turn.send("activity", state="idle")
 
-    def _finish_saying(self, event: Event) -> None:
-        controller = self._engine.character.controller
-        self._wait_until(lambda: controller.cause is not event and event not in controller.waiting)
-
     def __enter__(self) -> Self:
         return self
 
@@ -195,6 +160,6 @@ class Controls(ABC):
     ) -> None:
         try:
             if kind is None:
-                self._wait_until(lambda: not self._engine.character.has_more_to_say)
+                self._loop.wait_until(lambda: not self._loop.snapshot().has_more_to_say)
         finally:
             self.close()

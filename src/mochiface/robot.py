@@ -1,32 +1,30 @@
 """What a program holds: a running character, its bodies and its server."""
 
 import atexit
-import queue
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from mochiface.bodies.body import Body
+from mochiface.callback_thread import CallbackThread
+from mochiface.callbacks import Callbacks
 from mochiface.controls import Controls
-from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import Event
-from mochiface.core.model.frames import Frame
 from mochiface.packs.home import home_folder
 from mochiface.runtime.catalog import BROWSER, make_body
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import Settings
-from mochiface.runtime.warnings import log
+from mochiface.shared import Shared
+from mochiface.voice.conversation import Conversation
 
 if TYPE_CHECKING:
-    from mochiface.brain.brain import Brain
-    from mochiface.core.model.effects import Effect
+    from mochiface.voice.brain import Brain
 
 Bodies = str | Body | Sequence[str | Body]
+F = TypeVar("F", bound=Callable[..., Any])
 
-_MOST_CALLS_WAITING = 1000
 _HEAD_START_SECONDS = 1  # The page gets its first frame before the models take the processor.
 
 
@@ -36,6 +34,7 @@ class Robot(Controls):
     `body` is a name, a body object or a list of them. The page is served for the `browser` body
     or with `serve=True`, at `url`. With no `port` it takes 6624, or any other if that is busy.
     With `https` it serves a certificate of its own making.
+    `home` is the folder of its settings and modes, if not the usual one.
     `record` writes a script of the run, and `remember` saves changes of mode and settings.
 
     With `brain` it listens, thinks and speaks. It fetches models only after a yes: `download`
@@ -57,52 +56,88 @@ class Robot(Controls):
         open_page: bool = True,
         record: str | Path | None = None,
         remember: bool = False,
+        home: str | Path | None = None,
+        _shared: Shared | None = None,
     ) -> None:
-        runtime = self._runtime = Runtime(home_folder(), mode, seed)
-        super().__init__(runtime.loop.engine, runtime.loop.post)
         self.url: str | None = None
-        self._calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._close_lock = threading.RLock()
+        self._closers = ExitStack()
+        folder = home_folder(home)
         wanted = list(body) if isinstance(body, list | tuple) else [body]
-        bodies = [
-            named_body(each, runtime.settings, runtime.home) for each in wanted if each != BROWSER
-        ]
 
         with ExitStack() as closers:
             closers.callback(self._closed.set)
-            closers.callback(self._calls.put, None)
+            shared = _shared or closers.enter_context(closing(Shared()))
+            runtime = self._runtime = Runtime(folder, mode, seed, shared.tasks)
             closers.callback(runtime.close)
-            if brain:
-                runtime.add_brain(download)
-            server = None
+            super().__init__(runtime.loop, Callbacks(runtime.loop.post))
+            bodies = [named_body(b, runtime.settings, folder) for b in wanted if b != BROWSER]
+            calls = CallbackThread(runtime, self._callbacks, on_exit=self.close)
+            closers.callback(calls.close)
+            own_brain = shared.make_brain(runtime, download) if brain else None
+            if own_brain:
+                closers.callback(own_brain.close)
+            conversation = Conversation(runtime, own_brain, calls.let_program_answer)
+            self._conversation, server = conversation, None
             if serve or (serve is None and BROWSER in wanted):
                 from mochiface.server.hosting import Server
 
-                server = Server(runtime, host, port, https)
-                closers.callback(server.close)
-                # Whoever is waiting for an answer is told, before the server hangs up.
-                closers.callback(runtime.questions.close)
-                self.url, runtime.reachable = server.link, True
+                server = closers.enter_context(closing(Server(conversation, host, port, https)))
+                self.url, runtime.bodies.is_reachable = server.link, True
+            # Whoever is waiting for an answer is told, before the server hangs up.
+            closers.callback(conversation.close)
             if record is not None:
                 runtime.record(Path(record))
             runtime.settings_store.remembers = remember
-            runtime.loop.subscribe(self._queue_calls)
             runtime.start(bodies)
-            threading.Thread(
-                target=self._make_calls, name="mochiface callbacks", daemon=True
-            ).start()
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
-            if runtime.brain:
-                runtime.brain.start(_HEAD_START_SECONDS if server else 0)
+            if own_brain:
+                own_brain.start(_HEAD_START_SECONDS if server else 0)
             self._closers = closers.pop_all()
         atexit.register(self.close)
 
     @property
     def brain(self) -> "Brain | None":
-        """With `brain=True`: its `status()`, `agree()`, `listen(on)` and `answer(text)`."""
-        return self._runtime.brain
+        """With `brain=True`: `status`, `agree`, `listen`, `understand` and `answer`."""
+        return self._conversation.brain
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
+    def attach(self, body: str | Body) -> None:
+        """Adds a body, by name or as an object, while the robot runs."""
+        runtime = self._runtime
+        if body == BROWSER:
+            raise MochifaceError("The page cannot be attached later. Start with serve=True.")
+        runtime.bodies.attach(named_body(body, runtime.settings, runtime.home))
+
+    def detach(self, body: str | Body) -> None:
+        """Closes a body and lets go of it. Give what it was attached as."""
+        self._runtime.bodies.detach(body)
+
+    @overload
+    def skill(self, function: F, /) -> F: ...
+
+    @overload
+    def skill(self, /, *, examples: Sequence[str] = ()) -> Callable[[F], F]: ...
+
+    def skill(self, function: Any = None, /, *, examples: Sequence[str] = ()) -> Any:
+        """Makes a typed function a skill. What it returns is said aloud.
+
+        With `examples` of how to ask for it, it needs no language model. A capable one gets it as a
+        tool, with the docstring as its description.
+        """
+        if (brain := self.brain) is None:
+            raise MochifaceError("Skills need the brain. Start with Robot(brain=True).")
+
+        def add(function: F) -> F:
+            brain.skills.add(function, examples)
+            return function
+
+        return add if function is None else add(function)
 
     def wait(self, seconds: float | None = None) -> None:
         """Lets the robot run until it is closed, or for `seconds`."""
@@ -117,35 +152,6 @@ class Robot(Controls):
         with self._close_lock:
             self._closers.close()
         atexit.unregister(self.close)
-
-    def _deliver(self, event: Event) -> Outcome:
-        return self._runtime.loop.send(event).result()
-
-    def _frame(self) -> Frame:
-        return self._runtime.loop.frame()
-
-    def _wait_until(self, ready: Callable[[], bool]) -> None:
-        self._runtime.loop.wait_until(ready)
-
-    def _queue_calls(self, effect: "Effect") -> None:
-        for call in self._callbacks.calls(effect):
-            if self._calls.qsize() < _MOST_CALLS_WAITING:
-                self._calls.put(call)
-            else:
-                self._runtime.warnings.warn(
-                    "callbacks", "A callback is stuck. Later ones are lost."
-                )
-
-    def _make_calls(self) -> None:
-        while (call := self._calls.get()) and not self._closed.is_set():
-            try:
-                call()
-            except SystemExit:
-                log.warning("A callback asked to exit, so the robot is closing.")
-                self.close()
-            except BaseException:  # such as asyncio's CancelledError
-                log.exception("A callback failed.")
-            self._runtime.warnings.clear("callbacks")
 
 
 def named_body(body: object, settings: Settings, home: Path) -> tuple[str, Body]:

@@ -1,13 +1,16 @@
 """A robot on a hand-driven clock, for the tests of programs that use one."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mochiface.bodies.body import Display, Gestures, ModeAware, Speaker
+from mochiface.audio.wav import SAMPLE_RATE
+from mochiface.bodies.body import Body, Display
+from mochiface.callbacks import Callbacks
 from mochiface.controls import Controls
-from mochiface.core.model.effects import Missing, Outcome, Play, Traced
+from mochiface.core.model.effects import Missing, Outcome, Play, Speak, Traced
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import Event
+from mochiface.core.model.events import LISTENING
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.rules import number
 from mochiface.core.model.sounds import Take
@@ -15,16 +18,18 @@ from mochiface.packs.events import make_event
 from mochiface.packs.home import home_folder
 from mochiface.packs.sounds import load_samples
 from mochiface.robot import Bodies, named_body
+from mochiface.runtime.body_runner import CHECK_SECONDS
 from mochiface.runtime.catalog import BROWSER
 from mochiface.runtime.engine import Engine, open_home
+from mochiface.runtime.manual_loop import ManualLoop
 from mochiface.runtime.warnings import Warnings, log
+from mochiface.voice.reply import sentences_of
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
 __all__ = ["Simulation"]
 
-FRAMES_PER_SECOND = 30
 _SECONDS = number(0, 400 * 86400)
 
 
@@ -33,122 +38,150 @@ class Simulation(Controls):
 
     `log` holds the trace and `now_ms` the time. Body objects are driven in step, and callbacks
     run before the call that caused them returns. The time of day is unknown until a `clock`
-    event gives it.
+    event gives it. `heard` is what a body recorded when the robot last began to listen.
     """
 
-    def __init__(self, mode: str | None = None, body: Bodies = (), seed: int = 0) -> None:
-        home = home_folder()
-        settings, packs, mode = open_home(home, mode, Warnings())
-        engine = Engine(packs, settings, mode, seed)
-        super().__init__(engine, self._deliver)
-        self.log: list[dict[str, Any]] = []
-        self.now_ms = 0
-        self._seconds = 0.0
-        self._closed = False
-        self._shown: Frame | None = None
+    _loop: ManualLoop
 
-        wanted = list(body) if isinstance(body, list | tuple) else [body]
-        if any(isinstance(each, str) and each != BROWSER for each in wanted):
+    def __init__(
+        self,
+        mode: str | None = None,
+        body: Bodies = (),
+        seed: int = 0,
+        *,
+        home: str | Path | None = None,
+    ) -> None:
+        self._home = home_folder(home)
+        self._settings, packs, mode = open_home(self._home, mode, Warnings())
+        loop = ManualLoop(Engine(packs, self._settings, mode, seed), self._on_step)
+        super().__init__(loop, Callbacks(loop.deliver))
+        self.log: list[dict[str, Any]] = []
+        self.heard = b""
+        self._bodies: list[Body] = []
+        self._abilities: dict[str, list[Any]] = {}
+        self._checked_ms = 0
+        for each in body if isinstance(body, list | tuple) else [body]:
+            if each != BROWSER:
+                self.attach(each)
+
+    @property
+    def now_ms(self) -> int:
+        return self._loop.now_ms
+
+    def attach(self, body: object) -> None:
+        if isinstance(body, str):
             raise MochifaceError("A Simulation opens no device. Give it a body object.")
-        self._bodies = [named_body(each, settings, home)[1] for each in wanted if each != BROWSER]
-        self._displays = [each for each in self._bodies if isinstance(each, Display)]
-        self._speaker = next((each for each in self._bodies if isinstance(each, Speaker)), None)
-        engine.character.face.smooth = any(getattr(d, "smooth", False) for d in self._displays)
-        for each in self._bodies:
-            each.open(self._post)
-        self._wear()
+        _, added = named_body(body, self._settings, self._home)
+        added.open(self._post)
+        self._set_bodies([*self._bodies, added])
+        if wear := getattr(added, "wear", None):
+            wear(self._loop.snapshot().mode)
+
+    def detach(self, body: Body) -> None:
+        if not any(each is body for each in self._bodies):
+            raise MochifaceError(f"That {type(body).__name__} body is not attached.")
+        self._set_bodies([each for each in self._bodies if each is not body])
+        body.close()
 
     def advance(self, seconds: float) -> None:
         """Runs 30 frames for each second. Frames in which nothing is due cost nothing."""
         _SECONDS.check("seconds", seconds)
-        self._seconds += seconds
-        end_ms = round(self._seconds * 1000)
-        engine, face = self._engine, self._engine.character.face
-        # Plain comparisons, as this runs for every frame and min() and max() are slow.
-        while not self._closed:
-            due_ms = engine.due_ms
-            if self._displays and face.due_ms < due_ms:
-                due_ms = face.due_ms
-            if due_ms <= self.now_ms:
-                due_ms = self.now_ms + 1
-            frame_ms = -(-due_ms * FRAMES_PER_SECOND // 1000) * 1000 // FRAMES_PER_SECOND
-            if frame_ms > end_ms:
+        while self._abilities.get("check") and not self._loop.is_closed:
+            until_check = self._checked_ms / 1000 + CHECK_SECONDS - self.now_ms / 1000
+            if until_check > seconds:
                 break
-            self.now_ms = frame_ms
-            if frame_ms >= engine.due_ms:
-                self._step()
-            if self._displays:
-                self._show()
-        if self.now_ms < end_ms:
-            self.now_ms = end_ms
-        if self.now_ms >= engine.due_ms and not self._closed:
-            self._step()
+            self._loop.advance(max(until_check, 0))
+            seconds -= max(until_check, 0)
+            self._checked_ms = self.now_ms
+            for check in self._abilities["check"]:
+                check()
+        self._loop.advance(seconds)
 
     def wait(self, seconds: float | None = None) -> None:
         """Advances by `seconds`, or until there is nothing more to say."""
         if seconds is None:
-            self._wait_until(lambda: not self._engine.character.has_more_to_say)
+            self._loop.wait_until(lambda: not self._loop.snapshot().has_more_to_say)
         else:
             self.advance(seconds)
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
+        if not self._loop.is_closed:
+            self._loop.is_closed = True
             for body in self._bodies:
                 body.close()
 
+    def _set_bodies(self, bodies: list[Body]) -> None:
+        self._bodies = bodies
+        self._abilities = {
+            name: [getattr(body, name) for body in bodies if callable(getattr(body, name, None))]
+            for name in ("show", "play", "talk", "record", "gesture", "wear", "follow", "check")
+        }
+        displays = [each for each in bodies if isinstance(each, Display)]
+        smooth = any(getattr(each, "smooth", False) for each in displays)
+        self._loop.watch(self._show if displays else None, smooth)
+
     def _post(self, event: str, /, **fields: Any) -> None:
-        self._engine.post(make_event(self._engine.packs, event, fields))
+        self._loop.post(make_event(self._loop.engine.packs, event, fields))
 
-    def _deliver(self, event: Event) -> Outcome:
-        if self._closed:
-            raise MochifaceError("The robot has been closed.")
-        self._engine.post(event)
-        for effect in self._step():
-            if isinstance(effect, Outcome) and effect.event is event:
-                return effect
-        raise AssertionError("A step gives an outcome for every event.")
+    def _show(self, frame: Frame) -> None:
+        for show in self._abilities["show"]:
+            show(frame)
 
-    def _frame(self) -> Frame:
-        return self._engine.character.frame(self.now_ms)
-
-    def _wait_until(self, ready: Callable[[], bool]) -> None:
-        while not (self._closed or ready()):
-            self.advance(1 / FRAMES_PER_SECOND)
-
-    def _step(self) -> "list[Effect]":
-        effects = list(self._engine.step(self.now_ms))
+    def _on_step(self, effects: Sequence["Effect"]) -> None:
         for effect in effects:
             if isinstance(effect, Traced):
-                self._trace(effect.record)
-            elif isinstance(effect, Play):
-                if self._speaker and isinstance(effect.what, Take):
-                    self._speaker.play(load_samples(effect.what), effect.volume, lambda _: True)
+                self.log.append(effect.record)
             elif isinstance(effect, Missing):
                 log.warning("%s", effect)
+            if self._bodies:
+                self._drive_bodies(effect)
         if self._callbacks:
             for effect in effects:
                 for call in self._callbacks.calls(effect):
                     call()
-        return effects
 
-    def _trace(self, record: dict[str, Any]) -> None:
-        self.log.append(record)
-        if record["kind"] == "mode":
-            self._wear()
-        elif record["kind"] == "gesture":
-            for body in self._bodies:
-                if isinstance(body, Gestures):
-                    body.gesture(record["name"])
+    def _drive_bodies(self, effect: "Effect") -> None:
+        if isinstance(effect, Outcome):
+            self._call_all("follow", effect)
+        elif isinstance(effect, Play):
+            if isinstance(effect.what, Take):
+                for play in self._abilities["play"][:1]:
+                    play(load_samples(effect.what), effect.volume, lambda _: True)
+            else:
+                self._speak(effect.what.text)
+        elif isinstance(effect, Speak) and not effect.wordless:
+            self._speak(effect.text, getattr(effect.event, "samples", None))
+        elif isinstance(effect, Traced):
+            kind, name = effect.record["kind"], effect.record["name"]
+            if kind == "mode":
+                self._call_all("wear", self._loop.snapshot().mode)
+            elif kind == "gesture":
+                self._call_all("gesture", name)
+            elif (kind, name) == ("state", LISTENING):
+                self._record()
 
-    def _wear(self) -> None:
-        for body in self._bodies:
-            if isinstance(body, ModeAware):
-                body.wear(self._engine.character.context.mode)
+    def _call_all(self, ability: str, argument: object) -> None:
+        for method in self._abilities[ability]:
+            method(argument)
 
-    def _show(self) -> None:
-        frame = self._engine.character.frame(self.now_ms)
-        if frame is not self._shown:
-            self._shown = frame
-            for display in self._displays:
-                display.show(frame)
+    def _speak(self, text: str, samples: bytes | None = None) -> None:
+        settings = self._loop.snapshot().settings
+        parts = [samples] if samples else [sentence.text for sentence in sentences_of(text)]
+        for say in () if settings["mute"] else self._abilities["play" if samples else "talk"][:1]:
+            for part in parts:
+                say(part, settings["volume"], lambda _: True)
+
+    def _record(self) -> None:
+        """Takes up to `listening_seconds` of sound, in no simulated time."""
+        most_bytes: int = 2 * round(
+            SAMPLE_RATE * self._loop.snapshot().settings["listening_seconds"]
+        )
+        heard = bytearray()
+
+        def hear(samples: bytes) -> bool:
+            heard.extend(samples)
+            return len(heard) < most_bytes
+
+        for record in self._abilities["record"][:1]:
+            record(hear)
+            self.heard = bytes(heard[:most_bytes])

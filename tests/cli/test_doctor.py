@@ -14,7 +14,8 @@ def test_a_machine_with_no_bus_passes_when_no_body_needs_one(run):
     result = run()
     assert result.exit_code == 0
     subjects = {line.split()[1] for line in result.output.splitlines() if line[0] != " "}
-    assert subjects == {"settings", "home", "files", "audio", "clock", "llm", "voice", "hearing"}
+    models = {"llm", "voice", "hearing", "understanding"}
+    assert subjects == {"settings", "home", "files", "audio", "clock", *models}
 
 
 def test_a_fault_is_printed_with_its_fix_and_fails_the_command(run, home):

@@ -32,7 +32,8 @@ def upload(client):
     return send
 
 
-@pytest.fixture(scope="session")
+# While Playwright runs, this thread can start no asyncio loop, so it ends with each file.
+@pytest.fixture(scope="module")
 def browser(program):
     """It has a pretend microphone, and knows this machine as pi.test too."""
     from playwright.sync_api import expect, sync_playwright

@@ -3,15 +3,15 @@
 from playwright.sync_api import expect
 
 from mochiface import Robot
-from tests.brain import servers
+from tests.voice import servers
 
 
 def test_a_robot_without_the_voice_extra_points_to_its_settings(silent_home, visit, monkeypatch):
-    monkeypatch.setattr("mochiface.brain.faculty.find_spec", lambda library: None)
+    monkeypatch.setattr("mochiface.models.pool.find_spec", lambda library: None)
     with servers.wyoming_server() as wyoming, Robot(port=0, brain=True, open_page=False) as robot:
         page = visit(robot.url)
         news, talk = page.get_by_label("Its brain"), page.get_by_role("button", name="Hold to talk")
-        expect(news.get_by_role("listitem")).to_contain_text(["voice, language model or hearing"])
+        expect(news.get_by_role("listitem")).to_contain_text(["voice, hearing or language model"])
         expect(talk).to_be_disabled()
         expect(page.get_by_label("Its own microphone")).to_be_hidden()
 

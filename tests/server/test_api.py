@@ -133,7 +133,7 @@ def test_a_page_can_be_the_speaker_until_it_goes(robot):
         assert len(sound["samples"]) > 10_000
         robot.send("cancel")
         next_message(socket, "hush")
-    until(lambda: robot._runtime.speaker() is None)
+    until(lambda: robot._runtime.bodies.speaker() is None)
 
 
 def test_a_mode_can_be_chosen_the_moment_that_it_is_written(client, write):

@@ -142,7 +142,7 @@ def test_a_gesture_reaches_a_body_that_makes_them(start):
         def close(self): ...
 
     rig = start(bodies=[("arm", Arm())])
-    until(lambda: rig.runtime.runners[0].is_open)
+    until(lambda: rig.runtime.bodies.runners[0].is_open)
     event, fields = rig.ask("Tilt your head").afterwards
     rig.context.send(event, **fields)
     until(lambda: made == ["tilt_head"])

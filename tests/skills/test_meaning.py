@@ -2,11 +2,11 @@
 
 import asyncio
 import os
-from pathlib import Path
 
 import pytest
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.models.store import default_file
 from mochiface.skills.classifier import NONE, load_classifier
 from mochiface.skills.families import built_in
 from mochiface.skills.training import digest_of, examples, train
@@ -26,13 +26,10 @@ class Embedder:
 @pytest.fixture(scope="session")
 def minilm():
     try:
-        from huggingface_hub import snapshot_download
-
-        from mochiface.models.minilm import MiniLM
+        from mochiface.models.engines.minilm import MiniLM
     except ImportError as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no voice extra: {error}")
-    files = ["onnx/model_quantized.onnx", "tokenizer.json"]
-    return MiniLM(Path(snapshot_download("Xenova/all-MiniLM-L6-v2", allow_patterns=files)))
+    return MiniLM(default_file("understanding"))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Reads the sound of any audio or video file as 16 kHz mono, a second at a time."""
 
+import io
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, groupby
@@ -66,12 +67,22 @@ def decode_stream(
 
 def decode_clip(path: Path) -> Floats:
     """The whole sound of a file. One that is too long is refused without reading the rest."""
+    return _joined(decode_blocks(path), MAX_CLIP_MS, too_long(path))
+
+
+def decode_bytes(file: bytes, name: str, most_seconds: int) -> Floats:
+    """As `decode_clip`, for a file in memory. Messages call it `name`."""
+    refusal = MochifaceError(f"{name} may last up to {most_seconds} seconds.")
+    return _joined(decode_stream(io.BytesIO(file), len(file), name), 1000 * most_seconds, refusal)
+
+
+def _joined(blocks: Generator[Floats, None, None], most_ms: int, refusal: Exception) -> Floats:
     kept, count = [], 0
-    with closing(decode_blocks(path)) as blocks:
+    with closing(blocks):
         for block in blocks:
             count += len(block)
-            if count > MAX_CLIP_MS * SAMPLES_PER_MS:
-                raise too_long(path)
+            if count > most_ms * SAMPLES_PER_MS:
+                raise refusal
             kept.append(block)
     return np.concatenate(kept)
 

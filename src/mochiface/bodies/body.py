@@ -1,8 +1,9 @@
 """What a body is. It needs `open` and `close`, and offers whichever other abilities it has.
 
 Each body gets a thread of its own, so its methods may block. If one raises, the body is closed,
-opened again after a pause, and given the current mode and frame. `Speaker.play` alone comes from
-another thread. A `MochifaceError` from a body's constructor stops the robot from starting.
+opened again after a pause, and given the current mode and frame. `play`, `talk`, `record` and
+`follow` come from other threads, so that none of them waits for a screen. A `MochifaceError` from
+a body's constructor stops the robot from starting.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,9 @@ from mochiface.core.model.frames import Frame
 from mochiface.core.model.modes import Mode
 
 SAMPLE_RATE = 16_000
+
+# Takes the milliseconds heard so far, and says whether to go on.
+Progress = Callable[[int], bool]
 
 
 class Post(Protocol):
@@ -39,11 +43,36 @@ class Display(Protocol):
 
 @runtime_checkable
 class Speaker(Protocol):
-    def play(self, samples: bytes, volume: float, progress: Callable[[int], bool]) -> None:
+    def play(self, samples: bytes, volume: float, progress: Progress) -> None:
         """Plays mono 16-bit samples at `SAMPLE_RATE`, and returns when they have been heard.
 
         Calls `progress` about every 20 ms with the milliseconds heard so far, and stops at once
         if it returns False. `volume` runs from 0 to 1.
+        """
+
+
+@runtime_checkable
+class Talker(Protocol):
+    """A body with a voice of its own. While open, it says all words, brain or no brain.
+
+    While it sets `is_resting`, lines and chatter are only captions, so that they never wake it.
+    """
+
+    def talk(self, text: str, volume: float, progress: Progress) -> None:
+        """Says one sentence of plain words, and returns when it has been heard.
+
+        It calls `progress` as `Speaker.play` does. If it raises, the caption stands.
+        """
+
+
+@runtime_checkable
+class Microphone(Protocol):
+    """One that takes the robot's own sound out of what it hears sets `cancels_echo = True`."""
+
+    def record(self, hear: Callable[[bytes], bool]) -> None:
+        """Calls `hear` with mono 16-bit samples at `SAMPLE_RATE`, until that returns False.
+
+        It is called only while the user has listening on. Blocks may be of any length.
         """
 
 
@@ -68,4 +97,4 @@ class ModeAware(Protocol):
 @runtime_checkable
 class Follower(Protocol):
     def follow(self, outcome: Outcome) -> None:
-        """Told what became of each event. It comes from the loop's thread, and must not block."""
+        """Told what became of each event, in order. A `say` that had to wait is told twice."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mochiface.packs.extras import install_command
 
 if TYPE_CHECKING:
-    from mochiface.brain.brain import Brain
+    from mochiface.voice.brain import Brain
 
 _POLL_SECONDS = 0.2
 _FETCHING = ("waiting", "downloading", "converting")
@@ -29,10 +29,10 @@ def has_terminal() -> bool:
 def settle_models(brain: "Brain", interactive: bool) -> None:
     """Returns once nothing is being fetched. The face runs meanwhile, and the page asks too."""
     status = brain.status()
-    if absent := [each["kind"] for each in status["faculties"] if each["state"] == "unavailable"]:
-        from mochiface.brain.faculty import TITLES
+    if absent := [each["kind"] for each in status["faculties"] if _is_absent(each)]:
+        from mochiface.models.catalog import KINDS
 
-        missing = " or ".join(TITLES[kind] for kind in absent)
+        missing = " or ".join(KINDS[kind].title for kind in absent)
         _tell(f"It has no {missing}. Give it servers, or run: {install_command('voice')}")
     while question := _question(brain):
         if not interactive:
@@ -46,6 +46,11 @@ def settle_models(brain: "Brain", interactive: bool) -> None:
             break
     if _fetching(brain):
         _show_progress(brain, interactive)
+
+
+def _is_absent(model: dict[str, Any]) -> bool:
+    """Skills work without the model for understanding, and no server stands in for it."""
+    return bool(model["state"] == "unavailable" and model["kind"] != "understanding")
 
 
 def _question(brain: "Brain") -> str | None:

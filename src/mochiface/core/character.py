@@ -139,8 +139,11 @@ class Character:
         before = self.controller.status
         if self.controller.waiting and (say := self.controller.release(now_ms)):
             self._enter(say, before, now_ms)
+            self._conclude(say, None, now_ms, True)
 
-    def _conclude(self, event: Event, reason: str | None, now_ms: int) -> None:
+    def _conclude(
+        self, event: Event, reason: str | None, now_ms: int, has_waited: bool = False
+    ) -> None:
         if reason:
             self.context.trace(now_ms, "ignored", event.name, reason=reason)
         if not self.gives_outcomes:
@@ -153,6 +156,7 @@ class Character:
                 state=status.state,
                 session=status.session,
                 entry=status.entry,
+                has_waited=has_waited,
             )
         )
 

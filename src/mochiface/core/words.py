@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from .mind.director import FEELING
 from .model.effects import Speak, StopSpeech
 from .model.events import TALKING
-from .model.numbers import NEVER
+from .model.numbers import NEVER, to_ms
 from .model.sounds import SPEECH, reading_ms
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Words:
         if status.state == TALKING:
             self.show(event, now_ms)
             if "text" in event.fields:
-                self._speak(event.fields["text"], event.fields.get("feeling"), status, now_ms)
+                self._speak(event, status, now_ms)
 
     def show(self, event: Event, now_ms: int) -> None:
         if "text" in event.fields:
@@ -91,14 +91,18 @@ class Words:
                 text = ""
         self._notes.caption(text, from_ms)
 
-    def _speak(self, text: str, feeling: str | None, status: Status, now_ms: int) -> None:
-        wordless, duration_ms = bool(self._context.mode.speech), reading_ms(text)
+    def _speak(self, event: Event, status: Status, now_ms: int) -> None:
+        text, feeling = event.fields["text"], event.fields.get("feeling")
+        own_ms = to_ms(event.fields.get("audio_seconds", 0))
+        wordless = bool(self._context.mode.speech) and not own_ms
+        duration_ms = own_ms or reading_ms(text)
         takes = self._queue.takes.babble(text, feeling) if wordless else ()
         if takes and not self._queue.add(takes, SPEECH, now_ms):
             duration_ms = sum(take.duration_ms for take in takes)
         self.is_speaking = True
         self._context.effects.append(
             Speak(
+                event=event,
                 text=text,
                 feeling=feeling,
                 session=status.session,

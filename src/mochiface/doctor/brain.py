@@ -1,34 +1,35 @@
 """Whether the brain can think, speak and hear. It downloads nothing and opens no microphone."""
 
+import asyncio
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import aclosing, suppress
 
 from mochiface.audio.wav import SAMPLE_RATE
-from mochiface.brain.chat import Chat, OutOfTokens
-from mochiface.brain.ears import WakeWord, speech_detector
-from mochiface.brain.faculties import Faculties
-from mochiface.brain.faculty import CONSENT, FAILED, LOADING, OFF, READY, TITLES, WAITING, Faculty
-from mochiface.brain.feeds import Stop
-from mochiface.brain.microphone import input_name
-from mochiface.brain.models.catalog import LLM, VOICE, size_text
+from mochiface.bodies.microphone import input_name
 from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor.setup import Setup
 from mochiface.findings import Finding, fault, ok, text_and_fix, warning
+from mochiface.models.catalog import KINDS, LLM, VOICE, size_text
+from mochiface.models.pool import ModelPool
+from mochiface.models.protocols import OutOfTokensError
+from mochiface.models.robot_models import RobotModels
+from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, WAITING, ModelSlot
 from mochiface.runtime.settings import Settings
+from mochiface.voice.wake_word import WakeWord, speech_detector
 
 _MICROPHONE = "microphone"
 
 
-def check_faculties(setup: Setup) -> Iterator[Finding]:
+def check_models(setup: Setup) -> Iterator[Finding]:
     # They are never started, so they read the disk and load nothing.
-    faculties = Faculties(setup.home, agreed=False, on_change=lambda: None)
-    faculties.configure(setup.settings, None)
-    for faculty in faculties.all():
-        on_a_server = faculty.state == READY
-        yield (_check_server if on_a_server else _check_model)(faculty, setup.settings)
+    models = RobotModels(ModelPool(), setup.home, agreed=False, on_change=lambda: None)
+    models.configure(setup.settings)
+    for slot in models.slots.values():
+        on_a_server = slot.state == READY
+        yield (_check_server if on_a_server else _check_model)(slot, setup.settings)
 
 
-def check_ears(setup: Setup) -> Iterator[Finding]:
+def check_microphone(setup: Setup) -> Iterator[Finding]:
     hearing = setup.settings.hearing
     if not hearing.listen:
         return
@@ -41,47 +42,42 @@ def check_ears(setup: Setup) -> Iterator[Finding]:
         yield fault(_MICROPHONE, text, fix or "Or set listen = false under [hearing].")
 
 
-def _check_model(faculty: Faculty, settings: Settings) -> Finding:
-    kind, name = faculty.kind, faculty.name
-    if faculty.state == OFF:
-        return ok(kind, f"The {TITLES[kind]} is turned off in the settings.")
-    if faculty.state == LOADING:
-        memory = size_text(faculty.memory_bytes)
+def _check_model(slot: ModelSlot, settings: Settings) -> Finding:
+    kind, name = slot.kind, slot.name
+    if slot.state == OFF:
+        return ok(kind, f"The {KINDS[kind].title} is turned off in the settings.")
+    if slot.state == LOADING:
+        memory = size_text(slot.memory_bytes)
         return ok(kind, f"{name} is here, and the {memory} of memory that it needs can be spared.")
-    if faculty.state == WAITING:
+    if slot.state == WAITING:
         return ok(kind, f"`mochiface run` will finish getting {name} ready.")
-    if faculty.state == CONSENT:
-        size = f" ({size_text(faculty.total_bytes)})" if faculty.total_bytes else ""
+    if slot.state == CONSENT:
+        size = f" ({size_text(slot.total_bytes)})" if slot.total_bytes else ""
         return ok(kind, f"`mochiface run` will ask to download {name}{size}.")
-    text, fix = text_and_fix(faculty.problem)
-    if faculty.state == FAILED and not fix:
+    text, fix = text_and_fix(slot.problem)
+    if slot.state == FAILED and not fix:
         fix = f"Correct model under [{kind}] in settings.toml."
     # Doing without a default model is no fault, since the user has not asked for it.
     return (fault if getattr(settings, kind).model else warning)(kind, text, fix)
 
 
-def _check_server(faculty: Faculty, settings: Settings) -> Finding:
+def _check_server(slot: ModelSlot, settings: Settings) -> Finding:
     try:
-        _try_server(faculty.kind, settings)
+        asyncio.run(_try_server(slot, settings))
     except MochifaceError as error:
         text, fix = text_and_fix(error)
-        return fault(faculty.kind, text, fix or f"Check [{faculty.kind}] in settings.toml.")
-    return ok(faculty.kind, f"The server answers: {faculty.name}.")
+        return fault(slot.kind, text, fix or f"Check [{slot.kind}] in settings.toml.")
+    return ok(slot.kind, f"The server answers: {slot.name}.")
 
 
-def _try_server(kind: str, settings: Settings) -> None:
+async def _try_server(slot: ModelSlot, settings: Settings) -> None:
     """Only a real request shows that the address, the model and the key are all right."""
-    llm, voice, hearing = settings.llm, settings.voice, settings.hearing
-    if kind == LLM:
-        chat = Chat(llm.url, llm.model, llm.key.get_secret_value(), llm.timeout_seconds)
-        greeting = [{"role": "user", "content": "Say hello."}]
-        with suppress(OutOfTokens), closing(chat.stream(greeting, Stop())) as pieces:
-            next(pieces, None)
-        return
-    from mochiface.brain.wyoming import WyomingRecogniser, WyomingVoice
-
-    if kind == VOICE:
-        WyomingVoice(voice.url, voice.model).synthesise("Hello.", Stop())
+    model = await slot.model()
+    if slot.kind == LLM:
+        with suppress(OutOfTokensError):
+            async with aclosing(model.reply([{"role": "user", "content": "Say hello."}])) as pieces:
+                await anext(pieces, None)
+    elif slot.kind == VOICE:
+        await model.synthesise("Hello.")
     else:
-        silence = bytes(SAMPLE_RATE)
-        WyomingRecogniser(hearing.url, hearing.model).transcribe(silence, hearing.language, Stop())
+        await model.transcribe(bytes(SAMPLE_RATE), settings.hearing.language)

@@ -32,7 +32,7 @@ def examine(
         settings, findings = Settings(), [fault("settings", str(error), advice)]
     names = tuple(dict.fromkeys(bodies or settings.bodies))
     setup = Setup(home=home, settings=settings, bodies=names, root=root)
-    checks = [*CHECKS, brain.check_faculties, brain.check_ears] if with_brain else CHECKS
+    checks = [*CHECKS, brain.check_models, brain.check_microphone] if with_brain else CHECKS
     findings += [finding for check in checks for finding in check(setup)]
     # Two bodies may check the same bus.
     return list(dict.fromkeys(findings))

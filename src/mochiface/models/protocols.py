@@ -27,15 +27,29 @@ class Tool:
 
 @dataclass(frozen=True)
 class ToolCall:
-    """`arguments` is JSON text as the model wrote it, so it may be broken."""
+    """`arguments` is JSON text as the model wrote it, so it may be broken.
+
+    `extra` is what its server wants back with the call, as Gemini does its signature.
+    """
 
     id: str
     name: str
     arguments: str
+    extra: object = None
+
+
+class Token(str):
+    """A piece of a reply, with the `probability` that the model gave it."""
+
+    probability: float
 
 
 class OutOfTokensError(Exception):
     """The reply reached the model's limit, so its last sentence may be unfinished."""
+
+
+class ToolsRefusedError(Exception):
+    """The server takes no tools. `takes_tools` is now false, so ask again."""
 
 
 class SpeechToText(Protocol):
@@ -48,6 +62,15 @@ class TextToSpeech(Protocol):
 
 
 class LanguageModel(Protocol):
+    """One that `is_local` runs on this machine, so it costs nothing and tells nobody.
+
+    One that `is_embedded` is ours, and too small to follow instructions.
+    """
+
+    is_local: bool
+    is_embedded: bool
+    takes_tools: bool
+
     def reply(
         self, messages: Sequence[Message], tools: Sequence[Tool] = (), **options: object
     ) -> AsyncGenerator[str | ToolCall, None]:

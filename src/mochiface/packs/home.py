@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 BUILT_IN = Path(__file__).parent / "builtin"
 
 
-def home_folder() -> Path:
-    """`$MOCHIFACE_HOME`, else the platform's usual place. It may not exist yet."""
-    chosen = os.environ.get("MOCHIFACE_HOME")
+def home_folder(chosen: str | Path | None = None) -> Path:
+    """`chosen`, else `$MOCHIFACE_HOME`, else the platform's usual place. It may not exist yet."""
+    chosen = chosen or os.environ.get("MOCHIFACE_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("mochiface", appauthor=False)

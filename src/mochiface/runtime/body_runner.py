@@ -1,19 +1,22 @@
 """Keeps one body going on its own thread, so that a slow or lost one troubles no other."""
 
+import queue
 import threading
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable
 
-from mochiface.bodies.body import Body, Display, Gestures, HealthChecked, ModeAware, Post
+from mochiface.bodies.body import Body, Display, Follower, Gestures, HealthChecked, ModeAware, Post
+from mochiface.core.model.effects import Outcome
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.modes import Mode
 from mochiface.runtime.warnings import Warnings
 
 FIRST_RETRY_SECONDS = 0.5
 LAST_RETRY_SECONDS = 15.0
-_CHECK_SECONDS = 2.0
+CHECK_SECONDS = 2.0
+_MOST_OUTCOMES_WAITING = 1000
 _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 
 
@@ -32,17 +35,24 @@ class BodyRunner:
         self._frame: Frame | None = None
         self._mode: Mode | None = None
         self._gestures: deque[str] = deque(maxlen=2)
+        self._follow = body.follow if isinstance(body, Follower) else None
+        self._outcomes: queue.SimpleQueue[Outcome | None] = queue.SimpleQueue()
+        self._is_restarting = False
+        self._failure: Exception | None = None
         self._retry_seconds = FIRST_RETRY_SECONDS
         self._thread = threading.Thread(target=self._run, name=f"mochiface {name}", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
+        if self._follow:
+            name = f"{self._thread.name} follower"
+            threading.Thread(target=self._pass_on_outcomes, name=name, daemon=True).start()
 
     def show(self, frame: Frame) -> None:
         self._frame = frame
         self._news.set()
 
-    def wear(self, mode: Mode) -> None:
+    def set_mode(self, mode: Mode) -> None:
         self._mode = mode
         self._news.set()
 
@@ -50,14 +60,35 @@ class BodyRunner:
         self._gestures.append(name)
         self._news.set()
 
+    def follow(self, outcome: Outcome) -> None:
+        if self._follow and self._outcomes.qsize() < _MOST_OUTCOMES_WAITING:
+            self._outcomes.put(outcome)
+
+    def restart(self, failure: Exception | None = None) -> None:
+        """Has the body closed and opened again. With a `failure`, it counts as lost meanwhile."""
+        if self.is_open:
+            self.is_open, self._is_restarting, self._failure = False, True, failure
+            self._news.set()
+
     def stop(self) -> None:
         self._closing.set()
+        self._outcomes.put(None)
         self._news.set()
 
     def join(self) -> None:
         """Waits for the body to be closed, but not for ever: its bus may have hung."""
-        if self._thread.is_alive():
+        if self._thread.is_alive() and self._thread is not threading.current_thread():
             self._thread.join(timeout=8)
+        if self.lost:
+            self._warnings.clear(self._subject)
+
+    def _pass_on_outcomes(self) -> None:
+        assert self._follow
+        while outcome := self._outcomes.get():
+            try:
+                self._follow(outcome)
+            except Exception as error:
+                self.restart(error)
 
     def _run(self) -> None:
         while not self._closing.is_set():
@@ -88,27 +119,29 @@ class BodyRunner:
         wear = body.wear if isinstance(body, ModeAware) else None
         gesture = body.gesture if isinstance(body, Gestures) else None
         check = body.check if isinstance(body, HealthChecked) else None
-        shown = worn = None
-        check_at = time.monotonic() + _CHECK_SECONDS
+        shown = known_mode = None
+        check_at = time.monotonic() + CHECK_SECONDS
         self._gestures.clear()
-        self.is_open = True
+        self._is_restarting, self.is_open = False, True
         while True:
             self._news.clear()
-            if self._closing.is_set():
+            if self._is_restarting and self._failure:
+                raise self._failure
+            if self._closing.is_set() or self._is_restarting:
                 return
-            if wear and (mode := self._mode) and mode is not worn:
-                wear(worn := mode)
+            if wear and (mode := self._mode) and mode is not known_mode:
+                wear(known_mode := mode)
             if show and (frame := self._frame) and frame is not shown:
                 show(shown := frame)
             while gesture and self._gestures:
                 gesture(self._gestures.popleft())
             if check and time.monotonic() >= check_at:
                 check()
-                check_at = time.monotonic() + _CHECK_SECONDS
+                check_at = time.monotonic() + CHECK_SECONDS
             if self.lost:
                 self._retry_seconds = FIRST_RETRY_SECONDS
                 self._set_lost()
-            self._news.wait(_CHECK_SECONDS if check else None)
+            self._news.wait(CHECK_SECONDS if check else None)
 
     @property
     def _subject(self) -> str:

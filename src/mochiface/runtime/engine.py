@@ -40,7 +40,10 @@ def open_home(
 
 
 class Engine:
-    """`due_ms` is when `step` next has work. `on_post` sees each event with its step's time."""
+    """`due_ms` is when `step` next has work. `on_post` sees each event with its step's time.
+
+    Clear `reads_captions` if something else will say each `Speak`.
+    """
 
     def __init__(self, packs: LoadedPacks, settings: Settings, mode: str, seed: int) -> None:
         SEED.check("seed", seed)
@@ -49,6 +52,7 @@ class Engine:
         self.character = Character(packs.library, mode, self.seed, settings.character)
         self.due_ms = 0
         self.on_post: Callable[[Event, int], None] | None = None
+        self.reads_captions = True
         self._reader = Reader()
         self._posted: list[Event] = []
 
@@ -63,9 +67,14 @@ class Engine:
         self.character.reload(packs.library, now_ms)
         self.due_ms = 0
 
-    def hand_over(self, speech: Speak) -> None:
-        """A voice is saying this, and will post its levels and its end in the reader's place."""
-        self._reader.stop(speech)
+    def replace_character(self, now_ms: int) -> None:
+        """Starts afresh in the default mode. Sessions and entries go on counting."""
+        old = self.character
+        self.character = Character(
+            self.packs.library, DEFAULT_MODE, self.seed, old.context.settings, now_ms
+        )
+        self.character.controller.status = old.controller.status
+        self.character.face.smooth, self.due_ms = old.face.smooth, 0
 
     def step(self, now_ms: int) -> Sequence["Effect"]:
         if heard := self._reader.poll(now_ms):
@@ -74,7 +83,7 @@ class Engine:
             self.on_post(self._posted.pop(0), now_ms)
         effects = self.character.step(now_ms)
         for effect in effects:
-            if isinstance(effect, Speak):
+            if isinstance(effect, Speak) and self.reads_captions:
                 self._reader.start(effect, now_ms)
             elif isinstance(effect, StopSpeech):
                 self._reader.stop()

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
@@ -14,7 +14,7 @@ from mochiface.core.model.numbers import NEVER
 from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.engine import Engine
 from mochiface.runtime.snapshot import Snapshot, snapshot_of
-from mochiface.runtime.warnings import log
+from mochiface.runtime.warnings import Warnings, log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -23,6 +23,24 @@ Listener = Callable[["Effect"], None]
 Viewer = Callable[[Frame], None]
 
 FRAME_MS = 33
+CRASH = "crash"  # The fault that stands for an exception in the core.
+CRASH_FAULT_MS = 2000
+
+
+class Stepper(Protocol):
+    """What steps a character: a `Loop`, or a `ManualLoop`."""
+
+    engine: Engine
+
+    def post(self, event: Event) -> None: ...
+
+    def deliver(self, event: Event) -> Outcome: ...
+
+    def wait_until(self, ready: Callable[[], bool]) -> None: ...
+
+    def snapshot(self) -> Snapshot: ...
+
+    def frame(self) -> Frame: ...
 
 
 class Loop:
@@ -31,8 +49,10 @@ class Loop:
     Listeners and viewers are called on the loop's thread, so they only hand things over.
     """
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, warnings: Warnings) -> None:
         self.engine = engine
+        self._warnings = warnings
+        self._recover_ms = NEVER
         self._lock = threading.RLock()
         self._wake = threading.Condition(self._lock)
         self._stepped = threading.Condition(self._lock)
@@ -54,9 +74,7 @@ class Loop:
             self._closed = True
             self._wake.notify()
             self._stepped.notify_all()
-            for future in self._awaited.values():
-                future.set_exception(_closed())
-            self._awaited.clear()
+            self._fail_awaited(_closed())
         if self._thread.is_alive():
             self._thread.join()
 
@@ -80,6 +98,10 @@ class Loop:
             self._awaited[event] = future
             self.post(event)
         return future
+
+    def deliver(self, event: Event) -> Outcome:
+        """Sends an event, and waits until it has been handled."""
+        return self.send(event).result()
 
     def reload(self, packs: LoadedPacks) -> None:
         with self._lock:
@@ -126,17 +148,41 @@ class Loop:
             with self._lock:
                 if self._closed:
                     return
-                now_ms = self.now_ms()
-                # One step a millisecond at most, so that a recording shows which events came
-                # together.
-                step_ms = max(self.engine.due_ms, self._step_ms + 1)
-                frame_ms = self._frame_due_ms()
-                if now_ms >= step_ms:
-                    self._step(now_ms)
-                if now_ms >= frame_ms:
-                    self._show(now_ms)
-                elif now_ms < step_ms:
-                    self._wake.wait(min(step_ms - now_ms, frame_ms - now_ms, 3_600_000) / 1000)
+                try:
+                    self._work_or_wait(self.now_ms())
+                except Exception as error:
+                    self._crashed(error)
+
+    def _work_or_wait(self, now_ms: int) -> None:
+        if now_ms >= self._recover_ms:
+            self._recover_ms = NEVER
+            self.engine.post(Event("recovered", {"name": CRASH}))
+        # One step a millisecond at most, so that a recording shows which events came together.
+        step_ms = max(min(self.engine.due_ms, self._recover_ms), self._step_ms + 1)
+        frame_ms = self._frame_due_ms()
+        if now_ms >= step_ms:
+            self._step(now_ms)
+        if now_ms >= frame_ms:
+            self._show(now_ms)
+        elif now_ms < step_ms:
+            self._wake.wait(min(step_ms - now_ms, frame_ms - now_ms, 3_600_000) / 1000)
+
+    def _crashed(self, error: Exception) -> None:
+        """A fault stops whatever the character was doing. If that does not help, it is replaced."""
+        log.exception("The character failed.")
+        problem = f"The character failed with a {type(error).__name__}. The log has the details."
+        self._fail_awaited(MochifaceError(problem))
+        self._warnings.warn(CRASH, problem)
+        if self._recover_ms != NEVER:
+            self._wake.wait_for(lambda: self._closed, CRASH_FAULT_MS / 4000)
+            self.engine.replace_character(self.now_ms())
+        self._recover_ms = self.now_ms() + CRASH_FAULT_MS
+        self.engine.post(Event("fault", {"name": CRASH}))
+
+    def _fail_awaited(self, error: MochifaceError) -> None:
+        awaited, self._awaited = self._awaited, {}
+        for future in awaited.values():
+            future.set_exception(error)
 
     def _frame_due_ms(self) -> int:
         if not self._viewers:

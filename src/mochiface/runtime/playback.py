@@ -1,138 +1,176 @@
-"""Plays clips and speech on whichever body is the speaker, one at a time, off the loop."""
+"""Plays clips and speech on whichever body is the speaker, one at a time."""
 
-import queue
+import asyncio
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mochiface.bodies.body import Post, Speaker
-from mochiface.brain.feeds import Stop
+from mochiface.async_loop import AsyncLoop, OneAtATime, spawn
+from mochiface.bodies.body import Progress, Speaker
 from mochiface.core.model.effects import Missing, Play, StopClip
 from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import Event
 from mochiface.core.model.sounds import Take
 from mochiface.packs.sounds import load_samples
+from mochiface.runtime.attached_bodies import AttachedBodies
+from mochiface.runtime.loop import Loop
 from mochiface.runtime.warnings import Warnings, log
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
-Progress = Callable[[int], bool]
-
 # How long a sound takes to leave the buffers, cross the room and come back through a microphone.
 _ECHO_SECONDS = 0.25
-_CLOSE_SECONDS = 2.0
+_STOP_SECONDS = 2.0
+_LOOK_SECONDS = 0.25
+# A body that says words itself may be this many times slower than our guess.
+_SLOWEST = 3
 
 
-class _Turns:
-    """Runs jobs in order. Unlike an executor's, its thread cannot keep the program from ending,
-    and goes on working after the main thread has.
-    """
+class _Sounding:
+    """One sound, as the body that makes it reports on it from its thread."""
 
-    def __init__(self) -> None:
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], object], Future[bool]] | None]
-        self._jobs = queue.SimpleQueue()
-        self._closed = False
-        self._lock = threading.Lock()
-        self._thread = threading.Thread(target=self._run, name="mochiface playback", daemon=True)
+    def __init__(self, is_wanted: Callable[[], bool], on_progress: Callable[[int], None]) -> None:
+        self.is_stopped = False
+        self.heard_at = 0.0
+        self._is_wanted, self._on_progress, self._heard_ms = is_wanted, on_progress, -1
 
-    def submit(self, job: Callable[[], object]) -> Future[bool]:
-        """The result is the job's truth, or False if `close` comes first."""
-        result: Future[bool] = Future()
-        with self._lock:
-            if self._closed:
-                result.set_result(False)
-                return result
-            if self._thread.ident is None:
-                self._thread.start()
-            self._jobs.put((job, result))
-        return result
-
-    def close(self) -> None:
-        """Waits for the job in hand, but not for ever: its speaker may have hung."""
-        with self._lock:
-            self._closed = True
-            self._jobs.put(None)
-        if self._thread.is_alive():
-            self._thread.join(_CLOSE_SECONDS)
-
-    def _run(self) -> None:
-        while waiting := self._jobs.get():
-            job, result = waiting
-            try:
-                result.set_result(not self._closed and bool(job()))
-            except BaseException as error:
-                result.set_exception(error)
+    def progress(self, at_ms: int) -> bool:
+        self.is_stopped = self.is_stopped or not self._is_wanted()
+        if at_ms > self._heard_ms and not self.is_stopped:
+            self._heard_ms, self.heard_at = at_ms, time.monotonic()
+            self._on_progress(at_ms)
+        return not self.is_stopped
 
 
 class Playback:
-    """`speaker` gives the body that is the speaker just now, if any."""
+    """`clip` is the number of the clip or line that the character wants heard, if any."""
 
     def __init__(
-        self, speaker: Callable[[], Speaker | None], post: Post, warnings: Warnings
+        self, loop: Loop, tasks: AsyncLoop, bodies: AttachedBodies, warnings: Warnings
     ) -> None:
-        self.speaker, self._post, self._warnings = speaker, post, warnings
-        self._worker = _Turns()
-        self._stopped = threading.Event()
+        self.clip: int | None = None
+        self._loop, self._tasks, self._bodies, self._warnings = loop, tasks, bodies, warnings
+        self._jobs = OneAtATime()
         self._unreadable: set[Take] = set()
-        self._quiet_at = 0.0
-
-    def hear(self, effect: "Effect") -> None:
-        if isinstance(effect, StopClip):
-            self._stopped.set()
-        elif isinstance(effect, Missing):
-            log.warning("%s", effect)
-        elif isinstance(effect, Play) and isinstance(effect.what, Take):
-            # The core has finished with the last clip, so a speaker that has not must give way.
-            self._stopped.set()
-            self._stopped = threading.Event()
-            if speaker := self.speaker():
-                self._post("sound_started", clip=effect.clip)
-                play = partial(self._play, speaker, effect, effect.what, self._stopped)
-                self._worker.submit(play)
-
-    def queue(self, play: Callable[[], None], stop: Stop) -> Future[bool]:
-        """Gives speech its turn at the speaker. The result says whether it was played."""
-        return self._worker.submit(lambda: not stop.is_set() and self._sound(play))
+        self._quiet_at = self._free_at = 0.0
+        self._is_closed = False
+        self._returned = threading.Event()
+        self._returned.set()
+        loop.subscribe(self._on_effect)
 
     def is_sounding(self) -> bool:
         """Whether a microphone may be hearing the robot itself."""
         return time.monotonic() < self._quiet_at
 
-    def close(self) -> None:
-        self._stopped.set()
-        self._worker.close()
+    def most_seconds(self, length_ms: int) -> float:
+        """The longest that `play` can take, with the wait for the sound before it."""
+        waiting_seconds = max(0, self._free_at - time.monotonic())
+        return waiting_seconds + self._own_seconds(length_ms) + _STOP_SECONDS
 
-    def _play(self, speaker: Speaker, clip: Play, take: Take, stopped: threading.Event) -> None:
-        def play() -> None:
-            if samples := self._load(take):
-                speaker.play(samples, clip.volume, lambda _: not stopped.is_set())
+    async def play(
+        self,
+        body: object,
+        sound: Callable[[Progress], None],
+        length_ms: int,
+        is_wanted: Callable[[], bool],
+        on_progress: Callable[[int], None] = lambda _: None,
+    ) -> bool:
+        """Calls `sound`, a body's `play` or `talk`, in its turn. False if that fails or hangs.
 
-        if not (stopped.is_set() or self._sound(play)):
-            # The character keeps its pace, as though the clip had been heard.
-            stopped.wait(take.duration_ms / 1000)
-        if not stopped.is_set():
-            self._post("sound_finished", clip=clip.clip)
+        The sound stops on a cancel, or once it is not wanted. `on_progress` gets the milliseconds
+        heard each time that they grow. It and `is_wanted` are called on any thread.
+        """
+        sounding = _Sounding(lambda: is_wanted() and not self._is_closed, on_progress)
 
-    def _sound(self, play: Callable[[], None]) -> bool:
-        self._quiet_at = float("inf")
+        async def job() -> bool:
+            if not sounding.progress(-1):
+                return True
+            self._quiet_at = float("inf")
+            try:
+                is_whole = await self._watch(sound, sounding, length_ms)
+            except Exception as error:
+                why = str(error).rstrip(".") or type(error).__name__
+                self._warnings.warn("speaker", f"{why}. Carrying on without sound.")
+                self._bodies.restart(body)
+                return False
+            finally:
+                self._quiet_at, self._free_at = time.monotonic() + _ECHO_SECONDS, 0
+            self._warnings.clear("speaker")
+            return is_whole
+
         try:
-            play()
-        except Exception as error:
-            self._warnings.warn("speaker", f"{str(error).rstrip('.')}. Carrying on without sound.")
-            return False
+            return await self._jobs.run(job)
         finally:
-            self._quiet_at = time.monotonic() + _ECHO_SECONDS
-        self._warnings.clear("speaker")
-        return True
+            sounding.is_stopped = True
 
-    def _load(self, take: Take) -> bytes:
+    def close(self) -> None:
+        """Waits for the sound in hand to stop, but not for ever: its speaker may have hung."""
+        self._is_closed = True
+        self._returned.wait(_STOP_SECONDS)
+
+    async def _watch(
+        self, sound: Callable[[Progress], None], sounding: "_Sounding", length_ms: int
+    ) -> bool:
+        """False if it had to be stopped for making no progress. Raises if it will not stop."""
+        began, is_late = time.monotonic(), False
+        last_at = began + self._own_seconds(length_ms)
+        self._free_at = last_at + _STOP_SECONDS
+        call = asyncio.ensure_future(asyncio.to_thread(self._call, sound, sounding.progress))
+        while sounding.progress(-1) and not (await asyncio.wait([call], timeout=_LOOK_SECONDS))[0]:
+            due = max(began + length_ms / 1000, sounding.heard_at) + self._patience_seconds()
+            if is_late := time.monotonic() > min(due, last_at):
+                sounding.is_stopped = True
         try:
-            return load_samples(take)
+            await asyncio.wait_for(call, _STOP_SECONDS)
+        except TimeoutError:
+            raise MochifaceError("The speaker got stuck in the middle of a sound") from None
+        return not is_late
+
+    def _call(self, sound: Callable[[Progress], None], progress: Progress) -> None:
+        self._returned.clear()
+        try:
+            sound(progress)
+        finally:
+            self._returned.set()
+
+    def _patience_seconds(self) -> float:
+        return float(self._loop.snapshot().settings["talking_seconds"])
+
+    def _own_seconds(self, length_ms: int) -> float:
+        return _SLOWEST * length_ms / 1000 + self._patience_seconds()
+
+    def _on_effect(self, effect: "Effect") -> None:
+        if isinstance(effect, StopClip):
+            self.clip = None
+        elif isinstance(effect, Missing):
+            log.warning("%s", effect)
+        elif isinstance(effect, Play):
+            # The core has finished with the last clip, so a speaker that has not must give way.
+            self.clip = effect.clip
+            if isinstance(take := effect.what, Take) and (speaker := self._bodies.speaker()):
+                self._loop.post(Event("sound_started", {"clip": effect.clip}))
+                self._tasks.soon(lambda: spawn(self._play_clip(speaker, effect, take)))
+
+    async def _play_clip(self, speaker: Speaker, clip: Play, take: Take) -> None:
+        def is_wanted() -> bool:
+            return self.clip == clip.clip
+
+        sound = partial(self._play_take, speaker, take, clip.volume)
+        if not await self.play(speaker, sound, take.duration_ms, is_wanted):
+            # The character keeps its pace, as though the clip had been heard.
+            await asyncio.sleep(take.duration_ms / 1000)
+        if is_wanted():
+            self._loop.post(Event("sound_finished", {"clip": clip.clip}))
+
+    def _play_take(self, speaker: Speaker, take: Take, volume: float, progress: Progress) -> None:
+        try:
+            samples = load_samples(take)
         except MochifaceError as error:
             if take not in self._unreadable:
                 self._unreadable.add(take)
                 log.warning("%s It is skipped.", error)
-            return b""
+        else:
+            speaker.play(samples, volume, progress)

@@ -114,7 +114,9 @@ class Recorder:
     def record(self, event: Event, at_ms: int) -> None:
         if self._file.closed:
             return
-        line = json.dumps({"at_ms": at_ms, "event": event.name, **event.fields}) + "\n"
+        # What is said aloud to the robot is never kept.
+        fields = event.fields | {"text": None} if event.fields.get("spoken") else event.fields
+        line = json.dumps({"at_ms": at_ms, "event": event.name, **fields}) + "\n"
         self._size += len(line) + 1
         try:
             if self._size > MAX_SCRIPT_BYTES:

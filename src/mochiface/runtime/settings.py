@@ -9,11 +9,11 @@ from typing import Any
 from pydantic import Field
 
 from mochiface.bodies.settings import SpeakerSettings
-from mochiface.brain.settings import BrainSettings
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.core.model.settings import SETTINGS, default_settings
 from mochiface.disk import write_atomically
+from mochiface.models.settings import BrainSettings
 from mochiface.packs.documents import MAX_JSON_BYTES, Spec, validated
 from mochiface.packs.fields import Name, OneOrMore, Text
 from mochiface.packs.names import unknown

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from mochiface.core.character import Character
+from mochiface.core.model.events import Event
 from mochiface.core.model.modes import Mode
 from mochiface.packs.library import LoadedPacks
 
@@ -17,12 +18,15 @@ class Snapshot:
     """What the character does not know of the world is None.
 
     `fresh_lines` names the topics that have a line waiting. `time` and `temperature` are as its
-    face would show them.
+    face would show them. `cause` is the event that led to this state, and `waiting` are the `say`s
+    that have yet to begin.
     """
 
     state: str
     session: int
     entry: int
+    cause: Event | None
+    waiting: tuple[Event, ...]
     faults: tuple[str, ...]
     caption: str
     notes: tuple[Mapping[str, Any], ...]
@@ -47,6 +51,8 @@ def snapshot_of(character: Character, packs: LoadedPacks, now_ms: int) -> Snapsh
         state=status.state,
         session=status.session,
         entry=status.entry,
+        cause=character.controller.cause,
+        waiting=tuple(character.controller.waiting),
         faults=status.faults,
         caption=character.face.caption,
         notes=tuple(MappingProxyType(note.fields) for note in character.notes.standing),

@@ -5,21 +5,30 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.runtime.runtime import Runtime
+from mochiface.packs.editing import ConflictError
 from mochiface.server import api, brain_api, completions, dashboard, live
 from mochiface.server.guard import Guard
+from mochiface.voice.conversation import Conversation
 
 
-def make_app(runtime: Runtime, open_host: str | None) -> ASGIApp:
+def make_app(conversation: Conversation, open_host: str | None) -> ASGIApp:
+    runtime = conversation.runtime
     # FastAPI's documentation pages load their scripts from the internet, so they are left out.
     app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
-    app.state.runtime, app.state.clients = runtime, live.LiveClients(runtime)
-    app.add_exception_handler(MochifaceError, _explain)
+    app.state.runtime, app.state.conversation = runtime, conversation
+    app.state.clients = live.LiveClients(conversation)
+    for kind in (MochifaceError, OSError):
+        app.add_exception_handler(kind, _explain)
     for routes in (api, brain_api, completions, live):
         app.include_router(routes.router)
-    app.mount("/", dashboard.Dashboard(app))
-    return Guard(app, runtime.home, open_host, limits=brain_api.LIMITS | dashboard.LIMITS)
+    limits = brain_api.LIMITS | dashboard.LIMITS
+    return Guard(dashboard.Dashboard(app), runtime.home, open_host, limits=limits)
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, ConflictError):
+        return JSONResponse({"detail": str(error), "clashes": error.clashes}, 409)
+    if isinstance(error, OSError):
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        return JSONResponse({"detail": f"The disk refused. {cause}."}, 422)
     return JSONResponse({"detail": str(error)}, 422)

@@ -3,7 +3,8 @@
 import json
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -12,7 +13,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.packs.documents import parse_object
-from mochiface.server.requests import TheRuntime, takes
+from mochiface.server.requests import TheConversation, takes
 
 router = APIRouter()
 
@@ -20,12 +21,12 @@ _EXAMPLE = {"stream": True, "messages": [{"role": "user", "content": "How are yo
 
 
 @router.post("/v1/chat/completions", openapi_extra=takes(_EXAMPLE))
-async def complete(runtime: TheRuntime, request: Request) -> Response:
+async def complete(conversation: TheConversation, request: Request) -> Response:
     """Answers the last user message in the current mode, for the caller to speak.
 
     The mode has its own persona and memory, so the other messages and the options are not used.
     """
-    from mochiface.server.relay import Relay
+    from mochiface.bridges.wire_pod import reply_pieces
 
     try:
         body = parse_object(await request.body())
@@ -35,7 +36,7 @@ async def complete(runtime: TheRuntime, request: Request) -> Response:
     except MochifaceError as error:
         problem = {"message": str(error), "type": "invalid_request_error"}
         return JSONResponse({"detail": str(error), "error": problem}, 422)
-    pieces = Relay(runtime, question).pieces()
+    pieces = reply_pieces(conversation, question, bool(body.get("stream")))
     head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time())}
     head["model"] = "mochiface"
     if body.get("stream"):
@@ -62,7 +63,7 @@ def _question(messages: object) -> str:
     raise MochifaceError('Give messages, as in [{"role": "user", "content": "How are you?"}].')
 
 
-async def _events(head: dict[str, Any], pieces: AsyncIterator[str]) -> AsyncIterator[str]:
+async def _events(head: dict[str, Any], pieces: AsyncGenerator[str, None]) -> AsyncIterator[str]:
     """Every event has a choice, since wire-pod stops reading at one that has none."""
 
     def event(delta: dict[str, str], finish_reason: str | None = None) -> str:
@@ -71,6 +72,7 @@ async def _events(head: dict[str, Any], pieces: AsyncIterator[str]) -> AsyncIter
         return f"data: {json.dumps(chunk)}\n\n"
 
     yield event({"role": "assistant", "content": ""})
-    async for piece in pieces:
-        yield event({"content": piece})
+    async with aclosing(pieces):
+        async for piece in pieces:
+            yield event({"content": piece})
     yield event({}, "stop") + "data: [DONE]\n\n"

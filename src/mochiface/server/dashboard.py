@@ -1,13 +1,13 @@
-"""Serves the page, and loads the routes behind its editors only when one is first asked for."""
+"""Serves the page, and adds the routes behind its editors only when one is first asked for."""
 
 import asyncio
 import mimetypes
-import threading
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
 
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
@@ -16,35 +16,29 @@ LIMITS = {"/api/uploads/": MAX_UNPACKED_BYTES}
 
 
 class Dashboard:
-    """Answers whatever the app's own routes do not, and adds its routes to the app's OpenAPI."""
+    """Stands in front of the app. Importing the editors would slow every start."""
 
     def __init__(self, app: FastAPI) -> None:
         # Some Windows machines call .js plain text, and a browser will not run such a module.
         mimetypes.add_type("text/javascript", ".js")
+        self._app = app
         self._page = StaticFiles(directory=Path(__file__).parent / "page", html=True)
-        self._app, self._own_schema = app, app.openapi
-        self._studio: FastAPI | None = None
-        self._lock = threading.Lock()
-        app.openapi = self._schema  # type: ignore[method-assign]
+        self._no_route, app.router.default = app.router.default, self._serve_page
+        self._has_editors = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
-        elif scope["path"].startswith("/api/"):
-            await (self._studio or await asyncio.to_thread(self._load))(scope, receive, send)
-        else:
-            await self._page(scope, receive, send)
+        if not self._has_editors and self._needs_editors(scope):
+            studio = await asyncio.to_thread(import_module, "mochiface.server.studio.routes")
+            if not self._has_editors:
+                self._has_editors = True
+                studio.add_routes(self._app)
+        await self._app(scope, receive, send)
 
-    def _load(self) -> FastAPI:
-        with self._lock:
-            if self._studio is None:
-                from mochiface.server.studio.app import make_studio
+    def _needs_editors(self, scope: Scope) -> bool:
+        if not scope["path"].startswith("/api/"):
+            return bool(scope["path"] == self._app.openapi_url)
+        return all(route.matches(dict(scope))[0] != Match.FULL for route in self._app.routes)
 
-                self._studio = make_studio(self._app)
-            return self._studio
-
-    def _schema(self) -> dict[str, Any]:
-        schema, more = self._own_schema(), self._load().openapi()
-        for path, methods in more["paths"].items():
-            schema["paths"].setdefault(path, {}).update(methods)
-        return schema
+    async def _serve_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope["type"] == "http" and not scope["path"].startswith("/api/")
+        await (self._page if is_page else self._no_route)(scope, receive, send)

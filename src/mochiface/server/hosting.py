@@ -1,4 +1,4 @@
-"""Binds the port, runs uvicorn on a thread of its own, and says where the page is."""
+"""Binds the port, runs uvicorn on the asyncio loop, and says where the page is."""
 
 import errno
 import ipaddress
@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from concurrent.futures import Future, wait
 from contextlib import suppress
 
 import uvicorn
@@ -15,16 +16,18 @@ from websockets.exceptions import InvalidState
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import MAX_JSON_BYTES
-from mochiface.runtime.runtime import Runtime
 from mochiface.server import address
 from mochiface.server.app import make_app
+from mochiface.voice.conversation import Conversation
 
 
 class Server:
     """`link` opens the page, and carries the token if one is needed."""
 
-    def __init__(self, runtime: Runtime, host: str, port: int | None, https: bool = False) -> None:
-        self._runtime = runtime
+    def __init__(
+        self, conversation: Conversation, host: str, port: int | None, https: bool = False
+    ) -> None:
+        runtime = self._runtime = conversation.runtime
         self._socket = _bind(host, port)
         bound, port = self._socket.getsockname()[:2]
         ip = ipaddress.ip_address(bound)
@@ -48,8 +51,7 @@ class Server:
         self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(runtime.home)}"
         self.link = f"{scheme}://{name}:{port}{self._query}"
         config = uvicorn.Config(
-            make_app(runtime, local if ip.is_loopback else None),
-            loop="asyncio",
+            make_app(conversation, local if ip.is_loopback else None),
             ws="websockets-sansio",
             ws_max_size=MAX_JSON_BYTES,
             ws_per_message_deflate=False,
@@ -62,10 +64,10 @@ class Server:
             ssl_keyfile=key,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._serve, name="mochiface server", daemon=True)
+        self._serving: Future[None] | None = None
 
     def start(self, open_page: bool) -> None:
-        self._thread.start()
+        self._serving = self._runtime.tasks.submit(self._serve())
         try:
             address.announce(self._runtime.home, self._local_url)
         except OSError as error:
@@ -79,21 +81,23 @@ class Server:
     def close(self) -> None:
         address.withdraw(self._runtime.home, self._local_url)
         self._server.should_exit = True
-        if self._thread.is_alive():
-            self._thread.join(timeout=3)
+        if self._serving:
+            wait([self._serving], timeout=3)
         self._socket.close()
 
-    def _serve(self) -> None:
+    async def _serve(self) -> None:
+        thread = threading.get_ident()
+
         def is_news(record: logging.LogRecord) -> bool:
             # Closing cuts off the requests under way, and uvicorn would log each as a crash.
-            return not (self._server.should_exit and record.thread == self._thread.ident)
+            return not (self._server.should_exit and record.thread == thread)
 
         log = logging.getLogger("uvicorn.error")
         log.addFilter(is_news)
         try:
             # uvicorn raises this if it says goodbye to a page that is itself just leaving.
             with suppress(InvalidState):
-                self._server.run([self._socket])
+                await self._server.serve([self._socket])
         finally:
             log.removeFilter(is_news)
 

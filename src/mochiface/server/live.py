@@ -18,6 +18,7 @@ from mochiface.runtime.runtime import Runtime
 from mochiface.server.api import describe_state
 from mochiface.server.brain_api import brain_status
 from mochiface.server.page_speaker import PageSpeaker
+from mochiface.voice.conversation import Conversation
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -31,12 +32,14 @@ _STALLED_SECONDS = 1.0
 class LiveClients:
     """The open sockets, and the recent trace that a new one starts with."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, conversation: Conversation) -> None:
+        self.brain, runtime = conversation.brain, conversation.runtime
         self.history: deque[dict[str, Any]] = deque(maxlen=HISTORY)
         self.clients: tuple[LiveClient, ...] = ()
         runtime.loop.subscribe(self._on_effect)
         runtime.warnings.on_change = self.refresh
-        runtime.brain_host.watchers.append(self.refresh)
+        if self.brain:
+            self.brain.on_status = self.refresh
 
     def tell(self, message: dict[str, Any]) -> None:
         """Sends a message to every socket, from any thread."""
@@ -61,7 +64,7 @@ class LiveClient:
     """One socket. It holds only the newest frame and a bounded backlog, however slow its reader."""
 
     def __init__(self, socket: WebSocket, runtime: Runtime, clients: LiveClients) -> None:
-        self._socket, self._runtime = socket, runtime
+        self._socket, self._runtime, self._brain = socket, runtime, clients.brain
         self._messages = deque(clients.history, maxlen=2 * HISTORY)
         self._loop = asyncio.get_running_loop()
         self._news, self._new_frame, self._drawn = asyncio.Event(), asyncio.Event(), asyncio.Event()
@@ -87,7 +90,7 @@ class LiveClient:
             self._loop.call_soon_threadsafe(call)
 
     async def serve(self, painter: Painter | None, smooth: bool, paced: bool) -> None:
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._send_news())]
+        tasks = [asyncio.create_task(self._receive()), asyncio.create_task(self._send_news())]
         if painter:
             tasks.append(asyncio.create_task(self._send_frames(painter, smooth, paced)))
         try:
@@ -101,7 +104,7 @@ class LiveClient:
             self._runtime.loop.unwatch(self._show)
             self._be_speaker(False)
 
-    async def _listen(self) -> None:
+    async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             try:
                 message = parse_object(received.get("text") or received.get("bytes") or "")
@@ -117,8 +120,8 @@ class LiveClient:
                 self.tell({"type": "error", "detail": str(error)})
 
     def _be_speaker(self, wanted: bool) -> None:
-        if wanted or self._runtime.guest_speaker is self._speaker:
-            self._runtime.guest_speaker = self._speaker if wanted else None
+        if wanted or self._runtime.bodies.guest_speaker is self._speaker:
+            self._runtime.bodies.guest_speaker = self._speaker if wanted else None
             self._socket.app.state.clients.refresh()
 
     async def _send_news(self) -> None:
@@ -126,12 +129,12 @@ class LiveClient:
         while True:
             self._news.clear()
             state = describe_state(self._runtime) | {
-                "speaker": self._runtime.guest_speaker is self._speaker
+                "speaker": self._runtime.bodies.guest_speaker is self._speaker
             }
             if state != told:
                 told = state
                 await self._socket.send_json({"type": "state", **state})
-            if self._runtime.brain and (brain := brain_status(self._runtime)) != told_brain:
+            if self._brain and (brain := brain_status(self._brain)) != told_brain:
                 told_brain = brain
                 await self._socket.send_json({"type": "brain", **brain})
             while self._messages:

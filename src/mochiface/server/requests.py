@@ -1,20 +1,35 @@
-"""What routes share: the runtime, a JSON body, and sending an event."""
+"""What routes share: the parts of the robot, a JSON body, and sending an event."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 from starlette.requests import HTTPConnection
 
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import parse_object
 from mochiface.runtime.runtime import Runtime
+from mochiface.voice.conversation import Conversation
+
+if TYPE_CHECKING:
+    from mochiface.voice.brain import Brain
 
 
 async def _runtime(request: HTTPConnection) -> Runtime:
     runtime: Runtime = request.app.state.runtime
     return runtime
+
+
+async def _conversation(request: HTTPConnection) -> Conversation:
+    conversation: Conversation = request.app.state.conversation
+    return conversation
+
+
+async def _brain(request: HTTPConnection) -> "Brain":
+    if (brain := (await _conversation(request)).brain) is None:
+        raise HTTPException(409, "This robot runs without its brain.")
+    return brain
 
 
 async def _body(request: Request) -> dict[str, Any]:
@@ -23,6 +38,8 @@ async def _body(request: Request) -> dict[str, Any]:
 
 
 TheRuntime = Annotated[Runtime, Depends(_runtime)]
+TheConversation = Annotated[Conversation, Depends(_conversation)]
+TheBrain = Annotated[Any, Depends(_brain)]
 JsonBody = Annotated[dict[str, Any], Depends(_body)]
 
 
@@ -39,7 +56,7 @@ async def send(runtime: Runtime, name: object, fields: dict[str, Any]) -> Outcom
         # It may name a file that was written a moment ago.
         await asyncio.to_thread(runtime.watcher.check)
         event = runtime.event(name, fields)
-    return await asyncio.wrap_future(runtime.loop.send(event))
+    return await runtime.send(event)
 
 
 def report(outcome: Outcome) -> dict[str, Any]:

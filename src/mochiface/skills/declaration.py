@@ -30,7 +30,7 @@ class Result:
     `note` is the fact in a few characters, for the face of a robot that cannot say it. None shows
     the text, and "" nothing. `asks` makes the text a question: the skill is run again, with the
     answer as that argument. `afterwards` is an event and its fields, to post once the robot is
-    idle, since speaking would undo it.
+    idle, since speaking would undo it. `is_mistake` marks a model's tool call that was wrong.
     """
 
     text: str = ""
@@ -38,6 +38,7 @@ class Result:
     note: str | None = None
     asks: str | None = None
     afterwards: tuple[str, dict[str, Any]] | None = None
+    is_mistake: bool = False
 
     @property
     def is_question(self) -> bool:

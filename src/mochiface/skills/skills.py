@@ -127,7 +127,7 @@ class Skills:
             arguments = parse_object(call.arguments.strip() or "{}")
             tools[call.name].parameters.checked(arguments)
         except MochifaceError as error:
-            return Result(f"Nothing was done. {error}")
+            return Result(f"Nothing was done. {error}", is_mistake=True)
         return await self.run(Request(call.name, arguments))
 
     async def context_for(self, text: str) -> list[str]:

@@ -1,13 +1,12 @@
 """Makes `classifier.npz` from the built-in skills' examples. Run it after changing any of them:
 
-    python -m mochiface.skills.training FOLDER
+    python -m mochiface.skills.training
 
-FOLDER holds the embedding model. `examples/*.txt` has one sentence on each line, under a heading
+It fetches the embedding model. `examples/*.txt` has one sentence on each line, under a heading
 such as `[timer_cancel]`. Those under `[none]` are for no skill. The examples are model-labelled.
 """
 
 import hashlib
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -80,12 +79,11 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
 
 
 def main() -> None:
-    from mochiface.models.minilm import MiniLM
+    from mochiface.models.engines.minilm import MiniLM
+    from mochiface.models.store import default_file
 
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
     labelled = examples()
-    vectors = MiniLM(Path(sys.argv[1])).embed([text for text, _ in labelled])
+    vectors = MiniLM(default_file("understanding")).embed([text for text, _ in labelled])
     train(labelled, vectors).save(WEIGHTS)
     print(f"Made {WEIGHTS} from {len(labelled)} examples.")
 

@@ -4,8 +4,8 @@ from mochiface.bodies.vector.body import Vector
 from mochiface.bodies.vector.settings import VectorSettings
 from tests.bodies.vector.firmware import TOKEN
 from tests.bodies.vector.stand_in import NAME, SERIAL, StandIn, credentials
-from tests.brain.rig import Rig
-from tests.brain.servers import language_model
+from tests.voice.rig import Rig
+from tests.voice.servers import language_model
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def sdk_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_checks(monkeypatch):
-    monkeypatch.setattr("mochiface.runtime.body_runner._CHECK_SECONDS", 0.05)
+    monkeypatch.setattr("mochiface.runtime.body_runner.CHECK_SECONDS", 0.05)
     monkeypatch.setattr("mochiface.runtime.body_runner.FIRST_RETRY_SECONDS", 0.05)
 
 

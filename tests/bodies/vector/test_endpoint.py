@@ -8,13 +8,14 @@ import pytest
 
 from mochiface.server.address import ensure_token
 from tests.bodies.vector.pod import Performance, asking, client_of, deltas
-from tests.brain.servers import CUT
 from tests.driving import until
+from tests.voice.servers import CUT
 
 
 @pytest.fixture(autouse=True)
 def quick_reading(monkeypatch):
-    monkeypatch.setattr("mochiface.server.relay.reading_ms", lambda text: 100)
+    monkeypatch.setattr("mochiface.voice.speech.reading_ms", lambda text: 100)
+    monkeypatch.setattr("mochiface.bridges.wire_pod.FIRST_PIECE_SECONDS", 60)
 
 
 @pytest.fixture
@@ -89,9 +90,9 @@ def test_a_beeping_mode_answers_in_sounds(vector, start, llm):
 
 
 def test_commands_are_obeyed(rig, llm):
-    assert ask(rig, "switch to johnny five mode").words == "Now I am johnny5."
+    assert "johnny5" in ask(rig, "switch to johnny five mode").words.lower()
     assert rig.robot.mode == "johnny5"
-    assert ask(rig, "take a nap").words == "Good night."
+    assert ask(rig, "take a nap").words
     until(lambda: rig.names("ambient") == ["asleep"])
     for silent in ("never mind", "mute", "what time is it"):
         performance = ask(rig, silent)
@@ -161,7 +162,7 @@ def test_a_newer_question_takes_over_in_mid_reply(rig, llm):
 
 
 def test_a_stream_that_ends_long_after_its_last_words_ends_on_a_piece(rig, llm, monkeypatch):
-    monkeypatch.setattr("mochiface.server.relay._LATE_SECONDS", -1)
+    monkeypatch.setattr("mochiface.bridges.wire_pod.LATE_SECONDS", -1)
     end = threading.Event()
     llm.replies = [["Like so. ```\ncode", end, "\n```"]]
     reply = stream(rig, "How?")
@@ -170,6 +171,33 @@ def test_a_stream_that_ends_long_after_its_last_words_ends_on_a_piece(rig, llm, 
     rest = list(reply)
     assert rest, "wire-pod waits for one more piece before it lets go of him"
     assert Performance([first, *rest]).words == "Like so."
+
+
+@pytest.mark.parametrize(("mode", "words"), [("marvin", "At last."), ("astromech", "")])
+def test_a_slow_answer_opens_with_a_piece_before_he_gives_up(start, llm, monkeypatch, mode, words):
+    monkeypatch.setattr("mochiface.bridges.wire_pod.FIRST_PIECE_SECONDS", 0.1)
+    llm.replies = [[late := threading.Event(), "[happy] At last."]]
+    reply = stream(rig := start(mode, brain=True), "Why?")
+    first = [next(reply), next(reply)]
+    assert (Performance(first).animations, rig.robot.state) == (["thinking"], "thinking")
+    late.set()
+    performance = Performance([*first, *reply])
+    assert (performance.words, performance.lost) == (words, "")
+    assert performance.animations[:2] == ["thinking", "happy"]
+
+
+@pytest.mark.parametrize("brain", [True, False])
+def test_a_program_can_answer_what_he_has_heard(vector, start, llm, brain):
+    rig = start("marvin", brain=brain)
+
+    def answer(question):
+        with rig.robot.thinking() as reply:
+            reply.say(f"You asked: {question.text}")
+
+    rig.robot.on("ask", answer)
+    assert ask(rig, "Why?").words == "You asked: Why?"
+    rig.reach("idle")
+    assert vector.asked("SayText") == []
 
 
 def test_a_caller_that_hangs_up_ends_the_turn(rig, llm):

@@ -62,7 +62,7 @@ def test_after_a_restart_of_his_the_mode_is_applied_again(vector, start):
     until(lambda: vector.asked("AppIntent"))
     worn = vector.variables
     vector.kill()
-    until(lambda: rig.runtime.runners[0].lost)
+    until(lambda: rig.runtime.bodies.runners[0].lost)
     vector.variables, vector.is_on = usual, True
     until(lambda: len(vector.asked("AppIntent")) == 2)
     assert vector.variables == worn != usual

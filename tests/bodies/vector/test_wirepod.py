@@ -3,7 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mochiface.bodies.vector.wirepod import pieces_of, wordless
-from mochiface.brain.feelings import LABELS
+from mochiface.voice.feelings import LABELS
 from tests.bodies.vector.pod import Performance, cleaned
 
 

@@ -41,7 +41,9 @@ class Controller:
         if event.name == "audio_level":
             heard = after.state == TALKING or event.fields["level"] > SPEECH_LEVEL
             if heard and self._renewal_ms:
-                self.deadline_ms = min(now_ms + self._renewal_ms, self._last_deadline_ms)
+                # With `seconds`, a speaker says how long its next level may take.
+                due_ms = now_ms + (to_ms(event.fields.get("seconds", 0)) or self._renewal_ms)
+                self.deadline_ms = min(max(due_ms, self.deadline_ms), self._last_deadline_ms)
         elif after.entry != before.entry:
             if after.state == ERROR or cancels(event, before.state):
                 self.waiting = []

@@ -10,6 +10,7 @@ The rules:
 - `wake_word`, `ask` and `say` start a new *session*, as does an `activity` that opens a
   conversation. An event stamped with an earlier session is ignored, which is why the answer to
   an abandoned question is never spoken. Health events apply whatever their stamps.
+- An `ask` that was `spoken` gives the words of the question that is being thought about already.
 - Error is left only when the last open fault is recovered, or on `reset`.
 """
 
@@ -92,6 +93,8 @@ def reduce(status: Status, event: Event) -> Status | str:
     target = TABLE[state].get(name)
     if target is None:
         return f"not expected in {state}" if name in _RULED else status
+    if state == THINKING and event.fields.get("spoken"):
+        return status
     if target == NAMED:
         target = event.fields["state"]
         if target == state == IDLE:

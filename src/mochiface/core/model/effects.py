@@ -25,13 +25,17 @@ class Traced:
 
 @dataclass(kw_only=True)
 class Outcome:
-    """What became of an event: `reason` says why it was ignored, and the rest is where we are."""
+    """What became of an event: `reason` says why it was ignored, and the rest is where we are.
+
+    A `say` that is queued gets a second outcome when it begins, with `has_waited` set.
+    """
 
     event: Event
     reason: str | None
     state: str
     session: int
     entry: int
+    has_waited: bool = False
 
     @property
     def accepted(self) -> bool:
@@ -45,6 +49,7 @@ class Speak:
     When it is `wordless`, the mode's sounds stand in for the voice and last `duration_ms`.
     """
 
+    event: Event
     text: str
     feeling: str | None
     session: int

@@ -41,11 +41,15 @@ _SENSE = (SENSES, _NONE, _NONE)
 EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "wake_word": (CONVERSATION, _NONE, {"own_ears": FLAG}),
     "speech_end": (CONVERSATION, _NONE, _NONE),
-    "ask": (CONVERSATION, _NONE, {"text": _WORDS}),
+    "ask": (CONVERSATION, _NONE, {"text": _WORDS, "spoken": FLAG}),
     "reply_ready": (CONVERSATION, _NONE, {"text": _ANY_WORDS, "feeling": NAME}),
     "sentence": (CONVERSATION, _NONE, {"text": _ANY_WORDS, "feeling": NAME}),
-    "say": (CONVERSATION, {"text": _WORDS}, {"feeling": NAME}),
-    "audio_level": (CONVERSATION, {"level": _LEVEL}, {"clip": _COUNT, "silent": FLAG}),
+    "say": (CONVERSATION, {"text": _WORDS}, {"feeling": NAME, "audio_seconds": SECONDS}),
+    "audio_level": (
+        CONVERSATION,
+        {"level": _LEVEL},
+        {"clip": _COUNT, "silent": FLAG, "seconds": SECONDS},
+    ),
     "audio_finished": (CONVERSATION, _NONE, _NONE),
     "failed": (CONVERSATION, _NONE, {"reason": _ANY_WORDS}),
     "activity": (CONVERSATION, {"state": one_of(IDLE, *IN_CONVERSATION)}, {"seconds": SECONDS}),

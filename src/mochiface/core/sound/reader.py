@@ -24,9 +24,8 @@ class Reader:
     def start(self, speech: Speak, now_ms: int) -> None:
         self._speech, self._started_ms, self.due_ms = speech, now_ms, now_ms + 1
 
-    def stop(self, only: Speak | None = None) -> None:
-        if only is None or only is self._speech:
-            self._speech, self.due_ms = None, NEVER
+    def stop(self) -> None:
+        self._speech, self.due_ms = None, NEVER
 
     def poll(self, now_ms: int) -> Event | None:
         speech = self._speech

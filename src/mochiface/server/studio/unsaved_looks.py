@@ -38,7 +38,7 @@ class UnsavedLooks:
             self.looks = others | {mode: look} if look else others
             self._runtime.loop.reload(self._with_looks(self.saved))
             # A screen gets the look in its frames, but a Vector's own eyes follow the mode.
-            self._runtime.send_mode_to_bodies()
+            self._runtime.bodies.send_mode()
 
     def _with_looks(self, saved: LoadedPacks) -> LoadedPacks:
         library, modes = saved.library, dict(saved.library.modes)

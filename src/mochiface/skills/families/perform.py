@@ -160,7 +160,7 @@ def perform(context: Context, name: str = "") -> Result:
     if name == _BLINK:
         return Result(context.say("perform.face"), note="", afterwards=("blink", {}))
     if not any(
-        isinstance(each.body, Gestures) and each.is_open for each in context.runtime.runners
+        isinstance(each.body, Gestures) and each.is_open for each in context.runtime.bodies.runners
     ):
         return Result(context.say("perform.no_body"), "embarrassed")
     return Result(context.say("perform.gesture"), note="", afterwards=("gesture", {"name": name}))

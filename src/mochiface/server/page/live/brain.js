@@ -7,12 +7,19 @@ import { spaced, titled } from "../lib/words.js";
 import { button, card, toggle } from "../parts/fields.js";
 
 const SETTLED = ["ready", "off", "consent", "unavailable"];
-const TITLES = { llm: "language model", voice: "voice", hearing: "hearing" };
+const TITLES = {
+  llm: "language model",
+  voice: "voice",
+  hearing: "hearing",
+  understanding: "understanding",
+};
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 // An install without the voice extra is a choice, so it gets one calm note and no warning.
 function absences(faculties) {
-  const absent = faculties.filter(({ state }) => state === "unavailable");
+  const absent = faculties.filter(
+    ({ kind, state }) => state === "unavailable" && kind !== "understanding",
+  );
   if (!absent.length) return null;
   return h(
     "li",

@@ -1,0 +1,151 @@
+"""The models that one robot uses, kept in step with its settings and its mode."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.models.catalog import HEARING, KINDS, LLM, UNDERSTANDING, VOICE, size_text
+from mochiface.models.pool import ModelPool
+from mochiface.models.protocols import LanguageModel, SpeechToText, TextEmbedder, TextToSpeech
+from mochiface.models.settings import NONE, BrainSettings, ServerSettings
+from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, ModelSlot, ServerSlot
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MODE_VOICE = "mode voice"
+
+# A kind, the name of a model or of a mode's voice, and the settings of a server.
+_Choice = tuple[str, str, ServerSettings | None]
+
+
+class RobotModels:
+    """Nothing is loaded before `start` or a first use, and nothing is fetched before `agree`.
+
+    With `agreed`, whatever the settings and modes name is fetched without asking. Any thread may
+    read `slots` and `consent`. The rest is for the asyncio loop.
+    """
+
+    def __init__(
+        self, pool: ModelPool, home: Path, agreed: bool, on_change: Callable[[], None]
+    ) -> None:
+        self.pool = pool
+        self.slots: dict[str, ModelSlot] = {}
+        self._home, self._agreed, self._on_change = home, agreed, on_change
+        self._choices: dict[str, _Choice] = {}
+        self._is_started = False
+
+    def configure(self, settings: BrainSettings, mode_voice: str | None = None) -> None:
+        """Replaces only what has changed."""
+        self._choose(_choices(settings, mode_voice or ""))
+
+    def start(self) -> None:
+        self._is_started = True
+        for slot in self.slots.values():
+            slot.start()
+
+    def agree(self) -> None:
+        """Says yes to the downloads that are being asked about, and retries what has failed."""
+        for slot in self.slots.values():
+            slot.agree()
+        self._choose(self._choices)
+
+    def close(self) -> None:
+        self._choose({})
+
+    def consent(self) -> dict[str, Any] | None:
+        """The one question to put to the user, or None if there is nothing to ask just now."""
+        waiting = [slot for slot in self.slots.values() if slot.state == CONSENT]
+        if not waiting or any(slot.awaits_size for slot in waiting):
+            return None
+        total = sum(slot.total_bytes or 0 for slot in waiting)
+        names = ", ".join(
+            f"{slot.name} ({size_text(slot.total_bytes) if slot.total_bytes else 'size not known'})"
+            for slot in waiting
+        )
+        size = size_text(total) if all(slot.total_bytes for slot in waiting) else "models"
+        return {
+            "question": f"Download {size} from huggingface.co, to run on this machine: {names}?",
+            "bytes": total,
+            "models": [{"name": slot.name, "bytes": slot.total_bytes} for slot in waiting],
+        }
+
+    def can(self, purpose: str) -> bool:
+        """Whether that model is ready, or will be in a few seconds."""
+        return purpose in self.slots and self.slots[purpose].state in (READY, LOADING)
+
+    async def language_model(self) -> LanguageModel:
+        model: LanguageModel = await self._model(LLM)
+        return model
+
+    async def synthesise(self, text: str) -> bytes:
+        """Samples in the user's voice, else in the mode's once it is there, else in the default."""
+        purpose = MODE_VOICE if self.can(MODE_VOICE) else VOICE
+        slot = self.slots.get(purpose)
+        try:
+            voice: TextToSpeech = await self._model(purpose)
+            return await voice.synthesise(text)
+        except MochifaceError:
+            if self.slots.get(purpose) is slot:
+                raise
+        # The voice was changed in mid-sentence.
+        return await self.synthesise(text)
+
+    async def transcribe(self, samples: bytes, language: str) -> str:
+        recogniser: SpeechToText = await self._model(HEARING)
+        return await recogniser.transcribe(samples, language)
+
+    async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """It does not wait for the model to load, since skills can do without."""
+        if (slot := self.slots.get(UNDERSTANDING)) and slot.state != READY:
+            raise MochifaceError(slot.excuse())
+        embedder: TextEmbedder = await self._model(UNDERSTANDING)
+        return await embedder.embed(texts)
+
+    async def _model(self, purpose: str) -> Any:
+        if purpose not in self.slots:
+            raise MochifaceError("The robot has been closed.")
+        self.start()
+        return await self.slots[purpose].model()
+
+    def _choose(self, wanted: dict[str, _Choice]) -> None:
+        # A name that meant nothing is looked up again, since its file may have come since.
+        kept = {
+            key: slot
+            for key, slot in self.slots.items()
+            if wanted.get(key) == self._choices[key] and (slot.watchers or slot.state != FAILED)
+        }
+        for purpose in self.slots.keys() - kept.keys():
+            self.pool.give_back(self.slots[purpose], self._on_change)
+        self.slots = {key: kept.get(key) or self._slot(*wanted[key]) for key in wanted}
+        self._choices = wanted
+        for slot in self.slots.values():
+            if self._agreed and slot.state == CONSENT:
+                slot.agree()
+        if self._is_started:
+            self.start()
+        self._on_change()
+
+    def _slot(self, kind: str, name: str, server: ServerSettings | None) -> ModelSlot:
+        if server:
+            return ServerSlot(kind, server, name)
+        if name == NONE:
+            return ModelSlot(kind, name, OFF)
+        return self.pool.borrow(kind, name, self._home, self._on_change)
+
+
+def _choices(settings: BrainSettings, mode_voice: str) -> dict[str, _Choice]:
+    choices: dict[str, _Choice] = {}
+    for kind in KINDS:
+        section = getattr(settings, kind)
+        if isinstance(section, ServerSettings) and section.url:
+            choices[kind] = (kind, mode_voice if kind == VOICE else "", section)
+        else:
+            choices[kind] = (kind, section.model or KINDS[kind].default, None)
+    if mode_voice not in ("", KINDS[VOICE].default) and not (
+        settings.voice.url or settings.voice.model
+    ):
+        choices[MODE_VOICE] = (VOICE, mode_voice, None)
+    return choices

@@ -1,0 +1,92 @@
+"""The sections of settings.toml that the brain follows."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.documents import Spec
+from mochiface.packs.fields import Text
+
+NONE = "none"  # In place of a model's name: do without.
+
+
+def _address(url: str, schemes: tuple[str, ...], example: str) -> str:
+    # No message repeats the address, since people paste keys into it.
+    url = url.strip()
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        raise MochifaceError(f'Give an address such as "{example}".') from None
+    whole = parts.scheme in schemes and parts.hostname and (port or parts.scheme != "tcp")
+    if url and not (whole and url.isprintable() and " " not in url):
+        raise MochifaceError(f'Give an address such as "{example}".')
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise MochifaceError("Give the address alone, with no password and nothing after a ?.")
+    return url
+
+
+def _url(example: str, *schemes: str) -> AfterValidator:
+    return AfterValidator(lambda url: _address(url, ("http", "https", *schemes), example))
+
+
+def _key(key: SecretStr) -> SecretStr:
+    value = key.get_secret_value().strip()
+    if not (value.isascii() and value.isprintable()):
+        raise MochifaceError("A key is one line of plain letters and signs. Copy it again.")
+    return SecretStr(value)
+
+
+class ModelSettings(Spec):
+    model: Text = ""
+
+
+class ServerSettings(ModelSettings):
+    """With a `url`, `model` is the server's name for it. Without, it runs on this machine.
+
+    A `tcp://` address is a Wyoming server, and any other is OpenAI-compatible.
+    """
+
+    url: Text = ""
+    key: Annotated[SecretStr, AfterValidator(_key)] = SecretStr("")
+    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 25
+
+
+class LlmSettings(ServerSettings):
+    url: Annotated[Text, _url("http://localhost:11434/v1")] = ""
+    lines: bool | None = None
+
+    @property
+    def writes_lines(self) -> bool:
+        """Unless `lines` says so, a server is sent only what the user has asked."""
+        return not self.url if self.lines is None else self.lines
+
+
+class VoiceSettings(ServerSettings):
+    """`model` beats the mode's voice. `name` picks one of an OpenAI-compatible server's voices."""
+
+    url: Annotated[Text, _url("tcp://192.168.1.20:10200", "tcp")] = ""
+    name: Text = ""
+
+
+class HearingSettings(ServerSettings):
+    """`device` is part of a microphone's name."""
+
+    url: Annotated[Text, _url("tcp://192.168.1.20:10300", "tcp")] = ""
+    listen: bool = False
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
+    wake_word: Text = "hey_jarvis"
+    device: Text = ""
+    pause_seconds: Annotated[float, Field(ge=0.2, le=5)] = 0.7
+    while_speaking: bool = False
+
+
+class BrainSettings(Spec):
+    """Every section, as `Settings` inherits them."""
+
+    llm: LlmSettings = Field(default_factory=LlmSettings)
+    voice: VoiceSettings = Field(default_factory=VoiceSettings)
+    hearing: HearingSettings = Field(default_factory=HearingSettings)
+    understanding: ModelSettings = Field(default_factory=ModelSettings)

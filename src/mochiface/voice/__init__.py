@@ -1,0 +1,1 @@
+"""Conversation: hearing a question, answering it, and saying the words."""

@@ -1,0 +1,88 @@
+"""One question's way through the robot, from its first sound to the last of its answer."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import IDLE
+from mochiface.runtime.runtime import Runtime
+from mochiface.voice.exchange import Exchange
+from mochiface.voice.speech import Speech
+from mochiface.voice.turn import Afterwards, Turn
+
+if TYPE_CHECKING:
+    from mochiface.voice.brain import Brain
+    from mochiface.voice.draft import Draft
+
+# Returns once the user's own callbacks have had their chance, and says whether there are any.
+LetProgramAnswer = Callable[[], Awaitable[bool]]
+
+
+class Answering:
+    def __init__(
+        self,
+        runtime: Runtime,
+        brain: "Brain | None",
+        speech: Speech,
+        let_program_answer: LetProgramAnswer,
+    ) -> None:
+        self._runtime, self._brain, self._speech = runtime, brain, speech
+        self._let_program_answer = let_program_answer
+
+    async def answer(self, exchange: Exchange, turn: Turn) -> Afterwards:
+        """The turn is listening or thinking. A failure is raised."""
+        brain = self._brain
+        if brain is None:
+            await self._leave_to_program(exchange, turn)
+            return None
+        draft = await brain.draft(exchange.source, turn, None if exchange.output else self._speech)
+        if draft is None:
+            raise MochifaceError("I did not hear a question.")
+        with closing(draft):
+            await self._announce(draft.question, exchange, turn)
+            await self._let_program_answer()
+            draft.confirm(lambda: not turn.cancelled)
+            await self._reply(draft, exchange, turn)
+        return draft.afterwards
+
+    async def _announce(self, question: str, exchange: Exchange, turn: Turn) -> None:
+        """Tells programs the words of a spoken question. A typed one has had its `ask`."""
+        if exchange.is_spoken:
+            exchange.heard = question
+            await self._runtime.send(turn.event("ask", text=question, spoken=True))
+
+    async def _leave_to_program(self, exchange: Exchange, turn: Turn) -> None:
+        if isinstance(exchange.source, str) and exchange.source:
+            await self._announce(exchange.source, exchange, turn)
+        if exchange.is_spoken and not await self._let_program_answer():
+            raise MochifaceError("I am running without my brain. Start without --no-brain.")
+
+    async def _reply(self, draft: "Draft", exchange: Exchange, turn: Turn) -> None:
+        reply, runtime = draft.reply, self._runtime
+        # Waiting for the first sound keeps the face thinking until there is something to hear.
+        first = await reply.next()
+        exchange.skill = draft.skill
+        if first is None:
+            exchange.settle()
+            is_stop = draft.afterwards == ("cancel", {})
+            return turn.post("cancel") if is_stop else turn.post("activity", state=IDLE)
+        if is_wordless := bool(runtime.snapshot().mode.speech):
+            # The mode's sounds follow the length and the feeling of the whole.
+            await asyncio.wait([reply.written])
+        # With no text, `reply_ready` tells the bodies that the sound is made elsewhere.
+        opening = reply.whole.fields if is_wordless else {} if exchange.output else first[0].fields
+        if not (await runtime.send(turn.step("reply_ready", **opening))).accepted:
+            return None
+        exchange.begin(reply)
+        if turn.speech and (is_wordless or turn.speech.wordless):
+            draft.heard += reply.sentences
+            await self._speech.say_text(turn, is_aloud=True)
+        else:
+            await self._speech.say_reply(turn, reply, first, not exchange.output, draft.heard)
+        if reply.problem:
+            raise MochifaceError(reply.problem)
+        if not draft.skill:
+            runtime.warnings.clear("reply")
+        return turn.post("audio_finished")

@@ -1,0 +1,214 @@
+"""The brain, put together: what a program and the server hold."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import Any
+
+from mochiface.core.model.effects import Outcome
+from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import IN_CONVERSATION, LISTENING
+from mochiface.core.model.rules import MAX_TEXT
+from mochiface.models.catalog import VOICE
+from mochiface.models.pool import ModelPool
+from mochiface.models.robot_models import RobotModels
+from mochiface.models.slots import FAILED
+from mochiface.runtime.runtime import Runtime
+from mochiface.runtime.settings import Settings
+from mochiface.skills.declaration import Request
+from mochiface.skills.skills import Skills
+from mochiface.voice.draft import Draft
+from mochiface.voice.endpointer import Endpointer, words_in
+from mochiface.voice.exchange import Source
+from mochiface.voice.generation import generate
+from mochiface.voice.persona import briefing
+from mochiface.voice.recording import Heard
+from mochiface.voice.remarks import Remarks
+from mochiface.voice.reply import Sentence
+from mochiface.voice.speech import Speech
+from mochiface.voice.thinker import Thinker
+from mochiface.voice.turn import Turn
+from mochiface.voice.wake_listener import WakeListener
+from mochiface.voice.wake_word import has_speech
+
+# With no face to keep waiting, a slow machine may take this long over a sentence.
+_SILENT_ANSWER_SECONDS = 120
+
+
+class Brain:
+    """It loads and opens nothing until `start`. `agreed` says yes to every download in advance.
+
+    The methods down to `close` may be called from any thread. The rest are for the asyncio loop.
+    `on_status` is called, on any thread, when `status` may have changed.
+    """
+
+    def __init__(self, runtime: Runtime, pool: ModelPool, agreed: bool) -> None:
+        self.on_status: Callable[[], None] = lambda: None
+        self.models = RobotModels(pool, runtime.home, agreed, self._models_changed)
+        self.skills = Skills(runtime, self.models)
+        self._runtime, self._tasks = runtime, runtime.tasks
+        self._thinker = Thinker(runtime, self.models, self.skills)
+        self._remarks = Remarks(runtime, self.models, self._thinker)
+        self._listener = WakeListener(runtime, lambda: self.on_status())
+        self._configured: tuple[Settings, str | None] | None = None
+        self._mode = runtime.snapshot().mode.name
+        self._is_closed = False
+        self._tasks.call(self._configure)
+        runtime.settings_store.subscribe(lambda *_: self._tasks.soon(self._configure))
+        runtime.watcher.on_files.append(lambda: self._tasks.soon(self._configure))
+
+    def status(self) -> dict[str, Any]:
+        """All that a page needs to show. It holds no key."""
+        hearing = self._runtime.settings.hearing
+        return {
+            "consent": self.models.consent(),
+            "faculties": [slot.status() for slot in self.models.slots.values()],
+            "listening": hearing.listen,
+            "microphone_open": hearing.listen and self._listener.is_open,
+            "wake_word": hearing.wake_word,
+        }
+
+    def agree(self) -> None:
+        """Says yes to the downloads that `status` names under "consent", and retries failures."""
+        self._tasks.call(self.models.agree)
+
+    def listen(self, on: bool) -> None:
+        """Opens or closes the microphone."""
+        self._runtime.settings_store.change({"hearing.listen": on})
+        self._tasks.call(self._configure)
+
+    def understand(self, text: str) -> Request | None:
+        """What would be done, as `skill` and `arguments`, or None for the language model."""
+        return self._tasks.submit(self.skills.understand(text)).result()
+
+    def answer(self, text: str) -> Iterator[Sentence]:
+        """The sentences that answer a text in the current mode, as they come. None is spoken.
+
+        A skill is carried out, and any other exchange is remembered. Closing the iterator stops
+        the generation. A failure is a `MochifaceError` whose first sentence is fit to say.
+        """
+        draft, tasks = self._tasks.call(self._thinker.draft, text), self._tasks
+        tasks.soon(self.models.pool.set_in_use, draft, True)
+        tasks.soon(draft.confirm)
+        try:
+            while part := tasks.submit(draft.reply.next(_SILENT_ANSWER_SECONDS)).result():
+                draft.heard.append(part[0])
+                yield part[0]
+            if draft.afterwards:
+                self._runtime.loop.deliver(self._runtime.event(*draft.afterwards))
+        finally:
+            tasks.soon(draft.close)
+            tasks.soon(self.models.pool.set_in_use, draft, False)
+
+    def start(self, after_seconds: float = 0) -> None:
+        """Returns at once. A question that comes sooner has its models loaded without the wait."""
+
+        async def start() -> None:
+            await asyncio.sleep(after_seconds)
+            if self._is_closed:
+                return
+            self.models.start()
+            self._listener.start()
+            self._remarks.start()
+
+        self.skills.start()
+        self._tasks.submit(start())
+
+    def close(self) -> None:
+        def close() -> None:
+            self._is_closed, self.on_status = True, lambda: None
+            self._remarks.close()
+            self._listener.close()
+            self.models.pool.set_in_use(self, False)
+            self.models.close()
+
+        self.skills.close()
+        self._tasks.call(close)
+
+    @property
+    def has_voice(self) -> bool:
+        return self.models.can(VOICE)
+
+    def frames(self, entry: int) -> AsyncIterator[Heard] | None:
+        """The microphone's frames, from now until that entry into listening ends. Any thread."""
+        return self._listener.stream(entry)
+
+    def follow(self, outcome: Outcome) -> None:
+        self._listener.follow(outcome)
+        self.models.pool.set_in_use(self, outcome.state in IN_CONVERSATION and not self._is_closed)
+        if outcome.event.name == "mode":
+            self._configure()
+        self._remarks.poke()
+
+    async def draft(self, source: Source, turn: Turn, speech: Speech | None) -> Draft | None:
+        """Hears a question out and begins its answer, or gives None if there were no words."""
+
+        def begin(text: str) -> Draft:
+            voice, eager = speech.voice() if speech else None, bool(speech and speech.is_audible)
+            return self._thinker.draft(text[:MAX_TEXT], voice, eager)
+
+        async def on_end() -> None:
+            if self._runtime.snapshot().state == LISTENING:
+                await self._runtime.send(turn.step("speech_end"))
+
+        def on_speech() -> None:
+            turn.post("audio_level", level=0.5)
+
+        if isinstance(source, bytes):
+            is_speech = await asyncio.to_thread(has_speech, source)
+            source = await self.transcribe(source) if is_speech else ""
+        if isinstance(source, str):
+            return begin(source) if source else None
+        pause_ms = round(self._runtime.settings.hearing.pause_seconds * 1000)
+        return await Endpointer(self.transcribe, begin, on_speech, on_end, pause_ms).listen(source)
+
+    async def transcribe(self, samples: bytes) -> str:
+        language = self._runtime.settings.hearing.language
+        return words_in(await self.models.transcribe(samples, language))
+
+    async def synthesise(self, text: str) -> bytes:
+        # The first words after a switch of mode can come before the news of it.
+        self._configure()
+        return await self.models.synthesise(text)
+
+    async def try_model(self) -> str:
+        """What the language model says to a greeting. It is neither spoken nor remembered."""
+        model, now = await self.models.language_model(), self._runtime.snapshot()
+        greeting = {"role": "user", "content": "Say hello in five words or fewer."}
+        messages = [*briefing(now, "", model), greeting]
+        with self._in_use():
+            async with aclosing(generate(model, messages, now)) as sentences:
+                async for sentence in sentences:
+                    return sentence.text
+        raise MochifaceError("My language model had nothing to say.")
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        self.models.pool.set_in_use(user := object(), True)
+        try:
+            yield
+        finally:
+            self.models.pool.set_in_use(user, False)
+
+    def _configure(self) -> None:
+        """Takes up the settings and the mode, if they have changed."""
+        settings, mode = self._runtime.settings, self._runtime.snapshot().mode
+        if mode.name != self._mode:
+            self._mode = mode.name
+            self._thinker.forget()
+            self._remarks.restart()
+        old, self._configured = self._configured, (settings, mode.voice)
+        if self._is_closed or old == self._configured:
+            return
+        self.models.configure(settings, mode.voice)
+        self.skills.has_capable_model = bool(settings.llm.url)
+        self._listener.configure(settings.hearing)
+        if old and settings.llm != old[0].llm:
+            self._runtime.warnings.clear("reply")
+            self._remarks.restart()
+
+    def _models_changed(self) -> None:
+        failed = [slot for slot in self.models.slots.values() if slot.state == FAILED]
+        self._runtime.warnings.warn("models", *(slot.problem for slot in failed))
+        self.on_status()
+        self._remarks.poke()

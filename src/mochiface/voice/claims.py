@@ -1,0 +1,35 @@
+"""Notices a language model saying that it has done something, which it can only do with a tool."""
+
+import re
+
+_DONE = (
+    r"set|started|scheduled|added|created|saved|noted|sent|texted|emailed|called|ordered|booked|"
+    r"bought|cancell?ed|deleted|removed|locked|unlocked|opened|closed|dimmed|muted|paused|"
+    r"updated|changed|adjusted|watered|(?:turned|switched) (?:\w+ ){0,3}?(?:on|off|up|down)"
+)
+_DO = (
+    r"set|schedule|remind|wake|send|text|email|call|order|book|buy|lock|unlock|dim|cancel|"
+    r"add (?:\w+ ){1,3}to your|play (?:some|the song|your|music)|"
+    r"(?:turn|switch) (?:\w+ ){0,3}?(?:on|off|up|down)"
+)
+_DOING = r"setting|sending|calling|ordering|playing|(?:turning|switching) (?:on|off|up|down)"
+_THINGS = r"timer|alarm|reminder|message|e-?mail|text|order|lights?|lamp|door|music|thermostat"
+_FIGURES = r"(?! (?:my (?:heart|mind|sights|eyes)|foot|up to|it a|you (?:a |my ))\b)"
+_CLAIM = re.compile(
+    rf"\bI(?:'ve| have)? (?:just |now |already )?(?:{_DONE})\b{_FIGURES}"
+    rf"|\bI(?:'ll| will|'m going to| am going to) (?:now |just )?(?:{_DO})\b{_FIGURES}"
+    rf"|\bI(?:'m| am) (?:now )?(?:{_DOING})\b"
+    rf"|^(?:(?:ok(?:ay)?|sure|alright|certainly|of course)\W+|now )(?:now )?(?:{_DOING})\b"
+    rf"|^(?:{_DOING})\b.*\b(?:now|for you)\W*$"
+    rf"|\b(?:your|the) (?:\w+ ){{0,2}}(?:{_THINGS}) (?:(?:has|have) been|(?:is|are) now|is set)\b"
+    rf"|^(?:{_THINGS}) (?:set|sent|on|off)\b"
+    r"|^(?:all )?done\W*$",
+    re.IGNORECASE,
+)
+_ABOUT_THE_PAST = re.compile(r"^\W*(?:\w+ )?(?:did|have|what did|what have) you\b", re.IGNORECASE)
+
+
+def claims_an_action(sentence: str, question: str) -> bool:
+    """An answer to "Did you…?" is about something earlier, and may well be true."""
+    is_claim = _CLAIM.search(sentence.replace("’", "'")) and not sentence.endswith("?")
+    return bool(is_claim) and not _ABOUT_THE_PAST.search(question)

@@ -1,0 +1,172 @@
+"""Follows the character, starts a turn for each thing to answer or say, and ends it in time.
+
+Each turn runs as one asyncio task, which is cancelled as soon as anything else changes the state.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mochiface.async_loop import reason_for, spawn
+from mochiface.core.model.effects import Outcome, Speak
+from mochiface.core.model.events import ERROR, IDLE, IN_CONVERSATION, SAD, TALKING, Event
+from mochiface.core.model.rules import MAX_TEXT
+from mochiface.runtime.runtime import Runtime
+from mochiface.voice.answering import Answering, LetProgramAnswer
+from mochiface.voice.exchange import Exchange, Output, Source, apology_for
+from mochiface.voice.reply import TOO_SLOW
+from mochiface.voice.speech import Speech
+from mochiface.voice.turn import Afterwards, Turn
+
+if TYPE_CHECKING:
+    from mochiface.core.model.effects import Effect
+    from mochiface.voice.brain import Brain
+
+Job = Callable[[Turn], Coroutine[Any, Any, Afterwards]]
+
+# These come thick and fast, and never change the state.
+_PASSED_OVER = ("audio_level", "look_at", "show")
+
+
+class Conversation:
+    """Any thread may call the public methods. The rest runs on the asyncio loop."""
+
+    def __init__(
+        self, runtime: Runtime, brain: "Brain | None", let_program_answer: LetProgramAnswer
+    ) -> None:
+        self.brain = brain
+        self.runtime, self._speech = runtime, Speech(runtime, brain)
+        self._answering = Answering(runtime, brain, self._speech, let_program_answer)
+        self._asked: dict[Event, Exchange] = {}
+        self._exchange: Exchange | None = None
+        self._turn: tuple[Turn, asyncio.Task[Afterwards]] | None = None
+        self._speak: Speak | None = None
+        self._when_idle: Afterwards = None
+        self._tried: Event | None = None
+        runtime.loop.subscribe(self._on_effect)
+
+    def ask(self, event: Event) -> Exchange:
+        """Sends an `ask` that has a typed question."""
+        return self._open(event, Exchange(event.fields["text"], is_spoken=False))
+
+    def ask_spoken(self, source: Source, output: Output | None = None) -> Exchange:
+        """Puts a question that was spoken elsewhere. It joins the session of its wake word."""
+        event = self.runtime.event("activity", {"state": "thinking"})
+        return self._open(event, Exchange(source, True, output))
+
+    def close(self) -> None:
+        def close() -> None:
+            self._stop_turn()
+            self._speech.close()
+            for exchange in filter(None, (*self._asked.values(), self._exchange)):
+                exchange.settle("The robot was closed before it answered.")
+
+        self.runtime.tasks.call(close)
+
+    def _open(self, event: Event, exchange: Exchange) -> Exchange:
+        def fail_if_lost(opening: Future[Outcome]) -> None:
+            if error := opening.exception():
+                self._asked.pop(event, None)
+                self.runtime.tasks.soon(exchange.fail, str(error))
+
+        self._asked[event] = exchange
+        exchange.opening = self.runtime.loop.send(event)
+        exchange.opening.add_done_callback(fail_if_lost)
+        return exchange
+
+    def _on_effect(self, effect: "Effect") -> None:
+        """On the character's thread, where a `Speak` comes just before its event's outcome."""
+        if isinstance(effect, Speak):
+            self._speak = effect
+        elif isinstance(effect, Outcome) and effect.event.name not in _PASSED_OVER:
+            event, speak, self._speak = effect.event, self._speak, None
+            is_woken = effect.accepted and event.name == "wake_word"
+            is_ours = is_woken and not event.fields.get("own_ears")
+            if is_ours and self.brain and (frames := self.brain.frames(effect.entry)):
+                self._asked[event] = Exchange(frames, is_spoken=True)
+            self.runtime.tasks.soon(self._follow, effect, speak)
+
+    def _follow(self, outcome: Outcome, speak: Speak | None) -> None:
+        if self._turn and not self._turn[0].follow(outcome, speak):
+            self._conclude(self._turn[1], outcome)
+            self._stop_turn()
+        exchange, is_over = self._exchange, outcome.state not in IN_CONVERSATION
+        if exchange and (is_over or outcome.session != exchange.session):
+            self._exchange = None
+            exchange.end(outcome, has_brain=bool(self.brain))
+        self._try_when_idle(outcome)
+        if self.brain:
+            self.brain.follow(outcome)
+
+        asked = self._asked.pop(outcome.event, None)
+        if asked and not outcome.accepted:
+            asked.session = outcome.session
+            apology = "I have a fault, so I cannot answer now." if outcome.state == ERROR else ""
+            asked.settle(f"The robot cannot answer now: {outcome.reason}.", apology)
+        elif outcome.accepted and not self._turn:
+            self._begin(outcome, speak, asked)
+
+    def _begin(self, outcome: Outcome, speak: Speak | None, asked: Exchange | None) -> None:
+        """Starts a turn, if the event has left something to answer or to say."""
+        event, text = outcome.event, outcome.event.fields.get("text")
+        job: Job
+        if asked or (text and event.name == "ask"):
+            if self._exchange:
+                self._exchange.settle("Something newer took its place.", is_replaced=True)
+            self._exchange = asked or Exchange(str(text), is_spoken=False)
+            self._exchange.session = outcome.session
+            job = partial(self._answering.answer, self._exchange)
+        else:
+            if self._exchange and text and event.name in ("reply_ready", "sentence"):
+                self._exchange.give(text, event.fields.get("feeling"))
+            if not speak:
+                return
+            job = partial(self._say, speak.text, not (self._exchange and self._exchange.output))
+        turn = Turn(self.runtime.loop, outcome, speak)
+        self._turn = (turn, spawn(_take(job, turn)))
+
+    async def _say(self, text: str, is_aloud: bool, turn: Turn) -> None:
+        if self.brain:
+            self.brain.skills.last_said = text
+        await self._speech.say_text(turn, is_aloud)
+        turn.post("audio_finished")
+
+    def _stop_turn(self) -> None:
+        if self._turn:
+            self._turn[1].cancel()
+        self._turn = None
+
+    def _conclude(self, task: asyncio.Task[Afterwards], outcome: Outcome) -> None:
+        event = outcome.event
+        is_late = event.name == "timeout" and self.brain
+        reason = TOO_SLOW if is_late else event.fields.get("reason")
+        if outcome.state == SAD and reason:
+            self.runtime.warnings.warn("reply", reason)
+            # A robot with no screen has no other way to say why it is sad.
+            if self._speech.is_audible and not (self._exchange and self._exchange.output):
+                self._when_idle = ("say", {"text": apology_for(reason)})
+        elif task.done() and not task.cancelled() and task.result():
+            self._when_idle = task.result()
+
+    def _try_when_idle(self, outcome: Outcome) -> None:
+        """Posts what is waiting for idle. A queued `say` may get in first, so it tries again."""
+        event = outcome.event
+        is_done = event is self._tried and not (outcome.reason or "").startswith("stale")
+        is_cancelled = outcome.accepted and event.name in ("cancel", "touched")
+        if is_done or is_cancelled or outcome.state not in (IDLE, TALKING, SAD):
+            self._when_idle = None
+        is_new = not self._tried or self._tried.entry != outcome.entry
+        if self._when_idle and outcome.state == IDLE and is_new:
+            name, fields = self._when_idle
+            self._tried = Event(name, fields | {"entry": outcome.entry})
+            self.runtime.loop.post(self._tried)
+
+
+async def _take(job: Job, turn: Turn) -> Afterwards:
+    try:
+        return await job(turn)
+    except Exception as error:
+        turn.post("failed", reason=reason_for(error)[:MAX_TEXT])
+        return None

@@ -1,0 +1,133 @@
+"""The language model's answer to one question, with the tools that it calls on the way."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+from mochiface.core.model.errors import MochifaceError
+from mochiface.models.protocols import LanguageModel, Message, ToolCall, ToolsRefusedError
+from mochiface.packs.documents import parse_object
+from mochiface.runtime.runtime import Runtime
+from mochiface.skills.declaration import Result
+from mochiface.skills.skills import Skills
+from mochiface.voice.claims import claims_an_action
+from mochiface.voice.draft import Draft
+from mochiface.voice.generation import generate
+from mochiface.voice.persona import briefing
+from mochiface.voice.reply import Sentence, sentences_of
+
+MOST_TOOL_ROUNDS = 4
+
+
+class ModelAnswer:
+    """`earlier` are the messages of the conversation so far."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        skills: Skills,
+        model: LanguageModel,
+        draft: Draft,
+        earlier: list[Message],
+    ) -> None:
+        self._runtime, self._skills, self._model, self._draft = runtime, skills, model, draft
+        self._talk = [*earlier, {"role": "user", "content": draft.question}]
+        self._done: list[tuple[str, object, Result]] = []
+        self._untold: list[Result] = []
+
+    async def sentences(self, eager: bool) -> AsyncGenerator[Sentence, None]:
+        """At least one, or an error. What a tool has done is told, even if the model fails to."""
+        has_spoken = False
+        try:
+            async with aclosing(self._rounds(eager)) as sentences:
+                async for sentence in sentences:
+                    has_spoken, self._untold = True, []
+                    yield sentence
+        except MochifaceError:
+            if not self._untold:
+                raise
+        if not (has_spoken or self._untold):
+            raise MochifaceError("My language model had nothing to say.")
+        for result in self._untold:
+            for sentence in sentences_of(result.text, result.feeling):
+                yield sentence
+
+    async def _rounds(self, eager: bool) -> AsyncGenerator[Sentence, None]:
+        known = await self._skills.context_for(self._draft.question)
+        for rounds_left in range(MOST_TOOL_ROUNDS, -1, -1):
+            said: list[str] = []
+            calls: list[ToolCall] = []
+            try:
+                async with aclosing(self._words(known, eager, calls)) as sentences:
+                    async for sentence in sentences:
+                        said.append(sentence.text)
+                        yield sentence
+            except ToolsRefusedError:
+                continue
+            if not calls:
+                return
+            if not rounds_left:
+                break
+            self._talk.append(_asking_for(calls, " ".join(said)))
+            for call in calls:
+                result = await self._call(call)
+                if result.is_question:
+                    return
+                self._talk.append({"role": "tool", "tool_call_id": call.id, "content": result.text})
+        raise MochifaceError("My language model went round in circles with its tools.")
+
+    async def _words(
+        self, known: list[str], eager: bool, calls: list[ToolCall]
+    ) -> AsyncGenerator[Sentence, None]:
+        """One request. A claim that no tool bears out is not said, nor is what follows it."""
+        model, draft, now = self._model, self._draft, self._runtime.snapshot()
+        tools = await asyncio.to_thread(self._skills.tools) if model.takes_tools else []
+        messages = [*briefing(now, self._runtime.settings.place, model, known), *self._talk]
+        is_false = False
+        async with aclosing(generate(model, messages, now, eager, tools, calls.append)) as words:
+            async for sentence in words:
+                is_false |= not draft.results and claims_an_action(sentence.text, draft.question)
+                if not is_false:
+                    yield sentence
+                elif not tools:
+                    break
+        if is_false and not calls:
+            for sentence in sentences_of(self._skills.context.say("unable.do"), "embarrassed"):
+                yield sentence
+
+    async def _call(self, call: ToolCall) -> Result:
+        """A model that repeats itself gets the first result again, and not a second timer."""
+        arguments = _arguments(call)
+        for name, earlier, result in self._done:
+            if arguments is not None and (name, earlier) == (call.name, arguments):
+                return result
+        await self._draft.confirmed()
+        result = await self._skills.call_tool(call)
+        self._done.append((call.name, arguments, result))
+        if not result.is_mistake:
+            self._draft.results.append(result)
+            self._untold.append(result)
+        return result
+
+
+def _arguments(call: ToolCall) -> dict[str, Any] | None:
+    try:
+        return parse_object(call.arguments.strip() or "{}")
+    except MochifaceError:
+        return None
+
+
+def _asking_for(calls: list[ToolCall], text: str) -> Message:
+    """Servers parse the calls that are sent back, so broken arguments are left out."""
+    described = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": json.dumps(_arguments(call) or {})},
+            **({"extra_content": call.extra} if call.extra else {}),
+        }
+        for call in calls
+    ]
+    return {"role": "assistant", "content": text, "tool_calls": described}

@@ -1,0 +1,100 @@
+"""Words on their way out, which are written and given their sound ahead of being said."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Any
+
+from mochiface.async_loop import reason_for, spawn
+from mochiface.core.model.errors import MochifaceError
+from mochiface.voice.feelings import NEUTRAL
+from mochiface.voice.markup import plain
+from mochiface.voice.sentences import split
+
+TOO_SLOW = "I took too long to think. A smaller model or a longer thinking_seconds would help."
+
+# Gives a text's samples. With none, the words are left to a body that talks, or to the caption.
+Voice = Callable[[str], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Plain words, and the name of an expression."""
+
+    text: str
+    feeling: str = NEUTRAL
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Those of an event that shows it. A neutral one leaves the face its own talking look."""
+        return {"text": self.text, "feeling": None if self.feeling == NEUTRAL else self.feeling}
+
+
+def sentences_of(text: str, feeling: str | None = None, eager: bool = False) -> list[Sentence]:
+    """What there is to pronounce in a text. With `eager`, the first sentence may come in two."""
+    words = map(plain, split([text], eager))
+    return [Sentence(each, feeling or NEUTRAL) for each in words if each]
+
+
+class Reply:
+    """Starts work at once, and goes on until it is finished or closed. It is for the asyncio loop.
+
+    `sentences` are those written so far, and `on_sentence` gets each as it is written. `written` is
+    done when they all are, or have failed with a `problem`.
+    """
+
+    def __init__(
+        self, source: AsyncGenerator[Sentence, None] | list[Sentence], voice: Voice | None = None
+    ) -> None:
+        self.sentences: list[Sentence] = []
+        self.problem: str | None = None
+        self.on_sentence: Callable[[Sentence], None] = lambda _: None
+        self._written: asyncio.Queue[Sentence | None] = asyncio.Queue()
+        self._voiced: asyncio.Queue[tuple[Sentence, bytes] | None] = asyncio.Queue()
+        self.written = spawn(self._write(_each(source) if isinstance(source, list) else source))
+        self._voicing = spawn(self._voice(voice))
+
+    @property
+    def whole(self) -> Sentence:
+        """All that has been written, with its commonest feeling."""
+        feelings = [each.feeling for each in self.sentences if each.feeling != NEUTRAL]
+        text = " ".join(each.text for each in self.sentences)
+        return Sentence(text, max(feelings or [NEUTRAL], key=feelings.count))
+
+    async def next(self, seconds: float | None = None) -> tuple[Sentence, bytes] | None:
+        """A sentence and its sound, or None after the last. A failure is raised in its place."""
+        try:
+            async with asyncio.timeout(seconds):
+                part = await self._voiced.get()
+        except TimeoutError:
+            raise MochifaceError(TOO_SLOW) from None
+        if not part and self.problem:
+            raise MochifaceError(self.problem)
+        return part
+
+    def close(self) -> None:
+        self.written.cancel()
+        self._voicing.cancel()
+
+    async def _write(self, source: AsyncGenerator[Sentence, None]) -> None:
+        try:
+            async with aclosing(source):
+                async for sentence in source:
+                    self.sentences.append(sentence)
+                    self._written.put_nowait(sentence)
+                    self.on_sentence(sentence)
+        except Exception as error:
+            self.problem = reason_for(error)
+        finally:
+            self._written.put_nowait(None)
+
+    async def _voice(self, voice: Voice | None) -> None:
+        while sentence := await self._written.get():
+            self._voiced.put_nowait((sentence, await voice(sentence.text) if voice else b""))
+        self._voiced.put_nowait(None)
+
+
+async def _each(sentences: list[Sentence]) -> AsyncGenerator[Sentence, None]:
+    for sentence in sentences:
+        yield sentence

@@ -1,0 +1,59 @@
+"""Works out the answer to a question, with a skill or the language model. It speaks nothing."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from mochiface.models.robot_models import RobotModels
+from mochiface.runtime.runtime import Runtime
+from mochiface.skills.memories import Memories
+from mochiface.skills.skills import Skills
+from mochiface.voice.draft import Draft
+from mochiface.voice.model_answer import ModelAnswer
+from mochiface.voice.persona import History
+from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of
+
+
+class Thinker:
+    """It is for the asyncio loop."""
+
+    def __init__(self, runtime: Runtime, models: RobotModels, skills: Skills) -> None:
+        self.history = History()
+        self._runtime, self._models, self._skills = runtime, models, skills
+        skills.context.service(Memories).on_forget.append(self.forget)
+
+    def forget(self) -> None:
+        """Starts the conversation afresh. A reply under way adds only to the old history."""
+        self.history = History()
+
+    def draft(self, question: str, voice: Voice | None = None, eager: bool = False) -> Draft:
+        """Returns at once. With `eager`, the first sentence may come in two parts."""
+        history = self.history
+
+        def remember(draft: Draft) -> None:
+            if heard := " ".join(sentence.text for sentence in draft.heard):
+                self._skills.last_said = heard
+                # What a skill says may be private, and the model may be on another machine.
+                if not draft.skill:
+                    history.add(question, heard)
+
+        draft = Draft(question, remember)
+        draft.reply = Reply(self._answer(draft, history, eager), voice)
+        return draft
+
+    async def _answer(
+        self, draft: Draft, history: History, eager: bool
+    ) -> AsyncGenerator[Sentence, None]:
+        if request := await self._skills.understand(draft.question):
+            draft.skill = request.skill
+            await draft.confirmed()
+            draft.results.append(result := await self._skills.run(request))
+            for sentence in sentences_of(result.text, result.feeling):
+                yield sentence
+            return
+        model = await self._models.language_model()
+        if not model.is_local:
+            await draft.confirmed()
+        answer = ModelAnswer(self._runtime, self._skills, model, draft, history.messages())
+        async with aclosing(answer.sentences(eager)) as sentences:
+            async for sentence in sentences:
+                yield sentence
