@@ -65,7 +65,7 @@ def delta(fields):
 
 
 def audio_server():
-    """OpenAI's two audio routes. It speaks a tone, and hears `transcript`, unless `answer` is set."""
+    """OpenAI's two audio routes. It speaks a tone and hears `transcript`, or gives `answer`."""
     state = SimpleNamespace(requests=[], transcript="", answer=None)
 
     def post(self):

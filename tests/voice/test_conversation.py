@@ -105,12 +105,12 @@ def test_a_model_that_takes_too_long_is_given_up_on(start, llm):
 
 def test_the_persona_follows_the_mode_and_a_switch_clears_the_memory(start, llm, packs):
     rig = start()
-    rig.ask("I am Ada.")
-    rig.ask("Who am I?")
+    rig.ask("I like owls.")
+    rig.ask("Guess why.")
     assert [m["content"] for m in llm.requests[1]["messages"][1:]] == [
-        "I am Ada.",
+        "I like owls.",
         "Fine.",
-        "Who am I?",
+        "Guess why.",
     ]
     rig.robot.mode = "marvin"
     rig.ask("And now?")

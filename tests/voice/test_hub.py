@@ -65,7 +65,7 @@ save_settings(home_folder(), json.loads(sys.argv[1]) | {"hearing.listen": True, 
 with Hub() as hub:
     for name in "abcde":
         robot = hub.add(name, body=Microphone(), brain=True)
-        until(lambda: {each["state"] for each in robot.brain.status()["faculties"]} == {"ready"}, 90)
+        until(lambda: {slot.state for slot in robot.brain.models.slots.values()} == {"ready"}, 90)
         until(lambda: robot.brain.status()["microphone_open"])
         robot.brain.understand("How loud are you?")
         print(psutil.Process().memory_info().rss, len(psutil.Process().children()))
