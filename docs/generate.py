@@ -9,7 +9,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from mochiface.cli import app
+from mochiface.cli.commands import app
 from mochiface.core.mind.transitions import NAMED, STAY, TABLE, UNLESS_ERROR
 from mochiface.export.pictures import contact_sheet
 from mochiface.export.portraits import Studio

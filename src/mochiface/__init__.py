@@ -1,9 +1,8 @@
 """The character runtime for small desk robots."""
 
-from typing import TYPE_CHECKING
-
 from .core.model.errors import MochifaceError
 
+TYPE_CHECKING = False  # Importing `typing` would slow `mochiface hook`, which agents run often.
 if TYPE_CHECKING:
     from .hub import Hub
     from .robot import Robot

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from mochiface import MochifaceError
-from mochiface.cli import app
+from mochiface.cli.commands import app
 
 
 @pytest.fixture
