@@ -41,6 +41,11 @@ class Fact(Spec):
         verb = re.search(r" (?:is|are|was|were) ", words) or re.search(_VERB, words)
         return keywords(words[: verb.start()] if verb else words)
 
+    def is_named_by(self, words: str) -> bool:
+        """Whether the words name what it is about, and do not merely occur in it."""
+        first = next(filter(None, map(keywords, words_of(self.text).split())), frozenset[str]())
+        return (self.subject or first) <= keywords(words)
+
 
 class MemoryFile(Spec):
     name: Annotated[str, Field(max_length=MOST_NAME_LETTERS)] = ""

@@ -82,7 +82,7 @@ def test_words_stop_it_and_leave_other_alarms_alone(robot, text):
     robot.say("alarm at 3:11 pm every day")
     robot.say("alarm at 9 pm")
     robot.wait(61)
-    assert robot.say(text) == "Okay."
+    assert robot.say(text) == "Stopped."
     robot.wait(600)
     assert robot.rings == ["ring/alarm"]
     assert [each["due"][8:16] for each in robot.timers.listing()] == ["10T21:00", "11T15:11"]

@@ -21,25 +21,23 @@ from mochiface.skills.timers.actions import (
     Time,
     Which,
 )
-from mochiface.skills.timers.choosing import choose
+from mochiface.skills.timers.changing_words import CHANGE, read_change
 from mochiface.skills.timers.entries import Entry, new_id
 from mochiface.skills.timers.managing_words import (
-    CHANGE,
     END,
     ERASE,
     OTHER_ALARMS,
     managing,
     read_cancel,
-    read_change,
     read_list,
-    read_snooze,
 )
 from mochiface.skills.timers.phrases import say_when, short_name
+from mochiface.skills.timers.reminder_words import REMIND
 from mochiface.skills.timers.ringer import missed_words
+from mochiface.skills.timers.ringing_words import RINGER, read_missed, read_snooze, read_stop
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     ALARM,
-    REMIND,
     REMINDER,
     TIMER,
     WAKE,
@@ -55,7 +53,6 @@ SERVICES = [Timers]
 SNOOZE_SECONDS = 600
 
 _ABOUT = rf".*\b{ALARM}\b.*"
-_RINGER = rf"(?:{TIMER}|{ALARM}|{REMINDER}|ringing|beeping|noise|sound)"
 _GOT_IT = (
     r"(?:stop|cancel|dismiss|off|enough|thats enough|(?:be )?quiet|silence|shut up|shush|hush|ok|"
     r"okay|alright|all right|thanks|thank you|got it|done|i know|i heard(?: you)?|yes|yeah|"
@@ -63,40 +60,22 @@ _GOT_IT = (
 )
 
 
-def _read_stop(heard: Heard, context: Context) -> Arguments | None:
-    """While something rings, "turn off the alarm" must not cancel tomorrow's."""
-    timers = context.service(Timers)
-    ringing, now, named = timers.ringing(), timers.now(), heard.groups.get("named")
-    if named:
-        ringing = ringing or ([] if "cancel" in heard.words else timers.just_stopped())
-        others = re.search(r"\b(?:all|both)\b|s$", named) and "cancel" in heard.words
-        named = re.sub(_RINGER, "", named)
-        is_another = any(part.kind == "day" for part in find_parts(named))
-        return {} if choose(ringing, named, now).entries and not (others or is_another) else None
-    return {} if heard.is_pattern and (ringing or _is_dismissal(heard, timers)) else None
-
-
-def _is_dismissal(heard: Heard, timers: Timers) -> bool:
-    return bool(
-        timers.missed.entries(timers.now()) and re.match("stop|dismiss|got it", heard.words)
-    )
-
-
 @skill(
     patterns=[
         rf"{_GOT_IT}(?: {_GOT_IT})*|(?:{END}|cancel) (?:it|that|this)|make it stop",
-        rf"(?:{END}|cancel) (?P<named>.*\b{_RINGER})|(?:turn|switch|shut) (?:it|that) off",
-        rf"(?:(?:turn|switch|shut) )?(?P<named>.*\b{_RINGER}) (?:off|stop)",
+        rf"(?:{END}|cancel) (?P<named>.*\b{RINGER})|(?:turn|switch|shut) (?:it|that) off",
+        rf"(?:(?:turn|switch|shut) )?(?P<named>.*\b{RINGER}) (?:off|stop)",
     ],
-    read=_read_stop,
+    read=read_stop,
 )
 def alarm_stop(context: Context) -> Result:
     """Silences the timer, alarm or reminder that is ringing now. One that repeats stays set."""
     timers = context.service(Timers)
     ringing = timers.ringing()
-    was_anything = ringing or timers.just_stopped() or timers.missed.entries(timers.now())
+    has_rung = timers.just_stopped() or timers.missed.entries(timers.now())
     timers.stop(ringing or timers.just_stopped())
-    return Result(context.say("alarm.stopped" if was_anything else "alarm.not_ringing"), note="")
+    key = "stopped" if ringing else "stopped_already" if has_rung else "not_ringing"
+    return Result(context.say(f"alarm.{key}"), note="")
 
 
 @skill(
@@ -130,16 +109,11 @@ def alarm_snooze(
     return result if again[1:] else timers.mention(again[0], result)
 
 
-def _read_missed(heard: Heard, context: Context) -> Arguments | None:
-    timers = context.service(Timers)
-    return {} if re.search(_RINGER, heard.words) or timers.missed.entries(timers.now()) else None
-
-
 @skill(
     patterns=[
-        rf"what (?:did|have) i miss(?:ed)?|(?:did|have) i miss(?:ed)? (?:anything|.*{_RINGER})"
+        rf"what (?:did|have) i miss(?:ed)?|(?:did|have) i miss(?:ed)? (?:anything|.*{RINGER})"
     ],
-    read=_read_missed,
+    read=read_missed,
     is_tool=False,
 )
 def alarm_missed(context: Context) -> Result:
@@ -168,7 +142,7 @@ def alarm_interval(context: Context) -> Result:
 
 @skill(
     examples=["cancel my alarm"],
-    patterns=[_ABOUT, rf"{ERASE} (?:it|that)|(?:dont|do not|stop|no need to) wak.+"],
+    patterns=[_ABOUT, rf"{ERASE} (?:it|that)|.*\b(?:dont|not|stop|to|neednt) wak.+"],
     needs=rf"\b(?:{ALARM}|wak\w+)\b",
     read=managing("alarm", read_cancel),
 )
@@ -207,7 +181,11 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     if heard.asked:
         return answer_about_time(heard, context, is_for_waking=True)
     words, now = heard.words, local_now(context)
-    is_doubtful = re.search(rf"\b(?:{ERASE}|{END}|dont|how|what\w*|did|when is)\b", words)
+    is_doubtful = re.search(
+        rf"\b(?:{ERASE}|{END}|dont(?! (?:let me|oversleep))|(?:how|what\w*)"
+        r"(?! about)|did|when is)\b",
+        words,
+    )
     if re.search(f"{OTHER_ALARMS}|{REMIND}|{REMINDER}", words) or (
         is_doubtful and not heard.is_pattern
     ):

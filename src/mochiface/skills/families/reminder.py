@@ -20,23 +20,21 @@ from mochiface.skills.timers.actions import (
     Time,
     Which,
 )
+from mochiface.skills.timers.changing_words import CHANGE, read_change
 from mochiface.skills.timers.managing_words import (
-    CHANGE,
     END,
     ERASE,
     managing,
     read_cancel,
-    read_change,
     read_list,
 )
 from mochiface.skills.timers.phrases import say_when
+from mochiface.skills.timers.reminder_words import PROMPT, REMIND, read_reminder
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
-    REMIND,
     REMINDER,
     answer_about_time,
     local_now,
-    read_reminder,
     when_arguments,
 )
 
@@ -47,7 +45,8 @@ _ABOUT = rf".*\b{REMINDER}\b.*"
 _NOT_A_REQUEST = (
     r"\bremind me (?:again )?(?:of |about )?(?:what|whats|how|where|who|why|"
     r"which|when (?!i |its ))|"
-    rf"^(?:you|that|this|it) remind|^(?:{ERASE}|{END}|what\w*|did|do i|have i|how|is|are|any)\b"
+    rf"^(?:you|that|this|it) remind|^(?:{ERASE}|{END}|what\w*|did|do i|have i|"
+    r"how|is|are|any)\b(?! about)"
 )
 
 
@@ -71,7 +70,7 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
 
 @skill(
     examples=["cancel my reminder"],
-    patterns=[_ABOUT, rf"{ERASE} (?:it|that)|(?:dont|do not|stop|no need to) remind.+"],
+    patterns=[_ABOUT, rf"{ERASE} (?:it|that)|.*\b(?:dont|not|stop|to|neednt) remind.+"],
     needs=r"\bremind",
     read=managing("reminder", read_cancel),
 )
@@ -108,8 +107,8 @@ def reminder_change(
 
 @skill(
     examples=["remind me to water the plants at six"],
-    patterns=[rf".*\b(?:{REMIND}|{REMINDER})\b.*"],
-    needs=r"\b(?:remind\w*|remember|forget|nudge|prompt)\b",
+    patterns=[rf".*\b(?:{REMIND}|{PROMPT}|{REMINDER})\b.*"],
+    needs=rf"\b(?:remind\w*|remember|forget\w*|{PROMPT})\b",
     read=_read_new,
     asks={"text": "reminder.what"},
     ability="remind you of things",
@@ -143,7 +142,7 @@ def reminder(
         r"(?:my )?reminders(?: list)?",
         r"what (?:did i (?:ask|tell|want)|are|were|am i|was i)\b.*\b(?:remind me|reminded)\b.*",
     ],
-    needs=r"\b(?:remind\w*|remember|forget)\b",
+    needs=r"\b(?:remind\w*|remember|forget\w*|in mind)\b",
     read=managing("reminder", read_list),
 )
 def reminder_list(context: Context, which: Which = "") -> Result:

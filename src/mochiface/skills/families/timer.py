@@ -12,6 +12,7 @@ from mochiface.skills.heard import Heard
 from mochiface.skills.spoken_times import say_duration
 from mochiface.skills.timers import actions
 from mochiface.skills.timers.actions import AddSeconds, Label, Which
+from mochiface.skills.timers.changing_words import read_change
 from mochiface.skills.timers.choosing import as_which, choose
 from mochiface.skills.timers.entries import Entry, Now, new_id
 from mochiface.skills.timers.managing_words import (
@@ -19,7 +20,6 @@ from mochiface.skills.timers.managing_words import (
     ERASE,
     managing,
     read_cancel,
-    read_change,
     read_list,
     read_verb,
 )
@@ -54,7 +54,9 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     now = local_now(context)
     found = read_unnamed(heard, _TIME_ME, now)
     if not (found and found[0].seconds):
-        if not heard.is_pattern and re.search(rf"\b(?:{ERASE}|{END}|dont|how)\b", heard.words):
+        if not heard.is_pattern and re.search(
+            rf"\b(?:{ERASE}|{END}|dont|how(?! about))\b", heard.words
+        ):
             return None
         found = read_named(heard, TIMER, now)
     if found is None:
@@ -116,6 +118,8 @@ def timer_change(
     label: Annotated[str, Field(description="A new name")] = "",
 ) -> Result:
     """Adds time to a running timer or takes some off, restarts it or renames it."""
+    if seconds and not any(each.kind == "timer" for each in context.service(Timers).entries()):
+        return _start(context, seconds, label)
     choice = actions.pick(context, "timer", which)
     if isinstance(choice, Result):
         return choice
@@ -134,6 +138,8 @@ def timer_change(
     elif seconds is not None or restart:
         length = own.seconds if seconds is None else seconds
         new = new.but(countdown=actions.countdown(context, length, now))
+    elif add_seconds == 0 and not label:
+        return Result(context.say("timer.how_much_more"), "curious", asks="add_seconds")
     elif not label:
         return Result(context.say("timer.how_long"), "curious", asks="seconds")
     timers.replace([old], [new])
@@ -143,7 +149,7 @@ def timer_change(
 @skill(
     examples=["set a timer for ten minutes"],
     patterns=[_ABOUT, r".*\b(?:seconds?|secs?|minutes?|mins?|hours?|hrs?)\b.*"],
-    needs=rf"\b(?:{TIMER}|seconds?|minutes?|mins?|hours?)\b",
+    needs=rf"\b(?:{TIMER}|seconds?|minutes?|mins?|hours?|(?:to|me|you) time)\b",
     read=_read_new,
     asks={"seconds": "timer.how_long"},
     ability="set timers",
@@ -154,6 +160,10 @@ def timer(
     label: Label = "",
 ) -> Result:
     """Starts a new countdown timer, which shows on your face and rings when it ends."""
+    return _start(context, seconds, label)
+
+
+def _start(context: Context, seconds: int, label: str) -> Result:
     timers, label = context.service(Timers), actions.checked_label(context, label)
     countdown = actions.countdown(context, seconds, timers.now())
     entry = actions.add(context, Entry(id=new_id(), kind="timer", label=label, countdown=countdown))

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Reader
-from mochiface.skills.free_text import typed_to_the_end
 from mochiface.skills.heard import Heard
 from mochiface.skills.keywords import keywords
-from mochiface.skills.spoken_times import DURATION, read_duration
+from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers.choosing import as_which, choose
 from mochiface.skills.timers.entries import Entry, Kind
 from mochiface.skills.timers.service import Timers
@@ -19,24 +17,22 @@ from mochiface.skills.timers.setting_words import (
     TIMER,
     answer_about_time,
     answered_when,
-    local_now,
-    when_arguments,
 )
-from mochiface.skills.timers.when import find_parts, marked, read_when
+from mochiface.skills.timers.when import find_parts
 
 NOUNS: dict[Kind, str] = {"timer": TIMER, "alarm": ALARM, "reminder": REMINDER}
 ERASE = (
-    r"(?:cancel|delete|remove|clear|erase|scrap|scratch|drop|forget|get rid of|ditch|unset|undo)"
+    r"(?:cancel|delete|remove|clear|erase|scrap|scratch|drop|forget|get rid of|"
+    r"ditch|unset|undo|wipe|take away)"
 )
 END = r"(?:stop|end|kill|dismiss|disable|deactivate|abort|silence|(?:turn|switch|shut|call) off)"
-CHANGE = r"(?:change|move|shift|reschedule|update|switch|edit|adjust|reset|push|put|make|set|bring)"
 # Those of a house or a car, which nothing here can reach.
 OTHER_ALARMS = r"\b(?:fire|smoke|burglar|security|house|home|car|door|intruder) alarm|alarm system"
-_WISH = r"(?:i (?:want|need|would like) to |id like to |(?:can|could) i |help me )?"
+WISH = r"(?:i (?:want|need|would like) to |id like to |(?:can|could) i |help me )?"
 _YES = r"(?:yes|yeah|yep|sure|that 1|that|it|do it|thats (?:it|right|the 1)|correct)"
-_IT = r"(?:it|that|that 1|this|this 1)"
-_ASKING = r"^(?:did|do|does|have|has|is|are|was|will|how|what\w*|when\w*|why|which|who)\b(?! not)"
-_DENIAL = r"\b(?:dont|do not|never|not|didnt|keep)\b"
+IT = r"(?:it|that|that 1|this|this 1)"
+ASKING = r"^(?:did|do|does|have|has|is|are|was|will|how|what\w*|when\w*|why|which|who)\b(?! not)"
+DENIAL = r"\b(?:dont|do not|never|not|didnt|keep)\b"
 
 
 def of_kind(context: Context, kind: Kind) -> list[Entry]:
@@ -93,7 +89,7 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
     """The `which` for the object of a verb, or None if that is not one of this kind."""
     mentioned = context.service(Timers).just_mentioned()
     noun = NOUNS[kind]
-    if re.fullmatch(rf"{_IT}|(?:that|this) {noun}", words) and mentioned:
+    if re.fullmatch(rf"{IT}|(?:that|this) {noun}", words) and mentioned:
         return {"which": as_which([mentioned])} if mentioned.kind == kind else None
     first = re.search(rf"\b(?:{'|'.join(NOUNS.values())})\b", words)
     if first:
@@ -110,28 +106,34 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
 def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     words = heard.words
     forms = (
-        rf"{_WISH}(?:{ERASE}|{END}|skip|never ?mind|no more|no)(?: about)? (.+?)",
-        rf"{_WISH}(?:turn|switch|shut|call|take) (.+?) (?:off|away)((?: .+)?)",
+        rf"{WISH}(?:{ERASE}|{END}|skip|never ?mind|no more|no)(?: about)? (.+?)",
+        rf"{WISH}(?:turn|switch|shut|call|take) (.+?) (?:off|away)((?: .+)?)",
         r"i (?:dont|do not|no longer|wont) (?:need|want) (.+?)(?: any ?more|"
         r" after all| any longer)?",
         r"(.+?) (?:off|can go|can be (?:cancell?ed|deleted|removed))",
     )
     if kind != "timer" and (
         found := re.fullmatch(
-            r"(?:dont|do not|stop|no need to) (wak|remind)\w* me(?: up)?(.*)", words
+            r"(?:dont|do not|stop|.*no need to|you neednt|you dont (?:need|have) to)"
+            r" (wak|remind)\w* me(?: up)?(.*)",
+            words,
         )
     ):
         is_ours = (found[1] == "wak") == (kind == "alarm")
         return {"which": re.sub(" any ?more$", "", found[2]).strip()} if is_ours else None
-    if re.search(rf"{_ASKING}|\b(?:take|remove|drop) (?:off )?{DURATION} (?:off|from)\b", words):
+    if re.search(rf"{ASKING}|\b(?:take|remove|drop) (?:off )?{DURATION} (?:off|from)\b", words):
         return None
     found = next(filter(None, (re.fullmatch(form, words) for form in forms)), None)
-    if not found and not heard.is_pattern and not re.search(_DENIAL, words):
+    if not found and not heard.is_pattern and not re.search(DENIAL, words):
         found = re.search(rf"\b(?:{ERASE}|{END}) (.+)", words)
     if not found or re.search(r"\b(?:go|goes|going|went) off$", words):
         return None
-    arguments = which_in("".join(found.groups()), context, kind)
-    if arguments is not None and re.match(f"{_WISH}skip", words):
+    target = "".join(found.groups())
+    # "Stop it" and "forget it" are also said to a robot that talks too long.
+    if re.fullmatch(IT, target) and not re.match(r"cancel|delete|remove|undo|scra|get rid", words):
+        return None
+    arguments = which_in(target, context, kind)
+    if arguments is not None and re.match(f"{WISH}skip", words):
         return arguments | {"only_next": True} if kind != "timer" else None
     return arguments
 
@@ -164,132 +166,13 @@ def read_verb(verbs: str) -> Callable[[Heard, Context, Kind], Arguments | None]:
     """For a verb that needs only an object, such as "pause". With one timer it needs none."""
 
     def read(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
-        found = re.search(rf"\b(?:{verbs})(?: (.+?))?(?: on hold| on pause| going)?$", heard.words)
-        if not found or re.search(f"{_ASKING}|{_DENIAL}", heard.words[: found.start()]):
+        found = re.search(
+            rf"\b(?:{verbs})(?: (.+?))?(?: on hold| on pause| for a \w+| for now)?$", heard.words
+        )
+        if not found or re.search(f"{ASKING}|{DENIAL}", heard.words[: found.start()]):
             return None
-        if not found[1] or re.fullmatch(_IT, found[1]):
+        if not found[1] or re.fullmatch(IT, found[1]):
             return {} if of_kind(context, kind) else None
         return which_in(found[1], context, kind)
 
     return read
-
-
-def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
-    words = re.sub(f"^{_WISH}", "", heard.words)
-    if re.search(_ASKING, words) or words.startswith(("dont", "do not")):
-        return None
-    for read in (_read_renaming, _read_shift, _read_new_time):
-        for target, change in read(replace(heard, words=words), context, kind):
-            which = which_in(target, context, kind)
-            if which is None and kind == "timer" and "add_seconds" in change:
-                is_unnamed = re.fullmatch(rf"|{_IT}|me|us", target) and of_kind(context, kind)
-                which = {} if is_unnamed else None
-            if which is not None:
-                return which | change
-    return None
-
-
-Readings = list[tuple[str, Arguments]]
-
-
-def _read_renaming(heard: Heard, _: Context, kind: Kind) -> Readings:
-    noun = NOUNS[kind]
-    found = re.fullmatch(
-        rf"(?:rename|name|call|label) ({_IT}|.*?\b{noun})(?: to| as)? (?!off\b)(.+)", heard.words
-    )
-    return [(found[1], {"label": typed_to_the_end(heard, found[2])})] if found else []
-
-
-def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
-    """ "Add five minutes", "move it an hour earlier". Some take "forward" for earlier, some not."""
-    length, target = rf"(?:another |an extra )?(?P<length>{DURATION})", r"(?P<target>.+?)"
-    forms = (
-        (1, rf"(?:add|put on|tack on) {length}(?: more)?(?: (?:on ?to|to|on) {target})?"),
-        (1, rf"put (?=another|.*more){length}(?: more)? on(?: {target})?"),
-        (1, rf"(?:give {target} |i need )?(?=another|.*\b(?:more|extra)\b){length}(?: more)?"),
-        (1, rf"(?=another|.*\b(?:more|extra)\b){length}(?: more)? (?:on|for) {target}"),
-        (
-            1,
-            r"(?:extend|increase|delay|postpone|lengthen|push back)"
-            rf" {target}(?: by| for)? {length}",
-        ),
-        (1, rf"(?:push|move|put|set) {target} (?:back|later)(?: by)? {length}"),
-        (1, rf"{CHANGE} {target}(?: by| for| to)? {length} (?:later|longer)"),
-        (-1, rf"(?:take|knock|remove|subtract|cut) {length} (?:off of|off|from)(?: {target})?"),
-        (-1, rf"(?:take off|subtract) {length}(?: from {target})?"),
-        (-1, rf"(?:shorten|reduce|decrease|cut) {target} by {length}"),
-        (-1, rf"(?:bring|move) {target} earlier(?: by)? {length}"),
-        (-1, rf"{CHANGE} {target}(?: by| for| to)? {length} (?:earlier|shorter|sooner)"),
-    )
-    if not any(part.kind == "length" for part in find_parts(heard.words)):
-        return []
-    for sign, form in forms:
-        if found := re.fullmatch(form, heard.words):
-            seconds = read_duration(found["length"])
-            return [(found["target"] or "", {"add_seconds": sign * seconds} if seconds else {})]
-    return []
-
-
-def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
-    words = re.sub(r" instead(?: of .*)?$", "", heard.words)
-    if found := re.fullmatch(r"(?:restart|reset|start) (.+?)(?: over| from the \w+)?", words):
-        is_restart = not words.startswith("start") or re.search(r" over$| from the \w+$", words)
-        is_again = heard.text.lower().rstrip(".!? ").endswith("again") and "the" in found[1]
-        has_new_length = re.search(r" (?:to|for) \S*\d", found[1])
-        if kind == "timer" and (is_restart or is_again) and not has_new_length:
-            return [(found[1], {"restart": True})]
-    if found := re.fullmatch(
-        r"(?:sorry )?(?:i meant?|i said|make (?:it|that)|not .+ but) (.+)", words
-    ):
-        words = f"change it to {found[1]}"
-    elif re.fullmatch(r"[ap] ?m|in the (?:morning|afternoon|evening)|at night", words):
-        words = f"change it to {words}"
-    found = re.fullmatch(rf"({CHANGE}|restart)(?: the time (?:of|on|for))? (.+)", words)
-    if not found:
-        return []
-    # "Set my alarm for 7" asks for a new one, and so does "make an alarm".
-    is_weak = found[1] in ("set", "put", "make")
-    for at in re.finditer(
-        r" (?:(?:back |forward |up |down )?(?:to|for|until) |(?=repeat |go off ))", found[2]
-    ):
-        target, new = found[2][: at.start()], found[2][at.end() :]
-        new = re.sub(r"^(?:(?:repeat|go off|ring|be) )+", "", new)
-        if is_weak and not (re.fullmatch(_IT, target) or (" repeat " in words and "my" in target)):
-            continue
-        if change := _new_time(replace(heard, words=new), context, kind):
-            return [(target, change)]
-    if is_weak:
-        return []
-    # Whatever else was said about the time is asked for again.
-    noun = re.search(rf".*?\b{NOUNS[kind]}\b", found[2])
-    return [(noun[0], {})] if noun else []
-
-
-def _new_time(heard: Heard, context: Context, kind: Kind) -> Arguments:
-    when = answered_when(heard, context)
-    if kind == "timer":
-        return {} if when.seconds is None else {"seconds": when.seconds}
-    return when_arguments(when, local_now(context), is_for_waking=kind == "alarm")
-
-
-def read_snooze(heard: Heard, context: Context) -> Arguments | None:
-    timers = context.service(Timers)
-    if heard.asked:
-        seconds = answered_when(heard, context).seconds
-        return None if seconds is None else {"seconds": seconds}
-    if not re.search(r"\bsnooze\b", heard.words):
-        is_ringing = timers.ringing() or timers.just_stopped()
-        if not (is_ringing and heard.is_pattern):
-            return None
-    elif re.search(f"{_ASKING}|{_DENIAL}", heard.words):
-        return None
-    parts = find_parts(heard.words)
-    when = read_when(parts, local_now(context))
-    if when.seconds is not None:
-        return {"seconds": when.seconds}
-    if bare := re.search(r"\bsnooze(?: it)?(?: for)? (\d\d?)$", heard.words):
-        return {"seconds": int(bare[1]) * 60}
-    is_plain = all(part.kind == "vague" for part in parts)
-    return (
-        {} if is_plain and not re.search(r"\d", marked(heard.words, parts)) else {"seconds": None}
-    )

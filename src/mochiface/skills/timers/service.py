@@ -1,26 +1,20 @@
-"""One robot's timers, alarms and reminders: it keeps the file, and sees that each rings once.
+"""One robot's timers, alarms and reminders: it sees that each rings, and rings once.
 
 An entry stays in the file until its ringing has ended, so one that a killed robot was ringing for
 is not lost. Of the robots that share a home folder, the one that holds a lock does the ringing.
 """
 
-import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mochiface.core.model.effects import Outcome, Traced
-from mochiface.core.model.errors import MochifaceError
-from mochiface.disk.locks import locked
 from mochiface.runtime.periodic import PeriodicTask
-from mochiface.runtime.warnings import log
-from mochiface.skills.context import Context, Service
+from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result
-from mochiface.skills.store import Store, StoreError
-from mochiface.skills.timers.entries import MOST_ENTRIES, Entry, Now, TimersFile
+from mochiface.skills.timers.entries import Entry, Now
 from mochiface.skills.timers.notes import Countdowns, Missed
 from mochiface.skills.timers.ringer import Ring, Ringer
-from mochiface.skills.timers.uptime import boot_id, uptime
+from mochiface.skills.timers.schedule import Schedule
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -28,34 +22,24 @@ if TYPE_CHECKING:
 _RINGING_POLL_SECONDS = 0.2
 # A wait does not count a suspend or a change of the clock, so none is longer than this.
 _LONGEST_WAIT_SECONDS = 5.0
-_RETRY_SECONDS = 30
 _TIME_GRACE_SECONDS = 60
 _RECENT_SECONDS = 90
 _STOPPING_EVENTS = ("touched", "stroked", "cancel")
 
 
-class Timers(Service):
+class Timers(Schedule):
     """Any thread may use it. Its own thread starts only once there is a file.
 
-    `uptime` and `boot` are here so that a test can replace them. `offered` are the ids among which
-    the user was last asked to choose.
+    `offered` are the ids among which the user was last asked to choose.
     """
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.uptime: Callable[[], float] = uptime
-        self.boot: Callable[[], str] = boot_id
         self.offered: list[str] = []
         self.missed = Missed(context.runtime)
-        self._store = Store(context, "timers", TimersFile)
         self._ringer, self._countdowns = Ringer(context), Countdowns(context.runtime)
-        self._lock = threading.RLock()
         self._task: PeriodicTask | None = None
         self._is_running = self._is_told_to_stop = False
-        self._ring_lock: ExitStack | None = None
-        # What has rung and could not be saved as such, with its next time if it repeats.
-        self._unsaved: dict[tuple[str, object], Entry | None] = {}
-        self._retry_at = 0.0
         self._waiting_since: float | None = None
         self._stopped: tuple[list[Entry], float] = ([], 0)
         self._recent: tuple[str, Result, float] | None = None
@@ -71,67 +55,6 @@ class Timers(Service):
             self._task.close()
         with self._lock:
             self._release()
-
-    def now(self) -> Now:
-        is_known = self.context.runtime.snapshot().time_of_day_ms is not None
-        return Now(self.context.clock(), is_known, self.uptime(), self.boot())
-
-    def entries(self) -> list[Entry]:
-        """In the order in which they were set. Raises StoreError if the file cannot be read."""
-        with self._lock:
-            return self._current(self._store.read())
-
-    def known_entries(self) -> list[Entry]:
-        """Like `entries`, but if the file cannot be read, it gives what the file last held."""
-        with self._lock:
-            with suppress(StoreError):
-                self._store.read()
-            return self._current(self._store.last_good)
-
-    def change(self, edit: Callable[[list[Entry]], Sequence[Entry]]) -> None:
-        """Saves what `edit` makes of the newest entries, or raises with nothing changed."""
-
-        def edited(file: TimersFile) -> TimersFile:
-            entries = edit(self._current(file))
-            if len(entries) > MOST_ENTRIES:
-                raise MochifaceError(self.context.say("timer.too_many", count=MOST_ENTRIES))
-            return TimersFile(timers=tuple(entries))
-
-        with self._lock:
-            self._store.change(edited)
-            self._unsaved.clear()
-        self._wake()
-
-    def replace(self, old: Sequence[Entry], new: Sequence[Entry] = ()) -> None:
-        """Puts each of `new` in the place of the old one with its id, or else at the end.
-
-        It raises if one of `old` has ended or been changed meanwhile.
-        """
-
-        def edit(entries: list[Entry]) -> list[Entry]:
-            if not {each.key for each in old} <= {each.key for each in entries}:
-                raise MochifaceError(self.context.say("timer.gone"))
-            by_id = {each.id: each for each in (*entries, *new)}
-            removed = {each.id for each in old} - {each.id for each in new}
-            return [each for each in by_id.values() if each.id not in removed]
-
-        self.change(edit)
-
-    def listing(self) -> list[dict[str, Any]]:
-        """As `GET /api/timers` gives them, the soonest first."""
-        now = self.now()
-        return [
-            {"id": each.id, "kind": each.kind, "label": each.label}
-            | {"due": each.due(now).isoformat(), "repeat": each.repeat, "paused": each.is_paused}
-            for each in sorted(self.entries(), key=lambda each: each.due(now))
-        ]
-
-    def delete(self, entry_id: str) -> bool:
-        """Whether there was such an entry."""
-        if not any(each.id == entry_id for each in self.entries()):
-            return False
-        self.change(lambda entries: [each for each in entries if each.id != entry_id])
-        return True
 
     def ringing(self) -> list[Entry]:
         """Those that have fallen due, whichever robot rings for them."""
@@ -210,13 +133,6 @@ class Timers(Service):
                 self._task = PeriodicTask("timers", self.check)
                 self._task.start()
 
-    def _current(self, file: TimersFile | None) -> list[Entry]:
-        entries = [self._unsaved.get(each.key, each) for each in (file.timers if file else ())]
-        # One that repeats may have rung several times since it could last be saved.
-        while any(each and each.key in self._unsaved for each in entries):
-            entries = [each and self._unsaved.get(each.key, each) for each in entries]
-        return [each for each in entries if each]
-
     def _follow_file(self, now: Now) -> list[Entry]:
         """Starts and ends rings to match the file, and gives its entries."""
         entries = self.known_entries()
@@ -231,23 +147,6 @@ class Timers(Service):
             if self._ring_lock and entry.key in keys and entry.is_due(now):
                 self._ringer.add(entry, now)
         return entries
-
-    def _acquire(self) -> None:
-        held, path = ExitStack(), self._store.path.with_name(".ringing")
-        try:
-            path.touch(0o600)
-            held.enter_context(locked(path, wait=False))
-        except (BlockingIOError, TimeoutError):
-            return
-        except OSError as error:
-            # Ringing twice is better than never.
-            log.warning("Cannot tell whether another robot is ringing: %s.", error.strerror)
-        self._ring_lock = held
-
-    def _release(self) -> None:
-        if self._ring_lock:
-            self._ring_lock.close()
-            self._ring_lock = None
 
     def _give_up(self, rings: list[Ring], now: Now) -> None:
         for ring in rings:
@@ -264,14 +163,6 @@ class Timers(Service):
                 self._ringer.remove(rings[entry.key])
         self._retry_at = 0
         self._save_corrections([], now)
-
-    def _save_corrections(self, entries: list[Entry], now: Now) -> None:
-        is_stale = self._unsaved or any(each.corrected(now) != each for each in entries)
-        if is_stale and now.uptime >= self._retry_at:
-            try:
-                self.change(lambda entries: [each.corrected(now) for each in entries])
-            except StoreError:
-                self._retry_at = now.uptime + _RETRY_SECONDS
 
     def _warn_of_unknown_time(self, entries: list[Entry], now: Now) -> None:
         warnings = self.context.runtime.warnings

@@ -1,13 +1,12 @@
 """Reads a request for a new timer, alarm or reminder. What is in doubt is left to be asked."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments
-from mochiface.skills.free_text import tidy, typed_to_the_end
+from mochiface.skills.free_text import tidy
 from mochiface.skills.heard import Heard
 from mochiface.skills.spoken_times import ClockTime, part_of_day
 from mochiface.skills.timers.when import (
@@ -25,20 +24,16 @@ TIMER = r"(?:timers?|count ?downs?)"
 ALARM = r"(?:alarm clocks?|alarms?|wake ?up calls?)"
 REMINDER = r"(?:reminders?)"
 WAKE = r"(?:(?:wake|get) (?:me|us) up|wake (?:me|us)|wake up|be (?:up|awake|woken(?: up)?)|get up)"
-REMIND = (
-    r"(?:remind (?:me|us)|(?:dont|do not) (?:let me )?forget(?= to)|(?:help me )?remember(?= to)|"
-    r"(?:dont|do not) let me forget|make sure i (?:remember|dont forget)|be reminded)"
-)
-_WANT = (
+WANT = (
     r"(?:i (?:need|want|have|would like|will need)|id like|ill need|(?:can|"
     r"could|may) i (?:have|get))"
 )
-_SET = (
-    rf"(?:(?:{_WANT}|i gotta|ive got|help me)(?: to)? )?"
+SET = (
+    rf"(?:(?:{WANT}|i gotta|ive got|help me|how about)(?: to)? )?"
     r"(?:(?:set|start|create|make|add|put|begin|run|schedule|give|get|do|program|turn on|have)"
     r"(?: me| us)?(?: up| on| in)? )?"
 )
-_NEW = r"(?:(?:an?|another|the|my|1|new|2nd|second|3rd|more|quick|extra|repeating|recurring) )*"
+ARTICLES = r"(?:(?:an?|another|the|my|1|new|2nd|second|3rd|more|quick|extra|repeating|recurring) )*"
 _FILLER = (
     r"\b(?:(?:that |which |so it |and have it )?(?:to |will )?(?:go(?:es|ing)? off|rings?|sounds?|"
     r"repeats?|repeating|lasts?|lasting)|to wake (?:me|us)(?: up)?|for (?:me|us)|set|going|running|"
@@ -52,11 +47,8 @@ _NO_LABEL = (
     r"\b(?:what\w*|how\w*|when\w*|which|why|is|are|was|do|does|did|have|any|all|no|not|dont|cancel|"
     r"stop|delete|remove|clear|kill|end|pause|resume|snooze|change|move|reset|restart|extend|list|"
     r"show|check|off|to|on|from|of|the|my|an?|i|you|your|and|add|make|skip|fire|smoke|burglar|"
-    r"security|false)\b"
+    r"security|false|paused|stopped)\b"
 )
-# Where a reminder's words may begin, and what is left of one that cannot lose its time.
-_TEXT_LEAD = r"(?:to|that says|saying|that|about|of|for|called|so i|i (?:need|have) to)"
-_NO_TEXT = r"(?:do )?(?:something|this|that|it|a thing|stuff|something else|a task)"
 _ANSWER_FILLER = r"^(?:(?:make it|set it|say|its|it is|i said|i meant|how about|maybe|to|do) )+"
 
 
@@ -106,7 +98,7 @@ def read_named(heard: Heard, noun: str, now: datetime) -> tuple[When, str] | Non
     parts = [part for part in find_parts(words) if not _is_in_label(part, words)]
     when, marks = read_when(parts, now), rf"(?:{MARK} )*"
     frame = re.sub(rf"{MARK} (?:and|or|then) (?:\w+ ){{0,3}}?(?={MARK})", "", marked(words, parts))
-    start = rf"{marks}(?P<verb>{_SET}){marks}(?P<new>{_NEW}){marks}"
+    start = rf"{marks}(?P<verb>{SET}){marks}(?P<new>{ARTICLES}){marks}"
     found = re.fullmatch(
         rf"{start}(?P<label>(?:[a-z]+ ){{0,3}}?){marks}{noun}(?P<rest>(?: .*)?)", frame
     )
@@ -134,110 +126,11 @@ def read_unnamed(heard: Heard, verb: str, now: datetime) -> tuple[When, str] | N
     """The same for "wake me at seven" or "tell me when five minutes are up"."""
     parts = [part for part in find_parts(heard.words) if not _is_in_label(part, heard.words)]
     frame, marks = marked(heard.words, parts), rf"(?: {MARK})*"
-    start = rf"(?:{MARK} )*(?:(?:{_WANT}|ive got|make sure)(?: to| you| i)? )?"
+    start = rf"(?:{MARK} )*(?:(?:{WANT}|ive got|make sure)(?: to| you| i)? )?"
     found = re.fullmatch(rf"{start}{verb}{marks}(?: for (?:my |the )?([a-z ]+?))?{marks}", frame)
     if found:
         return read_when(parts, now), tidy(heard.as_typed(found[1] or ""))
     return None
-
-
-def read_reminder(heard: Heard, now: datetime) -> tuple[When, str] | None:
-    """Only the parts at its edges say when, so "at 5 to book a table for 8" keeps its 8."""
-    words = heard.words
-    found = re.search(rf"\b(?:{REMIND}|{REMINDER})(?: again)?(?!\S)", words)
-    if not found:
-        return None if heard.is_pattern else (When(), "")
-    parts = list(find_parts(words))
-    head = [part for part in parts if part.end < found.start()]
-    opening = marked(words[: found.start()], head)
-    if not re.fullmatch(rf"(?:{MARK} )*{_SET}{_NEW}(?:{MARK} )*|{_WANT} to ", opening):
-        return _read_reversed(heard, found, now)
-    is_bare_noun = re.fullmatch(r"(?:the |my )?", opening) and found[0] == "reminders"
-    if is_bare_noun:
-        return None
-
-    at = found.end() + 1
-    while True:
-        if skipped := re.match(r"(?:for me|set|please|up|on my phone|and)(?: |$)", words[at:]):
-            at += skipped.end()
-        elif part := next((p for p in parts if p.start == at and _ends_head(p, words)), None):
-            head.append(part)
-            at = part.end + 1
-        else:
-            break
-    lead = re.match(rf"(?:{_TEXT_LEAD}(?: |$)|remind me )*", words[at:])
-    assert lead
-    if not lead[0] and re.match(r"(?:before|after|ahead|earlier|prior|when|if|once)\b", words[at:]):
-        # We cannot tell when that is. The words that follow "to" may still be kept.
-        _, _, text = words[at:].partition(" to ")
-        return When(is_unclear=True), text and typed_to_the_end(heard, text)
-    at += lead.end()
-    tail = _tail([part for part in parts if part.start >= at], head, words, lead[0])
-    end = tail[0].start - 1 if tail else len(words)
-    if re.search(r"\b(?:is|are|was|due|starts|opens|closes)$", words[at:end]):
-        end = len(words)
-    return read_when(head + tail, now), _text(heard, words[at:end], end == len(words))
-
-
-def _read_reversed(heard: Heard, verb: re.Match[str], now: datetime) -> tuple[When, str] | None:
-    """ "I have to call the bank, remind me at three"."""
-    before, after = heard.words[: verb.start()].strip(), heard.words[verb.end() :].strip()
-    task = re.fullmatch(
-        r"i (?:need|have|want|must|should)(?: got)?(?: to)? (.+?)(?: so| please)*", before
-    )
-    if task and verb[0] == "remind me" and (not after or is_all_when(after)):
-        return read_when(find_parts(after), now), _text(heard, task[1], False)
-    if heard.is_pattern:
-        return None
-    return read_reminder(replace(heard, words=heard.words[verb.start() :]), now)
-
-
-def _text(heard: Heard, words: str, is_at_end: bool) -> str:
-    if not words or re.fullmatch(_NO_TEXT, words):
-        return ""
-    return typed_to_the_end(heard, words) if is_at_end else tidy(heard.as_typed(words))
-
-
-def _ends_head(part: Part, words: str) -> bool:
-    """Whether a part just after "remind me" says when. In "about 3 things" it does not."""
-    is_led = part.lead.partition(" ")[0] not in ("about", "of", "")
-    goes_on = re.match(
-        rf"$| (?:{_TEXT_LEAD}|at|on|in|tomorrow|today|before|after|ahead|early)\b",
-        words[part.end :],
-    )
-    return bool(is_led or goes_on or part.kind in ("day", "repeat")) and part.lead != "of"
-
-
-def _tail(parts: Sequence[Part], head: Sequence[Part], words: str, lead: str) -> list[Part]:
-    """The parts that end a reminder's words and add to what the `head` has said."""
-    tail: list[Part] = []
-    taken = {_role(part) for part in head}
-    if "time" in taken and (lead.startswith("that") or any(p.kind == "length" for p in head)):
-        return tail
-    end = len(words)
-    for part in reversed(parts):
-        first = part.lead.partition(" ")[0]
-        is_when = {
-            "length": first in ("in", "after", "within") or part.words.endswith(("from", "now")),
-            "bare_clock": first in ("at", "by", "around"),
-            "clock": first in ("at", "by", "around", ""),
-            "repeat": first != "for",
-            "day": first != "for",
-        }.get(part.kind, True)
-        if part.end != end or not is_when or _role(part) in taken:
-            break
-        tail.insert(0, part)
-        taken.add(_role(part))
-        end = part.start - 1
-    if re.search(r"\b(?:before|after|until|or|and|between|not|from)$", words[:end]):
-        return []
-    return tail
-
-
-def _role(part: Part) -> str:
-    if part.kind in ("clock", "bare_clock", "length"):
-        return "time"
-    return "day" if part.kind in ("day", "repeat") else part.kind
 
 
 def _is_in_label(part: Part, words: str) -> bool:
@@ -259,4 +152,4 @@ def _explains_all(frame: str) -> bool:
     doubt = (
         r"\d|\b(?:before|after|earlier|later|every|except|not|dont|minus|half|quarter|until|past)\b"
     )
-    return not re.search(doubt, frame) and not part_of_day(frame)
+    return not re.search(doubt, frame) and not part_of_day(frame.replace("i am", ""))

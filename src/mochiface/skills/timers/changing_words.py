@@ -1,0 +1,132 @@
+"""Reads a request to change a timer, an alarm or a reminder: its time, its length or its name."""
+
+import re
+from dataclasses import replace
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Arguments
+from mochiface.skills.free_text import typed_to_the_end
+from mochiface.skills.heard import Heard
+from mochiface.skills.spoken_times import DURATION, read_duration
+from mochiface.skills.timers.entries import Kind
+from mochiface.skills.timers.managing_words import ASKING, IT, NOUNS, WISH, of_kind, which_in
+from mochiface.skills.timers.setting_words import (
+    answered_when,
+    local_now,
+    when_arguments,
+)
+from mochiface.skills.timers.when import find_parts
+
+CHANGE = (
+    r"(?:change|postpone|delay|move|shift|reschedule|update|switch|edit|adjust|"
+    r"reset|push|put|make|set|bring)"
+)
+Readings = list[tuple[str, Arguments]]
+
+
+def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
+    words = re.sub(f"^{WISH}", "", heard.words)
+    if re.search(ASKING, words) or words.startswith(("dont", "do not")):
+        return None
+    words = re.sub(
+        r"^(.+?) (?:should|needs to|has to|must) be (?!\w+ed\b)", r"change \1 to ", words
+    )
+    words = re.sub(r"^have (?=my .* repeat )", "make ", words)
+    words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)
+    for read in (_read_renaming, _read_shift, _read_new_time):
+        for target, change in read(replace(heard, words=words), context, kind):
+            which = which_in(target, context, kind)
+            if which is None and kind == "timer" and change.get("add_seconds"):
+                is_unnamed = re.fullmatch(rf"|{IT}|me|us", target) and of_kind(context, kind)
+                which = {} if is_unnamed else None
+            if which is not None:
+                return which | change
+    return None
+
+
+def _read_renaming(heard: Heard, _: Context, kind: Kind) -> Readings:
+    noun = NOUNS[kind]
+    found = re.fullmatch(
+        rf"(?:rename|name|call|label) (.*?\b{noun}|{IT})(?: to| as)? (?!off\b)(.+)", heard.words
+    )
+    return [(found[1], {"label": typed_to_the_end(heard, found[2])})] if found else []
+
+
+def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
+    """ "Add five minutes", "move it an hour earlier". Some take "forward" for earlier, some not."""
+    length, target = rf"(?:another |an extra )?(?P<length>{DURATION})", r"(?P<target>.+?)"
+    forms = (
+        (1, rf"(?:add|put on|tack on) {length}(?: more)?(?: (?:on ?to|to|on) {target})?"),
+        (1, rf"put (?=another|.*more){length}(?: more)? on(?: {target})?"),
+        (1, rf"(?:give {target} |i need )?(?=another|.*\b(?:more|extra)\b){length}(?: more)?"),
+        (1, rf"(?=another|.*\b(?:more|extra)\b){length}(?: more)? (?:on|for) {target}"),
+        (
+            1,
+            r"(?:extend|increase|delay|postpone|lengthen|push back)"
+            rf" {target}(?: by| for)? {length}",
+        ),
+        (1, rf"(?:push|move|put|set) {target} (?:back|later)(?: by)? {length}"),
+        (1, rf"{CHANGE} {target}(?: by| for| to)? {length} (?:later|longer)"),
+        (-1, rf"(?:take|knock|remove|subtract|cut) {length} (?:off of|off|from)(?: {target})?"),
+        (-1, rf"(?:take off|subtract) {length}(?: from {target})?"),
+        (-1, rf"(?:shorten|reduce|decrease|cut) {target} by {length}"),
+        (-1, rf"(?:bring|move) {target} earlier(?: by)? {length}"),
+        (-1, rf"{CHANGE} {target}(?: by| for| to)? {length} (?:earlier|shorter|sooner)"),
+    )
+    if not any(part.kind == "length" for part in find_parts(heard.words)):
+        found = re.fullmatch(
+            r"(?:extend|add (?:some |more )*time to|postpone|delay) (.+)", heard.words
+        )
+        return [(found[1], {"add_seconds": 0})] if found and " to " not in found[1] else []
+    for sign, form in forms:
+        if found := re.fullmatch(form, heard.words):
+            seconds = read_duration(found["length"])
+            return [(found["target"] or "", {"add_seconds": sign * (seconds or 0)})]
+    return []
+
+
+def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
+    words = re.sub(r" instead(?: of .*)?$", "", heard.words)
+    if found := re.fullmatch(r"(?:restart|reset|start) (.+?)(?: over| from the \w+)?", words):
+        is_restart = not words.startswith("start") or re.search(r" over$| from the \w+$", words)
+        is_again = heard.text.lower().rstrip(".!? ").endswith("again") and "the" in found[1]
+        has_new_length = re.search(r" (?:to|for) \S*\d", found[1])
+        if kind == "timer" and (is_restart or is_again) and not has_new_length:
+            return [(found[1], {"restart": True})]
+    if found := re.fullmatch(
+        r"(?:sorry )?(?:i meant?|i said|make (?:it|that)|not .+ but) (.+)", words
+    ):
+        words = f"change it to {found[1]}"
+    elif re.fullmatch(r"[ap] ?m|in the (?:morning|afternoon|evening)|at night", words):
+        words = f"change it to {words}"
+    found = re.fullmatch(rf"({CHANGE}|restart)(?: the time (?:of|on|for))? (.+)", words)
+    if not found:
+        return []
+    # "Set my alarm for 7" asks for a new one, and so does "make an alarm".
+    is_weak = found[1] in ("set", "put", "make") and not re.search(r" instead\b", heard.words)
+    if found[1] == "make" and (
+        bare := re.fullmatch(rf"((?:the|my) .*?{NOUNS[kind]}) (.+)", found[2])
+    ):
+        new = replace(heard, words=bare[2].removeprefix("repeat "))
+        return [(bare[1], _new_time(new, context, kind))]
+    for at in re.finditer(
+        r" (?:(?:back |forward |up |down )?(?:to|for|until) |(?=repeat |go off ))", found[2]
+    ):
+        target, new = found[2][: at.start()], found[2][at.end() :]
+        new = re.sub(r"^(?:(?:repeat|go off|ring|be) )+", "", new)
+        if is_weak and not re.fullmatch(IT, target):
+            continue
+        if change := _new_time(replace(heard, words=new), context, kind):
+            return [(target, change)]
+    if is_weak:
+        return []
+    # Whatever else was said about the time is asked for again.
+    noun = re.search(rf".*?\b{NOUNS[kind]}\b", found[2])
+    return [(noun[0], {})] if noun else []
+
+
+def _new_time(heard: Heard, context: Context, kind: Kind) -> Arguments:
+    when = answered_when(heard, context)
+    if kind == "timer":
+        return {} if when.seconds is None else {"seconds": when.seconds}
+    return when_arguments(when, local_now(context), is_for_waking=kind == "alarm")
