@@ -8,7 +8,7 @@ import pytest
 from mochiface.packs.library import load_packs
 from mochiface.runtime.settings import load_settings
 
-RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
+RELEASES = sorted(Path(__file__).with_name("stored").glob("[0-9]*"))
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)

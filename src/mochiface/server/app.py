@@ -6,7 +6,7 @@ from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.editing import ConflictError
-from mochiface.server import api, brain_api, completions, dashboard, live
+from mochiface.server import api, brain_api, completions, dashboard, live, skills_api
 from mochiface.server.guard import Guard
 from mochiface.voice.conversation import Conversation
 
@@ -19,7 +19,7 @@ def make_app(conversation: Conversation, open_host: str | None) -> ASGIApp:
     app.state.clients = live.LiveClients(conversation)
     for kind in (MochifaceError, OSError):
         app.add_exception_handler(kind, _explain)
-    for routes in (api, brain_api, completions, live):
+    for routes in (api, brain_api, completions, live, skills_api):
         app.include_router(routes.router)
     limits = brain_api.LIMITS | dashboard.LIMITS
     return Guard(dashboard.Dashboard(app), runtime.home, open_host, limits=limits)

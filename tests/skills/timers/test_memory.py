@@ -60,6 +60,9 @@ def test_a_name_is_kept_as_it_is_written(robot, text, name):
         "don't forget me",
         "what is green tea",
         "forget it",
+        "do you remember that",
+        "I really don't remember that",
+        "don't call me Bob",
     ],
 )
 def test_only_what_is_asked_is_kept_or_forgotten(told, text):
@@ -90,7 +93,7 @@ def test_it_makes_nothing_up(told):
 def test_the_newer_of_two_comes_first(told):
     told.say("remember that I parked on level 5")
     assert told.say("where did I park") == (
-        "You told me that you parked on level 5, and before that, that you parked on level 3."
+        "You told me that you parked on level 5, and earlier that you parked on level 3."
     )
 
 
@@ -104,6 +107,8 @@ def test_the_newer_of_two_comes_first(told):
         ("forget my code|the first one", [2]),
         ("forget my code|both", [1, 2]),
         ("forget my bike code", []),
+        ("forget about tea", []),
+        ("forget about tea|yes", [5]),
         ("what does Sam like|forget that", [5]),
         ("forget everything", []),
         ("forget everything|no", []),

@@ -1,10 +1,12 @@
 """Kills, changed clocks, shared homes, full disks and files that cannot be read."""
 
 import json
+import shutil
 import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -269,3 +271,20 @@ def test_the_files_are_private_and_versioned(robot, silent_home, name):
     path = silent_home / name / f"{name}.json"
     assert [stat.S_IMODE(each.stat().st_mode) for each in (path.parent, path)] == [0o700, 0o600]
     assert json.loads(path.read_text())["format"] == 1
+
+
+def test_files_of_format_1_open_whole(boot, silent_home):
+    for sample in ("timers-1", "memory-1"):
+        stored = Path(__file__).parents[2] / "stored" / sample
+        shutil.copytree(stored, silent_home, dirs_exist_ok=True)
+    robot = boot()
+    assert [tuple(each.values())[1:] for each in robot.timers.listing()] == [
+        ("timer", "", "2027-03-10T15:12:00+00:00", (), True),
+        ("timer", "crème brûlée", "2027-03-10T15:30:00+00:00", (), False),
+        ("alarm", "", "2027-03-12T06:45:00+00:00", ("thursday", "friday"), False),
+        ("reminder", "call my sister", "2027-04-01T17:00:00+01:00", (), False),
+    ]
+    assert robot.say("when is my alarm").endswith("every Thursday and Friday, but not tomorrow.")
+    assert robot.say("what do you remember") == (
+        "Your name is Zoë. You told me that the café shuts at 4 and you parked on level 3."
+    )

@@ -165,7 +165,7 @@ def memory_recall(
     if about:
         if not (facts := facts_about(file.facts, about)):
             return Result(context.say("memory.unknown"))
-        result = Result(context.say("memory.recalled", facts=_told(facts)))
+        result = Result(context.say("memory.recalled", facts=_told(facts, ", and earlier that ")))
         memories.latest = None if facts[1:] else (facts[0].id, result)
         return result
     said = [context.say("memory.name", name=file.name)] if file.name else []
@@ -180,10 +180,10 @@ def _said(fact: Fact) -> str:
     return first.lower() + text[len(first) :] if first.lower() in SMALL_WORDS - {"i"} else text
 
 
-def _told(facts: Sequence[Fact]) -> str:
+def _told(facts: Sequence[Fact], between_two: str = " and ") -> str:
     more = [f"{len(facts) - _MOST_SAID} more"] if facts[_MOST_SAID:] else []
     said = [_said(each) for each in facts[:_MOST_SAID]]
-    return ", and before that, that ".join(said) if len(facts) == 2 else listed(said + more)
+    return between_two.join(said) if len(facts) == 2 else listed(said + more)
 
 
 def _quoted(facts: Sequence[Fact], last: str) -> str:

@@ -10,13 +10,13 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result
 from mochiface.skills.free_text import tidy
-from mochiface.skills.spoken_days import WEEKDAYS
 from mochiface.skills.spoken_times import CLOCK_TEXT, ClockTime, say_clock, say_duration
 from mochiface.skills.timers.choosing import Choice, choose, in_order
 from mochiface.skills.timers.entries import (
     MOST_LABEL,
     MOST_SECONDS,
     MOST_YEARS,
+    WEEKDAYS,
     Countdown,
     Entry,
     Kind,
@@ -88,7 +88,9 @@ def timed(
         moments = [next(times_after(now.local, each, days)) for each in choices]
     if not moments:
         return Result(context.say("alarm.passed"), "confused", asks="time")
-    at = _likeliest(moments, kind, is_open=not (day or days), old=old and old.due(now).time())
+    at = _likeliest(
+        moments, kind, is_open=not (day or days), old=old.due(now).time() if old else None
+    )
     entry = Entry(id=entry_id, kind=kind, label=label, at=at, repeat=days)
     if day and days:
         skip = [now.local.date() + timedelta(n) for n in range((day - now.local.date()).days)]

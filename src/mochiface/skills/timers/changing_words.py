@@ -107,8 +107,8 @@ def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
     if found[1] == "make" and (
         bare := re.fullmatch(rf"((?:the|my) .*?{NOUNS[kind]}) (.+)", found[2])
     ):
-        new = replace(heard, words=bare[2].removeprefix("repeat "))
-        return [(bare[1], _new_time(new, context, kind))]
+        new = bare[2].removeprefix("repeat ")
+        return [(bare[1], _new_time(replace(heard, words=new), context, kind))]
     for at in re.finditer(
         r" (?:(?:back |forward |up |down )?(?:to|for|until) |(?=repeat |go off ))", found[2]
     ):

@@ -18,7 +18,7 @@ MOST_YEARS = 5
 
 Kind = Literal["timer", "alarm", "reminder"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 _Seconds = Annotated[float, Field(ge=0, le=MOST_SECONDS)]
 
 
@@ -167,7 +167,7 @@ def new_id() -> str:
 
 
 def weekday_of(day: date) -> Weekday:
-    return _WEEKDAYS[day.weekday()]
+    return WEEKDAYS[day.weekday()]
 
 
 def times_after(moment: datetime, at: time, days: tuple[Weekday, ...] = ()) -> Iterator[datetime]:

@@ -158,7 +158,7 @@ class Timers(Schedule):
         standing = {each.key for each in self.known_entries()}
         for entry in [each for each in entries if each.key in standing]:
             seen = rings[entry.key].seen if entry.key in rings else now
-            self._unsaved[entry.key] = entry.at and entry.next_after(max(entry.at, seen.local))
+            self._unsaved[entry.key] = entry.next_after(max(entry.at or seen.local, seen.local))
             if entry.key in rings:
                 self._ringer.remove(rings[entry.key])
         self._retry_at = 0

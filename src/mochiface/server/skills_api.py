@@ -1,0 +1,60 @@
+"""The routes for what the skills keep: timers, alarms and reminders, and the memory."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException
+
+from mochiface.server.requests import TheBrain
+
+if TYPE_CHECKING:
+    from mochiface.skills.memories import Memories
+    from mochiface.skills.timers.service import Timers
+
+router = APIRouter(prefix="/api")
+
+
+# The skills are imported here, since a robot with no brain never needs them.
+async def _timers(brain: TheBrain) -> "Timers":
+    from mochiface.skills.timers.service import Timers
+
+    timers: Timers = brain.skills.context.service(Timers)
+    return timers
+
+
+async def _memories(brain: TheBrain) -> "Memories":
+    from mochiface.skills.memories import Memories
+
+    memories: Memories = brain.skills.context.service(Memories)
+    return memories
+
+
+TheTimers = Annotated[Any, Depends(_timers)]
+TheMemories = Annotated[Any, Depends(_memories)]
+
+
+@router.get("/timers")
+def get_timers(timers: TheTimers) -> list[dict[str, Any]]:
+    """Every timer, alarm and reminder, the soonest first."""
+    return list(timers.listing())
+
+
+@router.delete("/timers/{entry_id}")
+def delete_timer(timers: TheTimers, entry_id: str) -> dict[str, str]:
+    """Cancels one for good, and stops it if it is ringing."""
+    if not timers.delete(entry_id):
+        raise HTTPException(404, "There is no timer, alarm or reminder with that id.")
+    return {"id": entry_id}
+
+
+@router.get("/memory")
+def get_memory(memories: TheMemories) -> list[dict[str, str]]:
+    """The user's name, and all else that the robot was asked to remember."""
+    return list(memories.listing())
+
+
+@router.delete("/memory/{fact_id}")
+def delete_memory(memories: TheMemories, fact_id: str) -> dict[str, str]:
+    """Forgets one thing."""
+    if not memories.delete(fact_id):
+        raise HTTPException(404, "Nothing with that id is remembered.")
+    return {"id": fact_id}
