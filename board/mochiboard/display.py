@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 from collections import deque
 from typing import TYPE_CHECKING
 
 from mochiface.core.model.numbers import NEVER, ONE
 
-from .painter import Painter
+from .painter import Painter, keep_heap_end_clear
 from .panel import Panel
 
 if TYPE_CHECKING:
@@ -76,9 +75,7 @@ class Display:
         except MemoryError:
             # Sprites lie scattered over the heap, and can leave no gap wide enough for a new one.
             self.painter.forget()
-            gc.collect()
-            # From now on, garbage is collected before it reaches the heap's end, which so clears.
-            gc.threshold(gc.mem_free() // 3)  # type: ignore[attr-defined]
+            keep_heap_end_clear()
             return self.painter.paint(frame)
 
     def close(self) -> None:

@@ -8,14 +8,14 @@ busy. This one draws in place, and finds most sprites ready-made in flash.
 from __future__ import annotations
 
 import binascii
+import gc
 import struct
 from array import array
 from typing import TYPE_CHECKING
 
 from mochinative import draw, flipped
 
-from mochiface.core.face.note_bits import ROWS, NoteBits
-from mochiface.core.face.sprites import packed_sprite, snap_blob, snap_stamp, sprite_bytes
+from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
 from mochiface.core.model.frames import HEIGHT, WIDTH, mirrored
 
 if TYPE_CHECKING:
@@ -23,8 +23,19 @@ if TYPE_CHECKING:
 
     from mochiface.core.model.frames import Frame
 
+    from .note_sprite import NoteSprite
+
 _SLOTS = 31
 _NAME_BYTES = 30
+
+
+def keep_heap_end_clear() -> None:
+    """From now on, garbage is collected before it reaches the end of the heap.
+
+    That takes more time, but small things no longer lie all over it with no wide gap between them.
+    """
+    gc.collect()
+    gc.threshold(gc.mem_free() // 3)  # type: ignore[attr-defined]
 
 
 class Painter:
@@ -46,14 +57,14 @@ class Painter:
         self._shapes: list[Any] = []
         self._snapped: list[Any] = []
         self._drawn: list[Any] = []
-        self._notes: NoteBits | None = None
+        self._notes: NoteSprite | None = None
 
     def paint(self, frame: Frame) -> bool:
         """Returns whether the screen was drawn again."""
         shapes, snapped, drawn = self._shapes, self._snapped, self._drawn
         note = frame.note
         if note:
-            notes = self._notes = self._notes or NoteBits(self._height)
+            notes = self._notes or self._start_notes()
             frame = notes.aside(frame, note)
         count = len(frame.blobs) + len(frame.stamps) + (note is not None)
         has_moved = count != len(shapes) or not count
@@ -80,10 +91,18 @@ class Painter:
         elif notes.draw(note) or shapes[index] is not notes:
             # It takes the last place, with no key, since it never comes again.
             shapes[index], snapped[index] = notes, (None, notes.left - self._margin, notes.top)
-            drawn[index], has_moved = packed_sprite(notes.columns, [], 0, 0, ROWS), True
+            drawn[index], has_moved = notes.sprite(), True
         if has_moved:
             draw(self.screen, drawn, snapped, self._margin)
         return has_moved
+
+    def _start_notes(self) -> NoteSprite:
+        # What is loaded here lasts, so it must fill the gaps low in the heap.
+        keep_heap_end_clear()
+        from .note_sprite import NoteSprite
+
+        self._notes = NoteSprite(self._height)
+        return self._notes
 
     def _load(self, key: Any, slot: int) -> None:
         if len(key) == 12 and key[11] > 0:

@@ -77,7 +77,12 @@ def test_an_image_theme_gives_way_to_the_drawn_face(rig, command, packs, write, 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(["--mode", "catt"], "'cat'"), (["--install"], "--port"), (["--port", "x"], "--install")],
+    [
+        (["--mode", "catt"], "'cat'"),
+        (["--install"], "--port"),
+        (["--port", "x"], "--install"),
+        (["--alphabet", "greak"], "'greek'"),
+    ],
 )
 def test_a_mistake_gets_one_message_and_writes_nothing(command, tmp_path, arguments, words):
     done = command("export", "board", "-o", tmp_path / "out", *arguments)
@@ -102,6 +107,20 @@ def test_the_wheel_carries_the_boards_program(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     subprocess.run(export, cwd=tmp_path, env=environment, check=True)
     assert (tmp_path / "out" / "main.py").read_text() == "# installed"
+
+
+def test_a_part_that_a_function_imports_is_not_loaded_before_it_runs():
+    sources = {"p.a": "def run():\n  from .b import Big\n  return Big", "p.b": "class Big: pass"}
+    parts = joined(link(sources, ["p.a", "p.b"]), lambda module: module[2:])
+    assert [type(each) for each in ast.parse(parts["a"]).body] == [ast.FunctionDef]
+
+
+def test_a_board_draws_the_letters_that_were_chosen_and_a_sign_for_others(rig, command, packs):
+    chosen = ["--alphabet", "japanese", "--letters", "ß", "--no-sounds"]
+    assert command("export", "board", "-o", rig.folder, "--mode", "cat", *chosen).code == 0
+    run = rig.run([START, (0, "show", {"text": "会議は3時 ß ж"})], 2000)
+    expected = [(0, "show", {"text": "会議は3時 ß \ufffd"})]
+    assert_same(run, on_cpython(packs, "cat", expected, 2000))
 
 
 def test_linking_keeps_apart_the_names_that_modules_share():

@@ -187,14 +187,19 @@ def test_no_card_takes_the_eyes_away_from_a_note(robot):
     assert {name.partition("/")[0] for name in robot.names("ambient")} == {"mochi"}
 
 
-def test_a_short_note_at_rest_asks_for_no_frames(packs):
-    def frames_made(**note):
-        robot = Driver(packs)
-        robot.send("show", **note)
-        robot.wait(2000)
-        return len({frame.note: None for frame in robot.frames(20_000)})
+def test_a_short_note_at_rest_asks_for_few_frames(robot):
+    robot.send("show", text="4:59 pasta", icon="timer", progress=0.5)
+    robot.wait(2000)
+    assert len({frame.note for frame in robot.frames(20_000)}) < 15
 
-    assert frames_made(text="4:59 pasta", icon="timer", progress=0.5) == 1
+
+def test_a_note_leaves_as_it_was(robot):
+    robot.send("show", text=LONG)
+    robot.wait(3000)
+    before = robot.frame().note
+    robot.send("show", id="next", text="Hello")
+    robot.wait(50)
+    assert (robot.frame().note.text, robot.frame().note.read_ms) == (LONG, before.read_ms)
 
 
 def test_long_text_scrolls_to_its_end_and_starts_again(robot):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..model.library import Library
     from ..model.looks import Look
     from ..model.modes import Mode
+    from ..model.notes import NoteView
     from ..model.poses import Pose, Style
     from .note_motion import NoteMotion
 
@@ -113,7 +114,9 @@ class Face:
             return self.last_frame
         look, offsets = self.look, self._offsets
         progress = ONE if now_ms >= self._tween_end_ms else self._progress(now_ms)
-        elapsed_ms = self._elapsed_ms(now_ms)
+        elapsed_ms = now_ms - self._started_ms
+        if look.speed != 1000 or not look.loop:
+            elapsed_ms = self._elapsed_ms(now_ms)
         due_ms = self._voice.apply(offsets, now_ms)
         if not look.animation.is_face:
             offsets.talk = 0
@@ -136,13 +139,8 @@ class Face:
             still_ms = NEVER
         self.due_ms = min(due_ms, self._eyes_due_ms, now_ms + still_ms)
 
-        last, note = self.last_frame, None
-        if self.note:
-            note, due_ms = self.note.view(now_ms)
-            self.due_ms = min(self.due_ms, due_ms)
-            self._has_news = self._has_news or note is not last.note
-            if not note:
-                self.note = None
+        last = self.last_frame
+        note = self._view(self.note, now_ms) if self.note else None
         brightness = ONE - clamp(pose[DIM], 0, ONE) if pose[DIM] else ONE
         if (
             blobs != last.blobs
@@ -166,6 +164,14 @@ class Face:
                 note,
             )
         return self.last_frame
+
+    def _view(self, motion: NoteMotion, now_ms: int) -> NoteView | None:
+        view, due_ms = motion.view(now_ms)
+        self.due_ms = min(self.due_ms, due_ms)
+        self._has_news = self._has_news or view is not self.last_frame.note
+        if not view:
+            self.note = None
+        return view
 
     def _place(self, now_ms: int, elapsed_ms: int, progress: int) -> int:
         """Lays out the whole face, and returns when any of it but the mouth next moves."""

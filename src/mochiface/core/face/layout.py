@@ -65,7 +65,9 @@ class Layout:
         y += offsets.gaze_y
 
         # The style's spacing and angle fade as the eyes approach, so that they always merge.
-        apart = clamp((EYE_OFFSET + spread - (width >> 1)) // _RESTING_GAP, 0, ONE)
+        apart = (EYE_OFFSET + spread - (width >> 1)) // _RESTING_GAP
+        if apart != ONE:
+            apart = clamp(apart, 0, ONE)
         offset = (EYE_OFFSET + spread) * scale_x >> 8
         offset += (EYE_OFFSET + spacing - (EYE_OFFSET * scale_x >> 8)) * apart >> 8
         angle = (angle * apart >> 8) * TURN // (360 * ONE)
@@ -105,12 +107,17 @@ class Layout:
         before, after = offset + left_x, offset + right_x
         if left_x != right_x:  # A wide eye can reach past the far side of a narrow one.
             before, after = max(before, right_x - offset), max(after, left_x - offset)
-        centre_x = clamp(wanted_x, before, _RIGHT - after)
-        top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
+        centre_x, centre_y = wanted_x, wanted_y
+        if not before <= wanted_x <= _RIGHT - after:
+            centre_x = clamp(wanted_x, before, _RIGHT - after)
+        top = bottom = left_y
+        if tilt or left_y != right_y:
+            top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
         if top + bottom > _BOTTOM:
             excess += top + bottom - _BOTTOM
             tilt, top, bottom = 0, max(left_y, right_y), max(left_y, right_y)
-        centre_y = clamp(wanted_y, top, _BOTTOM - bottom)
+        if not top <= wanted_y <= _BOTTOM - bottom:
+            centre_y = clamp(wanted_y, top, _BOTTOM - bottom)
         self.pushed = excess + abs(centre_x - wanted_x) + abs(centre_y - wanted_y)
         self.face: Point = (centre_x, centre_y)
         self.left: Point = (centre_x - offset, centre_y - tilt)
@@ -194,7 +201,8 @@ def _eye(
     """One eye's form. `side` is 1 for the left eye, whose inner edge is its right, else -1."""
     which = side < 0
     shut, bend, lid = pose[11 + which], pose[13 + which], pose[15 + which]
-    width, height = clamp(width, 0, _RIGHT), clamp(height, ONE, _BOTTOM - abs(bend))
+    if bend or not (0 <= width <= _RIGHT and ONE <= height <= _BOTTOM):
+        width, height = clamp(width, 0, _RIGHT), clamp(height, ONE, _BOTTOM - abs(bend))
     if (shut > 0 or blink) and height > LINE:
         height = LINE + ((height - LINE) * (ONE - clamp(shut, 0, ONE)) * (ONE - blink) >> 16)
         if not bend:

@@ -66,6 +66,8 @@ class Marks:
         self, layout: Layout, elapsed_ms: int, progress: int, talk: int
     ) -> tuple[list[Stamp], int]:
         """The stamps, and how many milliseconds they will stay as they are."""
+        if not self.worn:
+            return self._stamps, NEVER
         still_ms, has_changed = NEVER, False
         for worn in self.worn:
             point = layout.mouth if worn.is_on_mouth and talk < ONE else layout.face

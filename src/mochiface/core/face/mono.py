@@ -50,13 +50,14 @@ class MonoPainter:
             frame = self.notes.aside(frame, frame.note)
         shift, recent = self._shift, self._recent
         # In most frames only some shapes move, so the others are kept where they lie.
-        before, self._placed = self._placed, {}
+        before = self._placed
+        placed = self._placed = {}
         for blob in frame.blobs:
             if not (bits := before.get(blob)):
                 form, x, y = snap_blob(blob, shift)
                 sprite = recent.get(form) or self._sprite(form)
                 bits = self._moved(sprite[0], sprite, x, y)
-            self._placed[blob] = bits
+            placed[blob] = bits
             under |= bits
 
         for stamp in frame.stamps:

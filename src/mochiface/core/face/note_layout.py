@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, WIDTH, Frame
-from ..model.notes import FIRST_WIDE, text_ms
+from ..model.notes import FIRST_WIDE, SCROLL_MS, text_ms
 from ..model.numbers import ONE, clamp, ease
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     Box = tuple[int, int, int, int]
 
-_SCROLL_MS = 280
 _NEVER_FIRST = "、。，．！？：；）」』ーっゃゅょ"  # noqa: RUF001
 
 
@@ -108,4 +107,4 @@ def scroll_times(lines: Sequence[str], rows: int) -> list[int]:
 
 def scrolled(times: Sequence[int], read_ms: int) -> int:
     """How many lines have gone off the top, in fixed point."""
-    return sum(ease(clamp((read_ms - at_ms) * ONE // _SCROLL_MS, 0, ONE)) for at_ms in times)
+    return sum(ease(clamp((read_ms - at_ms) * ONE // SCROLL_MS, 0, ONE)) for at_ms in times)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.notes import NoteView
+from ..model.notes import SCROLL_MS, NoteView
 from ..model.numbers import NEVER, ONE, TURN, clamp, ease, sine
 
 if TYPE_CHECKING:
@@ -16,7 +16,8 @@ _CHANGE_MS = 150  # For one note to leave, and again for the next to come.
 _PROGRESS_MS = 200
 _SPIN_MS = 1000
 _SPIN_STEP_MS = 40
-_SHORT_MS = 720  # A text that is read in this time fits any screen, so it never scrolls.
+# A text that is read in this time seldom needs to scroll, so it gets one step and not many frames.
+_SHORT_MS = 900
 
 
 class NoteMotion:
@@ -25,7 +26,7 @@ class NoteMotion:
     def __init__(self, letters: Letters) -> None:
         self._letters = letters
         self._note: Note | None = None
-        self._leaving: Note | None = None
+        self._leaving: tuple[Note, int] | None = None
         self._is_open = self._is_swapped = False
         self._moved_ms = self._changed_ms = self._progress_ms = -NEVER
         self._read_from_ms = self._progress_from = 0
@@ -44,7 +45,8 @@ class NoteMotion:
             self._is_swapped, self._changed_ms, self._progress_ms = is_swapped, -NEVER, -NEVER
         elif old.name != note.name:
             if now_ms >= self._changed_ms + _CHANGE_MS:
-                self._leaving, self._changed_ms = old, now_ms
+                self._leaving = old, self._read_ms(old, now_ms)
+                self._changed_ms = now_ms
             self._progress_ms = -NEVER
         elif old.progress != note.progress:
             self._progress_from, self._progress_ms = self._progress(old, now_ms), now_ms
@@ -61,13 +63,12 @@ class NoteMotion:
         is_moving = into_ms < _CHANGE_MS or room < ONE or not self._is_open
         due_ms = now_ms if is_moving or now_ms < self._progress_ms + _PROGRESS_MS else NEVER
 
-        read_ms = clamp(now_ms - self._read_from_ms, 0, note.read_ms + 400)
+        read_ms = self._read_ms(note, now_ms)
         if into_ms < 0 and self._leaving:
-            note, read_ms = self._leaving, self._leaving.read_ms + 400
-        elif note.read_ms <= _SHORT_MS:
-            read_ms = 0
-        elif read_ms < note.read_ms + 400:
-            due_ms = min(due_ms, max(now_ms, self._read_from_ms))
+            note, read_ms = self._leaving
+        elif read_ms < note.read_ms + SCROLL_MS:
+            wait_ms = note.read_ms + SCROLL_MS if note.read_ms <= _SHORT_MS else 0
+            due_ms = min(due_ms, max(now_ms, self._read_from_ms + wait_ms))
 
         arc = None
         if note.progress is not None:
@@ -99,6 +100,10 @@ class NoteMotion:
     def _opened_ms(self, now_ms: int) -> int:
         moved_ms = min(now_ms - self._moved_ms, ROOM_MS)
         return moved_ms if self._is_open else ROOM_MS - moved_ms
+
+    def _read_ms(self, note: Note, now_ms: int) -> int:
+        read_ms, end_ms = now_ms - self._read_from_ms, note.read_ms + SCROLL_MS
+        return 0 if note.read_ms <= _SHORT_MS and read_ms < end_ms else clamp(read_ms, 0, end_ms)
 
     def _progress(self, note: Note, now_ms: int) -> int:
         end, left_ms = note.progress or 0, max(self._progress_ms + _PROGRESS_MS - now_ms, 0)

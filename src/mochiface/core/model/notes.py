@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 LETTER_SIZES = (18, 15, 12)
 LETTER_BYTES = 3
 BASELINE = 18
+SCROLL_MS = 280  # For a text to move up by a line.
 MISSING_LETTER = "\ufffd"
 FIRST_WIDE = 0x2E80  # From here on, a letter is a syllable or a word, and a line may end after it.
 

@@ -17,8 +17,8 @@ from mochiface.packs.extras import install_command
 # A wheel carries the repository's board/ folder here.
 _PACKAGED = Path(__file__).with_name("firmware")
 FIRMWARE = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "board"
-_ON_DEMAND = ("options", "amplifier", "wall_clock")
-_PUBLIC = ("Board", "run", "read_options", "Amplifier", "WallClock")
+_ON_DEMAND = ("options", "amplifier", "wall_clock", "note_sprite")
+_PUBLIC = ("Board", "run", "read_options", "Amplifier", "WallClock", "NoteSprite")
 _TASKS = ("tasks", "controller", "script", "host", "pack")
 
 
@@ -53,10 +53,12 @@ def compiled_modules() -> dict[str, bytes]:
 
 
 def _part_of(module: str) -> str:
-    """`mochiboard/__init__.py` loads these parts, and `Board` those that are on demand."""
+    """`mochiboard/__init__.py` loads these parts, except those that are on demand."""
     if module.startswith("mochiboard."):
         name = module.partition(".")[2]
         return name if name in _ON_DEMAND else "tasks" if name in _TASKS else "devices"
+    if module.endswith((".note_bits", ".note_layout")):
+        return "note_sprite"
     if module.startswith("mochiface."):
         package = module.split(".")[2]
         return "core_" + (package if package in ("model", "face", "mind") else "character")

@@ -37,7 +37,10 @@ def joined(bodies: Mapping[str, list[ast.stmt]], part_of: Callable[[str], str]) 
     homes = {name: part for part in parts for each in parts[part] for name in defined_names(each)}
     sources = {}
     for part, body in parts.items():
-        used = sorted(used_names(body))
+        nodes = [node for statement in body for node in ast.walk(statement)]
+        # What a function imports for itself is loaded only when that runs.
+        later = {a.name for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names}
+        used = sorted(used_names(body) - later)
         lines = [f"from .{homes[n]} import {n}" for n in used if homes.get(n, part) != part]
         # A built-in function is looked for in the module first, and a search that fails is slow.
         lines += [f"{name} = {name}" for name in used if name in _BUSY_BUILTINS]
