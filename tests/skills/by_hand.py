@@ -32,11 +32,11 @@ class Machine:
 class HandRobot(Rig):
     """`said` has what it has spoken unasked, and `sounds` each sound's trace record."""
 
-    def __init__(self, home, machine, mode="plain", knows_time=True):
+    def __init__(self, home, machine, mode="plain", knows_time=True, embedder=None):
         self.machine, self.now_ms = machine, 0
         self.said, self.sounds, self.trace = [], [], []
         self._due = 0.0
-        super().__init__(home, mode, before_start=self._take_clocks)
+        super().__init__(home, mode, embedder, before_start=self._take_clocks)
         if knows_time:
             self.learn_time()
         self.step()

@@ -12,7 +12,9 @@ from tests.driving import until
 
 @pytest.fixture
 def client(start):
-    with httpx.Client(base_url=start().robot.url, trust_env=False, timeout=30) as client:
+    with httpx.Client(
+        base_url=start(body="browser", open_page=False).robot.url, trust_env=False, timeout=30
+    ) as client:
         yield client
 
 
