@@ -18,7 +18,8 @@ from mochiface.packs.library import LoadedPacks
 from mochiface.runtime.attached_bodies import AttachedBodies
 from mochiface.runtime.clock import Clock
 from mochiface.runtime.engine import Engine, open_home
-from mochiface.runtime.home_watcher import HomeWatcher, scan_home
+from mochiface.runtime.home_scan import scan_home
+from mochiface.runtime.home_watcher import HomeWatcher
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.periodic import PeriodicTask
 from mochiface.runtime.playback import Playback
