@@ -1,24 +1,26 @@
 """settings.toml: read whole, and written atomically with the user's comments kept."""
 
+import json
 import re
-import tomllib
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, SecretStr
 
 from mochiface.bodies.settings import SpeakerSettings
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.core.model.settings import SETTINGS, default_settings
-from mochiface.disk import write_atomically
+from mochiface.disk import home_lock, write_atomically
 from mochiface.models.settings import BrainSettings
 from mochiface.packs.documents import MAX_JSON_BYTES, Spec, validated
 from mochiface.packs.fields import Name, OneOrMore, Text
-from mochiface.packs.names import unknown
+from mochiface.packs.names import name_from_file, unknown
+from mochiface.runtime.settings_syntax import MAX_DEPTH, parse_toml
 
 FILE_NAME = "settings.toml"
+_PLAIN_KEY = re.compile(r"\w+", re.ASCII)
 _OPENING_REMARK = re.compile(r"((#.*\n)+\n)?")
 
 
@@ -61,19 +63,20 @@ def load_settings(home: Path) -> Settings:
 
 def read_settings(path: Path) -> Settings:
     """The defaults if there is no such file."""
-    return _parse(_read(path), path)
+    return _parse(_read(path), path)[1]
 
 
 def read_values(path: Path) -> dict[str, Any]:
     """What a good file holds, as plain values and without the defaults."""
-    _parse(text := _read(path), path)
-    return tomllib.loads(text)
+    return _parse(_read(path), path)[0]
 
 
 def settings_from(values: Mapping[str, Any]) -> Settings:
     """Checks values that are laid out as in the file, and fills in the defaults."""
     character, sections, fields = default_settings(), {}, {}
     for name, value in values.items():
+        if name in ("mode", "theme", "units") and isinstance(value, str):
+            value = name_from_file(value) or value  # So "Cat" is cat.
         if name in SETTINGS:
             SETTINGS[name][1].check(name, value)
             character[name] = value
@@ -98,6 +101,8 @@ def apply_changes(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -
     for key, value in changes.items():
         inner = table
         *sections, name = key.split(".")
+        if len(sections) >= MAX_DEPTH:
+            raise MochifaceError(f"A setting's name has at most {MAX_DEPTH} parts.")
         for section in sections:
             inner = inner.get(section, {}) if value is None else inner.setdefault(section, {})
             if not isinstance(inner, Mapping):
@@ -109,36 +114,61 @@ def apply_changes(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -
 
 
 def save_settings(home: Path, changes: Mapping[str, Any]) -> Settings:
-    """Sets each key, such as "mode" or "llm.url", or removes it for None.
+    """Makes `changes` in the file, as `apply_changes` does. Other programs may save meanwhile.
 
     The file is left as it is if it is broken, or if the change would break it.
     """
-    import tomlkit
-
     path = home / FILE_NAME
-    text = _read(path)
-    _parse(text, path)
-    document = tomlkit.parse(_with_room(text, changes))
-    apply_changes(document, changes)
-    settings = _parse(text := document.as_string(), path)
     try:
-        # It may come to hold a key, so it starts out private.
-        write_atomically(path, text.encode(), private=not path.exists())
-    except UnicodeError:
-        raise MochifaceError("This holds half of a character, which cannot be saved.") from None
+        home.mkdir(parents=True, exist_ok=True)
+        with home_lock(home):
+            before = _read(path)
+            after = _edited(before, _parse(before, path)[0], changes)
+            settings = _parse(after, path)[1]
+            if after != before:
+                # It may come to hold a key, so it starts out private.
+                is_private = not path.exists() or _has_new_secret(settings, changes)
+                write_atomically(path, after.encode(), private=is_private)
     except OSError as error:
         raise MochifaceError(f"{path}: Cannot be saved: {error.strerror}.") from None
     return settings
 
 
-def _with_room(text: str, changes: Mapping[str, Any]) -> str:
-    """Puts a line for each new top-level key at the top.
+def check_savable(changes: Mapping[str, Any]) -> None:
+    """Refuses what TOML cannot hold."""
+    try:
+        json.dumps(dict(changes), ensure_ascii=False).encode()
+    except UnicodeError:
+        raise MochifaceError("This holds half of a character, which cannot be saved.") from None
+    except TypeError:
+        raise MochifaceError("A setting is a text, a number, true, false or a list.") from None
 
-    tomlkit would put it just above the first section, between that and its comment.
-    """
-    present = tomllib.loads(text)
-    lines = "".join(f"{key} = 0\n" for key in changes if key.isidentifier() and key not in present)
-    return _OPENING_REMARK.sub(lambda remark: remark[0] + lines, text, count=1)
+
+def by_dotted_name(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Turns `{"llm": {"url": ""}}` into `{"llm.url": ""}`, at any depth."""
+    flat = {}
+    for name, value in values.items():
+        key = f"{prefix}{name}"
+        flat |= by_dotted_name(value, f"{key}.") if isinstance(value, Mapping) else {key: value}
+    return flat
+
+
+def _has_new_secret(settings: Settings, changes: Mapping[str, Any]) -> bool:
+    values = by_dotted_name(settings.model_dump())
+    return any(isinstance(values.get(key), SecretStr) and values[key] for key in changes)
+
+
+def _edited(text: str, present: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    check_savable(changes)
+    # tomlkit would put a new top-level key between the first section and its comment.
+    lines = "".join(
+        f"{key} = 0\n" for key in changes if _PLAIN_KEY.fullmatch(key) and key not in present
+    )
+    document = tomlkit.parse(_OPENING_REMARK.sub(lambda remark: remark[0] + lines, text, count=1))
+    apply_changes(document, changes)
+    return document.as_string()
 
 
 def _read(path: Path) -> str:
@@ -154,14 +184,10 @@ def _read(path: Path) -> str:
         raise MochifaceError(f"{path}: Cannot be read: {error.strerror}.") from None
 
 
-def _parse(text: str, path: Path) -> Settings:
+def _parse(text: str, path: Path) -> tuple[dict[str, Any], Settings]:
     try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        advice = 'Text needs straight double quotes, as in mode = "cat".'
-        raise MochifaceError(f"{path}: Not valid TOML: {error}. {advice}") from None
-    try:
-        return settings_from(values)
+        values = parse_toml(text)
+        return values, settings_from(values)
     except MochifaceError as error:
         raise MochifaceError(f"{path}: {error}") from None
 

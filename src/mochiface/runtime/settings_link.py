@@ -30,7 +30,7 @@ class SettingsLink:
         # What the character will have once it has handled the events in `_sent`.
         self._expected: dict[str, Any] = {**now.settings, "mode": now.mode.name}
         self._sent: dict[Event, str] = {}
-        # The loop's thread takes `_lock`, so it is never held while calling the loop.
+        # The loop's thread takes `_lock`, so no other holds it while calling the loop.
         self._lock = threading.Lock()
         self._send_lock = threading.Lock()
         loop.subscribe(self._on_effect)
@@ -77,7 +77,12 @@ class SettingsLink:
         event = effect.event
         with self._lock:
             if name := self._sent.pop(event, None):
-                if not effect.accepted:
+                if effect.accepted or name in self._sent.values():
+                    return
+                if effect.reason == "the inbox is full":
+                    self._sent[event] = name
+                    self._loop.post(event)  # This thread has the loop already.
+                else:
                     self._expected.pop(name, None)
             elif effect.accepted:
                 fields = {"mode": event.fields["name"]} if event.name == "mode" else event.fields

@@ -1,5 +1,7 @@
 """The one place where a running robot's settings are read and changed."""
 
+import hashlib
+import json
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -13,6 +15,8 @@ from mochiface.runtime.settings import (
     FILE_NAME,
     Settings,
     apply_changes,
+    by_dotted_name,
+    check_savable,
     read_values,
     save_settings,
     settings_from,
@@ -72,6 +76,7 @@ class SettingsStore:
 
         A bad value raises a `MochifaceError`, and nothing is changed.
         """
+        check_savable(changes)
         with self._lock:
             unsaved = _followed_by(self._unsaved, changes)
             self.current, self._unsaved = self._settings_with(unsaved), unsaved
@@ -91,6 +96,13 @@ class SettingsStore:
                 self._forget(*changes)
             self._read_file()
         self.publish()
+
+    def version(self) -> str:
+        """Changes whenever a saved value does. One that is waiting to be saved counts already."""
+        with self._file_lock, self._lock:
+            apply_changes(values := deepcopy(self._in_file), self._to_save)
+        text = json.dumps(by_dotted_name(values), sort_keys=True, default=str)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def reload(self) -> None:
         """Takes up edits of the file. A broken file gives a warning, and changes nothing."""

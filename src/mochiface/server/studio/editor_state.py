@@ -1,4 +1,4 @@
-"""What the editors' routes share, and the news that keeps open pages in step."""
+"""What the editors' routes share, and the messages that keep open pages up to date."""
 
 import secrets
 from collections.abc import Iterator
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 class EditorState:
-    """`revision` changes whenever the files do, and `run` whenever the robot starts."""
+    """One robot's unsaved looks, previews and uploads, for every page that edits it.
+
+    `revision` changes whenever the files do, and `run` whenever the robot starts.
+    """
 
     def __init__(self, runtime: Runtime, clients: LiveClients) -> None:
         self.runtime, self.home, self._clients = runtime, runtime.home, clients
@@ -34,6 +37,7 @@ class EditorState:
         runtime.on_close(self.transfers.close)
 
     def announce(self, what: str) -> None:
+        """Tells open pages to fetch "library", "looks" or "settings" again."""
         self._clients.tell({"type": "changed", "what": what})
 
     @contextmanager

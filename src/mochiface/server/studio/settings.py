@@ -6,21 +6,21 @@ from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import SecretStr
+from pydantic import SecretBytes, SecretStr
+from pydantic_core import to_jsonable_python
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec, validated
-from mochiface.packs.editing import ConflictError, version_of
+from mochiface.packs.editing import ConflictError
 from mochiface.packs.names import unknown
 from mochiface.runtime.catalog import check_body_name, section_names, section_settings
 from mochiface.runtime.open_meteo import current_weather
 from mochiface.runtime.settings import (
-    FILE_NAME,
     Settings,
     apply_changes,
+    by_dotted_name,
     is_own_setting,
     load_settings,
-    save_settings,
 )
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import EditorState, TheEditor
@@ -28,7 +28,9 @@ from mochiface.worker import run_in_worker
 
 router = APIRouter()
 
-_KEY, _URL = "llm.key", "llm.url"
+# These say what program to run, and often hold keys. No request sets them or sees them.
+_FILE_ONLY = frozenset({"command", "args", "env"})
+_MOST_CHANGES = 200
 _Plain = str | bool | int | float
 
 
@@ -39,43 +41,49 @@ class _Changes(Spec):
 
 @router.get("/settings")
 def get_settings(editor: TheEditor) -> dict[str, Any]:
-    """The saved `values` by dotted name, their `version`, and the character's `live` ones."""
-    with editor.runtime.watcher.lock:
-        # The version comes first, so that it can be older than the values but never newer.
-        version = version_of(editor.home / FILE_NAME)
-        editor.runtime.watcher.check()
-        settings = editor.runtime.settings
-    values = settings.character | _body_values(settings)
-    for name, value in settings.model_dump(mode="json", exclude={"character", "sections"}).items():
-        is_section = isinstance(value, dict)
-        values |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
+    """The `values` by dotted name, their `version`, and the character's `live` ones.
+
+    Keys are left out. `stored_keys` names those that are set.
+    """
+    store = editor.runtime.settings_store
+    store.reload()
+    # The version comes first, so that it can be older than the values but never newer.
+    version = store.version()
+    values = _values(store.current)
+    stored_keys = _stored_keys(values)
+    shown = {k: v for k, v in values.items() if not _is_secret(v) and not _is_file_only(k)}
     return {
-        "values": {name: value for name, value in values.items() if name != _KEY},
+        "values": to_jsonable_python(shown, serialize_unknown=True),
         "version": version,
-        "has_key": bool(settings.llm.key.get_secret_value()),
+        "stored_keys": [name for name in stored_keys if not _is_file_only(name)],
+        "has_key": "llm.key" in stored_keys,
         "live": dict(editor.runtime.snapshot().settings),
     }
 
 
 @router.patch("/settings", openapi_extra=takes({"changes": {"name": "Pip"}, "version": "VERSION"}))
 def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
-    """Sets each name, or removes it for null. Gives 409 if the file has changed meanwhile.
+    """Saves each name, or removes it for null. Gives 409 if the settings have changed meanwhile.
 
-    A new `llm.url` removes the stored key, unless a key comes with it.
+    A new `url` removes its section's stored key, unless a key comes with it.
     """
-    wish, path = validated(_Changes, body), editor.home / FILE_NAME
-    changes: dict[str, Any] = dict(wish.changes)
+    wish, runtime = validated(_Changes, body), editor.runtime
+    store, changes = runtime.settings_store, dict(wish.changes)
     _check_names(editor, changes)
-    with editor.changing():
-        if wish.version != version_of(path):
+    with runtime.watcher.lock:
+        store.reload()
+        if wish.version != store.version():
             raise ConflictError("The settings have changed since you opened them.")
         saved = load_settings(editor.home)
-        _check_body_sections(saved, changes)
-        if _URL in changes and str(changes[_URL] or "").strip() != saved.llm.url:
-            changes.setdefault(_KEY, None)
-        if changes.get(_KEY) and path.exists():
-            path.chmod(0o600)
-        save_settings(editor.home, changes)
+        before = _values(saved)
+        body_keys = _stored_keys(_changed_body_sections(saved, changes))
+        if body_keys and store.path.exists():
+            store.path.chmod(0o600)  # The store does not know which of a body's settings are keys.
+        moved = _moved_sections(before, changes)
+        left_behind = [key for key in (*_stored_keys(before), *body_keys) if key.startswith(moved)]
+        store.save(dict.fromkeys(left_behind) | changes)
+    if "starter_sounds" in changes:
+        runtime.watcher.check()
     return get_settings(editor)
 
 
@@ -109,7 +117,11 @@ def try_bodies(editor: TheEditor) -> list[dict[str, Any]]:
 
 
 def _check_names(editor: EditorState, changes: dict[str, Any]) -> None:
-    library = editor.runtime.packs.library
+    if len(changes) > _MOST_CHANGES:
+        raise MochifaceError(f"Change at most {_MOST_CHANGES} settings at a time.")
+    for name in filter(_is_file_only, changes):
+        raise MochifaceError(f"{name[:100]} can be set only by editing settings.toml.")
+    library = editor.runtime.snapshot().packs.library
     for kind, known in (("mode", library.modes), ("theme", library.themes)):
         if (name := changes.get(kind)) and str(name) not in known:
             raise unknown(kind, str(name), known)
@@ -118,25 +130,51 @@ def _check_names(editor: EditorState, changes: dict[str, Any]) -> None:
         check_body_name(str(name))
 
 
-def _check_body_sections(settings: Settings, changes: dict[str, Any]) -> None:
-    """Refuses a change that a body would refuse, or that no body would read."""
+def _changed_body_sections(settings: Settings, changes: dict[str, Any]) -> dict[str, Any]:
+    """Their new values by dotted name. Raises if a body refuses them, or none reads them."""
+    values = {}
     changes = {key: value for key, value in changes.items() if "." in key}
     for section in {key.partition(".")[0] for key in changes}:
         if not is_own_setting(section):
             own = {key: value for key, value in changes.items() if key.startswith(f"{section}.")}
-            is_set = any(value is not None for value in own.values())
             apply_changes(after := {section: deepcopy(settings.sections.get(section, {}))}, own)
-            if section_settings(section, after[section]) is None and is_set:
+            if checked := section_settings(section, after[section]):
+                values[section] = checked.model_dump()
+            elif any(value is not None for value in own.values()):
                 raise unknown("section", section, section_names())
+    return by_dotted_name(values)
 
 
-def _body_values(settings: Settings) -> dict[str, Any]:
-    """The values of each good section that a body reads, apart from its secrets."""
-    values: dict[str, Any] = {}
+def _values(settings: Settings) -> dict[str, Any]:
+    """Every value by dotted name, keys included. A section that no body accepts is left out."""
+    values = settings.character | settings.model_dump(exclude={"character", "sections"})
     for section, table in settings.sections.items():
         with suppress(MochifaceError):
-            if own := section_settings(section, table):
-                secrets = {name for name, value in own if isinstance(value, SecretStr)}
-                plain = own.model_dump(mode="json", exclude=secrets)
-                values |= {f"{section}.{name}": value for name, value in plain.items()}
-    return values
+            if checked := section_settings(section, table):
+                values[section] = checked.model_dump()
+    return by_dotted_name(values)
+
+
+def _moved_sections(saved: dict[str, Any], changes: dict[str, Any]) -> tuple[str, ...]:
+    """Each section whose address is changing, as in "llm.". Its key was for the old server."""
+    return tuple(
+        name.rpartition(".")[0] + "."
+        for name, url in changes.items()
+        if name.endswith((".url", "_url")) and str(url or "").strip() != str(saved.get(name) or "")
+    )
+
+
+def _stored_keys(values: dict[str, Any]) -> list[str]:
+    return [name for name, value in values.items() if _is_secret(value) and value]
+
+
+def _is_secret(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_is_secret, value))
+    if isinstance(value, dict):
+        return _is_secret(list(value.values()))
+    return isinstance(value, SecretStr | SecretBytes)
+
+
+def _is_file_only(name: str) -> bool:
+    return not _FILE_ONLY.isdisjoint(name.lower().split("."))
