@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from mochiface.disk import home_lock
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import load_settings
 from tests.driving import box, islands, pixels, until
@@ -96,7 +99,7 @@ def test_a_mode_that_goes_is_missed_and_comes_back_unless_another_is_chosen(runt
 
 
 @pytest.mark.parametrize("before_the_start", [True, False])
-def test_a_chosen_mode_and_theme_are_worn_once_they_are_mended(request, write, before_the_start):
+def test_a_chosen_mode_and_theme_are_used_once_they_are_mended(request, write, before_the_start):
     if not before_the_start:
         request.getfixturevalue("runtime")
     write("modes/owl/mode.json", "{")
@@ -125,3 +128,19 @@ def test_overflow_is_counted_and_logged(runtime, caplog):
     until(lambda: runtime.character.world.time_of_day_ms(0) is not None)
     runtime.loop.wait_until(flood)
     until(lambda: "72 have been dropped" in caplog.text)
+
+
+def test_half_of_a_change_is_never_taken_up(runtime, home, write):
+    seen = []
+    runtime.watcher.on_files.append(
+        lambda: seen.append({"owl", "bat"} & {*runtime.packs.library.modes})
+    )
+    with home_lock(home):
+        write("modes/owl/mode.json", {"name": "owl"})
+        until(lambda: runtime.watcher._seen.files)
+        (checker := threading.Thread(target=runtime.watcher.check)).start()
+        checker.join(0.5)
+        write("modes/bat/mode.json", {"name": "bat"})
+    checker.join()
+    assert seen
+    assert all(modes == {"owl", "bat"} for modes in seen)

@@ -10,7 +10,7 @@ from typing import Any
 from mochiface.core.model.errors import MochifaceError
 
 MAX_DEPTH = 8
-MAX_PARTS = 10_000
+MAX_VALUES = 2000
 
 # Each ends at the end of its line or of the text if it is not closed, so the search stays linear.
 _TEXT_OR_COMMENT = re.compile(
@@ -40,6 +40,10 @@ _END = r"\s*(#.*)?$"
 _VALUE_MISTAKES = (
     (r"#[0-9a-fA-F]{3,6}\b", 'A colour needs quotes, as in {name} = "#66ddff".'),
     (_END, "{name} has no value. Give one on the same line, or remove the line."),
+    (
+        r""""{3}|'{3}""",
+        "The closing quotes are missing. Text on one line needs only one at each end.",
+    ),
     (r"=", "Use one = only."),
     (r"(?i:true|yes|on)" + _END, "Write {name} = true, in small letters."),
     (r"(?i:false|no|off)" + _END, "Write {name} = false, in small letters."),
@@ -81,8 +85,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 def _refuse_excess(text: str) -> None:
     """tomllib's time and memory grow with the square of a dotted name's length."""
     bare = _TEXT_OR_COMMENT.sub("x", text)
-    if text.count("\n") + bare.count(",") + bare.count("[") + bare.count("{") > MAX_PARTS:
-        raise MochifaceError(f"This is over the limit of {MAX_PARTS:,} lines and values.")
+    if sum(map(bare.count, "=,[{")) > MAX_VALUES:
+        raise MochifaceError(f"This is over the limit of {MAX_VALUES:,} values.")
     depth = deepest = 0
     for bracket in re.findall(r"[][{}]", bare):
         depth = depth + 1 if bracket in "[{" else max(depth - 1, 0)
@@ -104,11 +108,13 @@ def _with_windows_paths(value: Any) -> Any:
 def _explain(text: str, error: str) -> str:
     lines = text.rstrip().split("\n")
     place = _PLACE.search(error)
-    number = _line_of_mistake(lines, min(int(place[1]), len(lines)) if place else len(lines))
-    return f"Not valid TOML at line {number}. {_advice(lines[number - 1][:500], error)}"
+    noticed_at = min(int(place[1]), len(lines)) if place else len(lines)
+    if number := _line_of_mistake(lines, noticed_at):
+        return f"Not valid TOML at line {number}. {_advice(lines[number - 1][:500], error)}"
+    return f"Not valid TOML at line {noticed_at}. Check the long list or text that leads up to it."
 
 
-def _line_of_mistake(lines: list[str], noticed_at: int) -> int:
+def _line_of_mistake(lines: list[str], noticed_at: int) -> int | None:
     """An unclosed list or quote is noticed only further down. This finds the line it began on."""
     for number in range(noticed_at, max(noticed_at - 20, 0), -1):
         try:
@@ -116,7 +122,7 @@ def _line_of_mistake(lines: list[str], noticed_at: int) -> int:
         except tomllib.TOMLDecodeError:
             continue
         return number
-    return noticed_at
+    return None
 
 
 def _advice(line: str, error: str) -> str:
