@@ -146,7 +146,7 @@ def check_savable(changes: Mapping[str, Any]) -> None:
 
 def by_dotted_name(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Turns `{"llm": {"url": ""}}` into `{"llm.url": ""}`, at any depth."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in values.items():
         key = f"{prefix}{name}"
         flat |= by_dotted_name(value, f"{key}.") if isinstance(value, Mapping) else {key: value}

@@ -119,8 +119,8 @@ def try_bodies(editor: TheEditor) -> list[dict[str, Any]]:
 def _check_names(editor: EditorState, changes: dict[str, Any]) -> None:
     if len(changes) > _MOST_CHANGES:
         raise MochifaceError(f"Change at most {_MOST_CHANGES} settings at a time.")
-    for name in filter(_is_file_only, changes):
-        raise MochifaceError(f"{name[:100]} can be set only by editing settings.toml.")
+    if refused := next(filter(_is_file_only, changes), None):
+        raise MochifaceError(f"{refused[:100]} can be set only by editing settings.toml.")
     library = editor.runtime.snapshot().packs.library
     for kind, known in (("mode", library.modes), ("theme", library.themes)):
         if (name := changes.get(kind)) and str(name) not in known:
