@@ -1,5 +1,6 @@
 """The docs say what the product does."""
 
+import json
 import re
 import runpy
 import subprocess
@@ -50,7 +51,8 @@ def test_the_json_examples_pass_check(page, command, tmp_path):
     assert examples
     for example in examples:
         (tmp_path / "example.json").write_text(example, "utf-8")
-        assert command("check", tmp_path / "example.json").err == ""
+        result = command("check", tmp_path / "example.json")
+        assert (result.code, result.err) == (0, "")
 
 
 @pytest.mark.usefixtures("silent_home")
@@ -59,7 +61,20 @@ def test_the_examples_run(tmp_path, command):
         example = [sys.executable, ROOT / "examples" / name]
         return subprocess.run(example, input=typed, cwd=tmp_path, capture_output=True, text=True)
 
-    assert run("own_body.py").stderr == ""
+    drawn = run("own_body.py")
+    assert (drawn.returncode, drawn.stderr) == (0, "")
     assert (tmp_path / "face.png").stat().st_size > 1000
     assert run("own_assistant.py", "Hello?\n").returncode == 0
-    assert '"ignored"' not in command("replay", ROOT / "examples" / "hello.jsonl").out
+    replayed = command("replay", ROOT / "examples" / "hello.jsonl")
+    assert (replayed.code, replayed.err) == (0, "")
+    kinds = {json.loads(line)["kind"] for line in replayed.out.splitlines()}
+    assert "state" in kinds
+    assert "ignored" not in kinds
+
+
+@pytest.mark.parametrize("loader", ["load_packs", "load_shelf"], ids=["today", "0.1.0"])
+def test_the_export_example_runs(loader, capsys):
+    page = (ROOT / "docs" / "exports.md").read_text("utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(example.replace("load_packs", loader).replace("(240, 240)", "(16, 16), fps=1"))
+    assert "happy.gif" in capsys.readouterr().out

@@ -9,6 +9,7 @@ from mochiface.export.board import export_board
 from mochiface.packs.library import load_packs
 from mochiface.runtime.settings import load_settings
 from tests.board.rig import START, Glass, assert_same, on_cpython
+from tests.server.belongings import wav
 
 HOUR_MS = 3_600_000
 SENSE_EVENTS = [name for name, entry in EVENTS.items() if entry[0] == SENSES]
@@ -103,3 +104,19 @@ def test_the_users_own_files_and_settings_go_too(rig, home, write):
     events += [(20_000, "express", {"name": "wide"})]
     assert_same(run, on_cpython(packs, "owl", events, 23_000, speed=2, happy_seconds=3))
     assert line in [record.get("text") for record in run.trace]
+
+
+def test_names_in_any_script_work_on_a_board(rig, home, write):
+    rig.configure(AMPLIFIER_PINS=(26, 25, 27))
+    write("expressions/微笑.json", {"pose": {"smile": 1}})
+    write("sounds/猫/बिल्ली.wav", wav(300))
+    reactions = {"shaken": {"sound": "बिल्ली", "expression": "微笑"}}
+    write("modes/кот/mode.json", {"name": "кот", "sounds": "猫", "reactions": reactions})
+    packs = load_packs(home)
+    export_board(rig.folder, packs, load_settings(home), "кот")
+    assert all(path.name.isascii() for path in rig.folder.rglob("*"))
+
+    events = [(0, "shaken", {})]
+    run = rig.run([START, *events], 3000)
+    assert_same(run, on_cpython(packs, "кот", events, 3000))
+    assert {"微笑", "猫/बिल्ली"} <= {record["name"] for record in run.trace}

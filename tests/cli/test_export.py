@@ -153,3 +153,72 @@ def test_render_writes_gifs_that_a_board_can_play_too(command, out):
     command("render", "loving", "--color", "-o", "face.gif")
     patches = gif_structure((out / "face.gif").read_bytes()).patches
     assert {(patch.flags, patch.transparent) for patch in patches} == {(0, 0)}
+
+
+def test_an_edited_sketch_is_kept_and_the_header_is_brought_up_to_date(command, out):
+    command("export", "header", "-o", "faces.h", *QUICK)
+    sketch = out / "examples/faces_u8g2.ino"
+    sketch.write_text(mine := sketch.read_text().replace("void loop", "// Mine\nvoid loop"))
+    for more in (["--mode", "cat"], ["--mode", "hal", "--replace"]):
+        result = command("export", "header", "-o", "faces.h", *QUICK, *more)
+        assert (result.code, sketch.read_text()) == (0, mine)
+        assert "faces_u8g2.ino has your changes" in result.err
+        assert f'"{more[1]}"' in (out / "faces.h").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (("export", "header", *QUICK, "-o"), "a.h"),
+        (("export", "lvgl", *QUICK, "-o"), "a.c"),
+        (("export", "gifs", *QUICK, "-o"), "a.zip"),
+        (("export", "xiaozhi", "--base", "base.bin", *QUICK, "-o"), "a.bin"),
+        (("render", "happy", "-o"), "a.png"),
+        (("render", "happy", "-o"), "a.webp"),
+        (("replay", os.devnull, "--until-ms", "200", "--gif"), "a.gif"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else value[0],
+)
+def test_only_an_unchanged_export_is_replaced_unasked(command, out, arguments, name):
+    def run(*more):
+        return command(*arguments, name, *more)
+
+    assert [run().code, run("--mode", "cat").code] == [0, 0]
+    exported = (out / name).read_bytes()
+    for mine in (exported + b" ", b"A holiday photo"):
+        (out / name).write_bytes(mine)
+        before, result = tree(out), run()
+        assert (result.code, tree(out)) == (1, before)
+        assert "--replace" in result.err
+    assert run("--mode", "cat", "--replace").code == 0
+    assert (out / name).read_bytes() == exported
+
+
+def test_an_export_needs_no_home_folder_that_can_be_written(command, out, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert command("export", "lvgl", "-o", "ui", *QUICK).code == 0
+    assert sorted(tree(out / "ui")) == ["mochiface_faces.c", "mochiface_faces.h"]
+
+
+def test_names_in_any_script_fit_an_archives_short_labels(command, out, write):
+    names = ["微笑" * 20 + "大", "微笑" * 20 + "小"]
+    for name, smile in zip(names, (1, -1), strict=True):
+        write(f"expressions/{name}.json", {"pose": {"mouth_width": 20, "smile": smile}})
+    command(
+        "export",
+        "xiaozhi",
+        "--base",
+        "base.bin",
+        "-o",
+        "a.bin",
+        *QUICK,
+        "--only",
+        *names[:1],
+        "--only",
+        names[1],
+    )
+    files = mounted((out / "a.bin").read_bytes())
+    faces = {
+        face["name"]: face["file"] for face in json.loads(files["index.json"])["emoji_collection"]
+    }
+    assert len({files[faces[name]] for name in names}) == 2

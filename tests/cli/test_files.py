@@ -24,7 +24,7 @@ def test_sounds_are_listed_with_their_origin(command):
     assert "cat/purr/2" in command("list", "sounds", "--takes").out
 
 
-@pytest.mark.parametrize("kind", ["mode", "scene", "expression", "theme"])
+@pytest.mark.parametrize("kind", ["mode", "scene", "expression", "glyph", "theme"])
 def test_a_new_file_works_passes_check_and_is_never_overwritten(command, home, kind):
     path = Path(command("new", kind, "mine").out.strip())
     assert load_packs(home).entries[kind]["mine"].path == path

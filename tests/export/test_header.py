@@ -116,3 +116,14 @@ def test_names_and_descriptions_stay_text(home, write, build, export):
     """
     printed = subprocess.run(build(files, *C, "main.c"), capture_output=True, check=True).stdout
     assert printed.decode() == f"9-lives|{description}|012"
+
+
+def test_names_in_any_script_are_distinct_identifiers(home, write, build):
+    names = ["微笑", "哭泣", "glück"]
+    for name in names:
+        write(f"expressions/{name}.json", {})
+    studio, options = Studio(load_packs(home), "mochi"), Options(size=(16, 16), fps=1, only=names)
+    header = export_header(studio, options).files["mochiface_faces.h"].decode("ascii")
+    for constant in ("U5FAEU7B11", "U54EDU6CE3", "GLU00FCCK"):
+        assert f"MOCHIFACE_FACE_{constant}," in header
+    check_every_frame(studio, options, build, C)

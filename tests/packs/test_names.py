@@ -73,7 +73,8 @@ def test_files_that_differ_in_any_letter_are_different_things(home, write):
         write(f"sounds/pet/{stem}.wav", wav(300))
     write("modes/小猫 Cat/mode.json", {"name": "小猫 Cat"})
     packs = load_packs(home, starters=False)
-    assert [len(takes) for takes in packs.library.sounds.values()] == [1] * len(stems)
+    sounds = packs.library.sounds.items()
+    assert [len(takes) for name, takes in sounds if name.startswith("pet/")] == [1] * len(stems)
     origins = [packs.entries["mode"][name].origin for name in ("cat", "小猫_cat")]
     assert (origins, packs.problems) == (["built-in", "yours"], [])
 

@@ -54,7 +54,7 @@ def check_files(setup: Setup) -> Iterator[Finding]:
     packs = load_packs(setup.home, starters=setup.settings.starter_sounds)
     for problem in packs.problems:
         yield fault("files", problem, "Correct or remove the file, then run: mochiface check")
-    if setup.settings.mode not in packs.library.modes:
+    if packs.spelled_out("mode", setup.settings.mode) not in packs.library.modes:
         text = f"The saved mode {setup.settings.mode!r} has gone."
         yield warning("files", text, "Choose another with: mochiface mode NAME")
     elif not packs.problems:

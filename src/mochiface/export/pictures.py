@@ -3,11 +3,12 @@
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
 from mochiface.export.gif import encode_gif
+from mochiface.paint.fonts import smooth_letter
 from mochiface.paint.images import Painter
 
 MAX_ANIMATION_PIXELS = 500_000_000
@@ -60,9 +61,16 @@ def contact_sheet(frames: Mapping[str, Frame], painter: Painter, columns: int = 
     names: Sequence[str] = list(frames)
     rows = -(-len(names) // columns)
     sheet = Image.new("RGB", (columns * cell[0] + _GAP, rows * cell[1] + _GAP), _SHEET_PAPER)
-    draw = ImageDraw.Draw(sheet)
     for index, name in enumerate(names):
         x, y = _GAP + index % columns * cell[0], _GAP + index // columns * cell[1]
         sheet.paste(painter.image(frames[name]), (x, y))
-        draw.text((x + width / 2, y + height + 4), name, _SHEET_INK, anchor="ma", font_size=letter)
+        _write(sheet, name, x + width // 2, y + height + 4 + letter, letter)
     return sheet
+
+
+def _write(sheet: Image.Image, name: str, middle: int, baseline: int, size_px: int) -> None:
+    letters = [smooth_letter(letter, size_px) for letter in name]
+    x = middle - sum(advance for *_, advance in letters) // 2
+    for mask, left, top, advance in letters:
+        sheet.paste(_SHEET_INK, (x + left, baseline + top), mask)
+        x += advance

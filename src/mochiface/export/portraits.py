@@ -108,7 +108,7 @@ class Studio:
         settings: dict[str, Any] | None = None,
         time: str | None = None,
     ) -> None:
-        packs.require_mode(mode)
+        mode = packs.require_mode(mode)
         self._packs = packs
         self._context = Context(packs.library, mode, settings or {})
         self.library, self.mode = packs.library, self._context.mode

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_THEME, Library
 from mochiface.core.model.modes import Preset
-from mochiface.core.model.sounds import RING_SET, Take
+from mochiface.core.model.sounds import RING_SET
 from mochiface.disk import home_lock
 from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expression, build_scene
 from mochiface.packs.documents import Spec, read_object, validated
@@ -81,6 +81,11 @@ class LoadedPacks:
         """The name of the thing that `name` means, as a `NameIndex` finds it."""
         return self.references.indexes[kind].find(name)
 
+    def spelled_out(self, kind: str, saved: str) -> str:
+        """The mode or theme that a name in the settings means, or that name if there is none."""
+        matches = self.references.indexes[kind].matches(name_from_file(saved))
+        return next(iter(matches), saved)
+
     def problem_of(self, draft: Entry) -> str | None:
         """Why one of the drafts that this was loaded with is not in use."""
         entry = self.entries[draft.kind].get(draft.name)
@@ -121,6 +126,10 @@ def load_packs(
         return read_packs(home, starters=starters, last=last, drafts=drafts)
 
 
+# The manual of 0.1.0 gave programs this name.
+load_shelf = load_packs
+
+
 def read_packs(
     home: Path | None,
     *,
@@ -129,7 +138,6 @@ def read_packs(
     drafts: Sequence[Entry] = (),
 ) -> LoadedPacks:
     """As `load_packs`, but it only reads. That suits a folder that may be someone else's."""
-    sounds: Mapping[str, Sequence[Take]]
     sounds, problems = scan_sounds(home or BUILT_IN, starters=starters)
     sounds = dict(sorted({**starter_takes(RING_SET), **sounds}.items()))
     loader = _Loader(home, last, drafts, References(sounds))
@@ -154,6 +162,9 @@ def read_packs(
             sounds=sounds,
         ),
     )
+    for name, group in loader.references.groups.items():
+        takes = enumerate((take for sound in group for take in sounds[sound]), 1)
+        sounds[name] = tuple(replace(take, sound=name, name=str(n)) for n, take in takes)
     library = Library(
         expressions=expressions,
         scenes=scenes,

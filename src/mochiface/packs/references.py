@@ -35,11 +35,15 @@ _SPEECH_KEYS = ("default", "name")
 
 
 class References:
-    """Spells the names in a file as the things that they mean are spelled. See `NameIndex`."""
+    """Spells the names in a file as the things that they mean are spelled. See `NameIndex`.
+
+    A name that could mean several sounds means them all, as it did in 0.1.0. `groups` has those.
+    """
 
     def __init__(self, sounds: Collection[str]) -> None:
+        self.groups: dict[str, list[str]] = {}
         self.indexes = {
-            "sound": NameIndex(sounds),
+            "sound": NameIndex({*sounds}),
             "set": NameIndex({sound.partition("/")[0] for sound in sounds}),
             "sound of any set": NameIndex({sound.partition("/")[2] for sound in sounds}),
         }
@@ -78,7 +82,11 @@ class References:
         return name if kind == "expression" and name in _SPEECH_KEYS else self._first(kind, name)
 
     def _first(self, kind: str, name: str) -> str:
-        return next(iter(self.indexes[kind].matches(name)), name)
+        matches = self.indexes[kind].matches(name)
+        if kind == "sound" and matches[1:]:
+            self.groups[name] = matches
+            return name
+        return next(iter(matches), name)
 
     def _sound(self, name: str, own_set: Any) -> str:
         if "/" in name:

@@ -94,16 +94,18 @@ def restore(home: Path, item_id: str, *, replace: bool = False) -> Item:
         item, kept = _find(home, item_id)
         is_hidden = kept.name != item.id
         places = {kept if is_hidden else kept / path: home / path for path in item.paths}
+        successors = [] if item.kind == RECORDING else _successors(home, item)
         if item.kind == RECORDING:
             takes = home.joinpath("sounds", *item.name.split("/")[:2])
             for number, (source, place) in enumerate(places.items()):
                 if os.path.lexists(place):
                     places[source] = takes / f"restored_{item.id[:4]}{number}{place.suffix}"
-        elif successors := _successors(home, item):
+        elif successors:
             if not replace:
                 raise ConflictError(f"There is another {item.kind} called {item.name} now.")
             add_item(change, home, item.kind, item.name, successors)
-        if is_hidden and not os.path.lexists(home / item.paths[0]) and not replace:
+        if is_hidden and not successors:
+            places[kept].parent.mkdir(exist_ok=True)
             kept.rename(places[kept])  # One step needs no journal, and so no room.
         else:
             for source, place in places.items():

@@ -58,8 +58,8 @@ def _at_the_top(home: Path) -> Iterator[tuple[Path, str]]:
             elif (path / "mode.json").is_file() or (path / "modes").is_dir():
                 yield path, f"Install it with: mochiface import {path}"
         elif is_meant_as_settings(path) or _ending(path) == ".toml":
-            for _, fix in _misnamed(path, home / SETTINGS, "Move its lines into"):
-                yield path, fix if _ending(path) == ".toml" else f"{fix} It must be TOML."
+            for _, how in _misnamed(path, home / SETTINGS, "Move its lines into"):
+                yield path, how if _ending(path) == ".toml" else f"{how} It must be TOML."
         elif fix := _fix_for_media(path):
             yield path, fix
         elif _ending(path) == ".json" and (kind := _kind_of_content(path)):

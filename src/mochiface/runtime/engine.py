@@ -28,6 +28,7 @@ def open_home(
     settings = load_settings(home)
     packs = load_packs(home, starters=settings.starter_sounds)
     warnings.warn("files", *packs.problems)
+    settings = with_names_spelled_out(settings, packs)
     library, theme = packs.library, settings.character["theme"]
     if theme and theme not in library.themes:
         warnings.warn("theme", f"The saved theme {theme!r} has gone. Using {DEFAULT_THEME}.")
@@ -37,6 +38,14 @@ def open_home(
         warnings.warn("mode", f"The saved mode {settings.mode!r} has gone. Using {DEFAULT_MODE}.")
         mode = DEFAULT_MODE
     return settings, packs, mode or settings.mode
+
+
+def with_names_spelled_out(settings: Settings, packs: LoadedPacks) -> Settings:
+    """The settings with their mode and theme named as the library has them."""
+    theme = settings.character["theme"]
+    character = settings.character | {"theme": theme and packs.spelled_out("theme", theme)}
+    mode = packs.spelled_out("mode", settings.mode)
+    return settings.model_copy(update={"mode": mode, "character": character})
 
 
 class Engine:

@@ -12,6 +12,7 @@ from mochiface.core.model.events import Event
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.core.model.settings import SETTINGS
 from mochiface.packs.names import unknown
+from mochiface.runtime.engine import with_names_spelled_out
 from mochiface.runtime.loop import Loop
 from mochiface.runtime.settings import Settings
 from mochiface.runtime.settings_store import SettingsStore
@@ -48,7 +49,9 @@ class SettingsLink:
         self._send_differences()
 
     def _settings_changed(self, old: Settings, new: Settings) -> None:
-        library, before, after = self._loop.snapshot().packs.library, _values(old), _values(new)
+        packs = self._loop.snapshot().packs
+        before, after = (_values(with_names_spelled_out(each, packs)) for each in (old, new))
+        library = packs.library
         for kind, known in (("mode", library.modes), ("theme", library.themes)):
             if (name := after[kind]) and name != before[kind] and name not in known:
                 self._warnings.warn(kind, f"{self._store.path}: {unknown(kind, name, known)}")
@@ -56,9 +59,10 @@ class SettingsLink:
 
     def _send_differences(self) -> None:
         with self._send_lock:
-            library, events = self._loop.snapshot().packs.library, []
+            packs = self._loop.snapshot().packs
+            library, events = packs.library, []
             with self._lock:
-                wanted = _values(self._store.current)
+                wanted = _values(with_names_spelled_out(self._store.current, packs))
                 for kind, known in (("mode", library.modes), ("theme", library.themes)):
                     if wanted[kind] and wanted[kind] not in known:
                         del wanted[kind]

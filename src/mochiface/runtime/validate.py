@@ -98,7 +98,7 @@ def _check_settings(path: Path, packs: LoadedPacks) -> list[Finding]:
     return [
         Finding(f"{path}: {kind}: {unknown(kind, name, known)}")
         for kind, name, known in named
-        if name and not packs.find(kind, name)
+        if name and packs.spelled_out(kind, name) not in known
     ] + [Finding(f"{path}: {each.text}") for each in check_sections(settings)]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import write_atomically
+from mochiface.disk import draft_folder, write_atomically
 from mochiface.export.board.bundle import CONFIG
 from mochiface.export.board.manifest import MANIFEST, digest, read_manifest
 from mochiface.export.board.remote import Remote, connect
@@ -42,8 +42,10 @@ def install(
         is_tight = _is_tight(board, list(map(len, wanted.values())), [sizes[p] for p in losing])
 
         if losing:
-            for path in losing:
-                write_atomically(backup / path, board.read(path), private=True)
+            with draft_folder(backup.parent) as draft:
+                for path in losing:
+                    write_atomically(draft / path, board.read(path), private=True)
+                draft.rename(backup)
             tell(f"What would be replaced is backed up in {backup}.")
             if not agree(losing):
                 raise MochifaceError("The board is as it was.")
