@@ -1,16 +1,24 @@
 """Compares language models for the default: how often they are right, and how soon they answer.
 
-Run: python benchmarks/models.py [MODEL]...    It downloads the models that it does not have.
+Run: python benchmarks/models.py [--searches FILE] [MODEL]...
+It downloads the models that it does not have.
 
 Each question is asked afresh, in the personas of three modes in turn. An answer is right if it
 holds the expected word. The questions and those words are model-labelled.
+
+FILE has a JSON object on each line, with a `question` and a list as its `answer`. The figures in
+docs/brain.md are for 200 from NQ-open's EfficientQA development set (Kwiatkowski et al., 2019;
+github.com/google-research-datasets/natural-questions, CC BY-SA 3.0).
 """
 
+import argparse
+import json
 import re
 import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -22,7 +30,7 @@ from mochiface.runtime.settings import save_settings
 
 MODELS = [f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")]
 MODES = ("mochi", "marvin", "cat")
-MOST_FIRST_WORDS_SECONDS = 1.0
+MOST_FIRST_WORDS_SECONDS, LEAST_RIGHT, MOST_WRONG = 1.0, 20, 0.25
 QUESTIONS = {
     "What is the capital of France?": "paris",
     "How many legs does a spider have?": r"\b(8|eight)\b",
@@ -60,9 +68,9 @@ def answers(robot, questions):
         rest()
         began, sentences, seconds = time.perf_counter(), [], []
         for sentence in robot.brain.answer(question):
-            sentences.append(sentence.text)
+            sentences.append(sentence)
             seconds.append(time.perf_counter() - began)
-        yield " ".join(sentences), seconds[0], seconds[-1]
+        yield sentences, seconds[0], seconds[-1]
 
 
 def rest():
@@ -82,9 +90,10 @@ def start(name, home):
 
 def measure(robot):
     right, first, whole = 0, [], []
-    for (question, expected), (reply, first_seconds, seconds) in zip(
+    for (question, expected), (sentences, first_seconds, seconds) in zip(
         QUESTIONS.items(), answers(robot, list(QUESTIONS)), strict=True
     ):
+        reply = " ".join(sentence.text for sentence in sentences)
         right += (is_right := bool(re.search(expected, reply.lower())))
         first.append(first_seconds)
         whole.append(seconds)
@@ -93,17 +102,41 @@ def measure(robot):
     return right, statistics.median(first), statistics.median(whole), memory_mb
 
 
+def measure_searches(robot, file):
+    """Saying that it cannot answer is neither right nor wrong. Only that is said embarrassed."""
+    rows = [json.loads(line) for line in file.read_text("utf-8-sig").splitlines() if line.strip()]
+    verdicts = Counter()
+    for row, (sentences, *_) in zip(
+        rows, answers(robot, [r["question"] for r in rows]), strict=True
+    ):
+        reply = " ".join(sentence.text for sentence in sentences)
+        is_right = any(answer.lower() in reply.lower() for answer in row["answer"])
+        declines = sentences[0].feeling == "embarrassed"
+        verdicts[verdict := "right" if is_right else "declined" if declines else "wrong"] += 1
+        print(f"  {verdict}: {row['question']} {reply}", file=sys.stderr)
+    return verdicts
+
+
 def main():
-    print("| Model | Right | First sentence | Whole reply | Memory |\n|---|---|---|---|---|")
-    missed = False
-    for name in sys.argv[1:] or MODELS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", metavar="MODEL", default=MODELS)
+    parser.add_argument("--searches", type=Path, metavar="FILE", help="harder questions")
+    options, misses = parser.parse_args(), []
+    print("| Model | Right | First sentence | Whole reply | Memory | Searches |")
+    print("|---|---|---|---|---|---|")
+    for name in options.models:
         with tempfile.TemporaryDirectory() as home, start(name, Path(home)) as robot:
             right, first, whole, memory_mb = measure(robot)
+            verdicts = measure_searches(robot, options.searches) if options.searches else Counter()
         figures = f"{right} of {len(QUESTIONS)} | {first:.2f} s | {whole:.2f} s"
-        print(f"| {name} | {figures} | {memory_mb:.0f} MB |", flush=True)
-        missed |= name == KINDS[LLM].default and first > MOST_FIRST_WORDS_SECONDS
-    if missed:
-        sys.exit(f"MISS: the default takes over {MOST_FIRST_WORDS_SECONDS} s to its first words.")
+        searches = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
+        print(f"| {name} | {figures} | {memory_mb:.0f} MB | {searches} |", flush=True)
+        if name == KINDS[LLM].default:
+            misses += ["is slow to its first words"] * (first > MOST_FIRST_WORDS_SECONDS)
+            misses += ["gets too few right"] * (right < LEAST_RIGHT)
+            misses += ["guesses too often"] * (verdicts["wrong"] > MOST_WRONG * verdicts.total())
+    if misses:
+        sys.exit(f"MISS: the default {' and '.join(misses)}.")
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ import os
 import select
 import sys
 import time
+from getpass import getpass
 from typing import TYPE_CHECKING, Any
 
+from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.extras import install_command
 
 if TYPE_CHECKING:
@@ -38,9 +40,13 @@ def settle_models(brain: "Brain", interactive: bool) -> None:
         if not interactive:
             _tell(f"{question} Say yes in the page, or run with --yes.")
             break
-        answer = _ask(brain, question)
+        choices = (brain.status()["consent"] or {}).get("choices", [])
+        numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+        answer = _ask(brain, question, numbered)
         if answer in ("y", "yes"):
             brain.agree()
+        elif answer in numbered:
+            _choose(brain, numbered[answer]["name"])
         elif answer is not None:
             _tell("Carrying on without them. The page can fetch them later.")
             break
@@ -62,9 +68,28 @@ def _question(brain: "Brain") -> str | None:
     return str(status["consent"]["question"])
 
 
-def _ask(brain: "Brain", question: str) -> str | None:
+def _choose(brain: "Brain", choice: str) -> None:
+    server = {}
+    if choice == "server":
+        server["url"] = _read("Its address, such as http://localhost:11434/v1: ")
+        server["model"] = _read("The model's name there: ")
+        server["key"] = getpass("Its key, if it needs one: ")
+    try:
+        brain.agree(choice, **server)
+    except MochifaceError as error:
+        _tell(str(error))
+
+
+def _read(prompt: str) -> str:
+    print(prompt, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
+
+
+def _ask(brain: "Brain", question: str, numbered: dict[str, dict[str, Any]]) -> str | None:
     """The answer in lower case, or None if the page answered first or named another model."""
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    lines = [f"  {number}. {choice['text']}\n" for number, choice in numbered.items()]
+    menu = f"\nOr choose by number:\n{''.join(lines)}" if lines else " "
+    print(f"{question}{menu}[y/N] ", end="", file=sys.stderr, flush=True)
     # Windows can wait like this only for sockets.
     while sys.platform != "win32" and not select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
         if _question(brain) != question:

@@ -45,14 +45,14 @@ class LocalSlot(ModelSlot):
         self.worker: WorkerProcess | None = None
         self._source, self._taken_bytes = source, taken_bytes
         self._task: asyncio.Task[None] | None = None
-        self._changed, self._closed = asyncio.Event(), threading.Event()
+        self._changed, self._stop = asyncio.Event(), threading.Event()
         self._jobs = OneAtATime()
         self._chat: OpenAiChat | None = None
-        self._has_worked = False
+        self._has_worked = self._is_closed = False
         self._look_at_disk()
 
     def start(self) -> None:
-        if self._closed.is_set() or (self._task and not self._task.done()):
+        if self._is_closed or (self._task and not self._task.done()):
             return
         if self.state == READY and self.worker and not self.worker.is_alive:
             self._become(LOADING)
@@ -63,7 +63,7 @@ class LocalSlot(ModelSlot):
 
     def agree(self) -> None:
         if self.state == CONSENT:
-            self.state, self.awaits_size = WAITING, False
+            self.state, self.awaits_size, self._stop = WAITING, False, threading.Event()
         elif self.state == FAILED:
             self._look_at_disk()
         else:
@@ -72,8 +72,17 @@ class LocalSlot(ModelSlot):
             self._task.cancel()
         self._task = None
 
+    def stop_download(self) -> None:
+        if self.state in (WAITING, DOWNLOADING) and not self._source.path:
+            self._stop.set()
+            if self._task:
+                self._task.cancel()
+            store.take_back_consent(self._source)
+            self._become(CONSENT)
+
     def close(self) -> None:
-        self._closed.set()
+        self._is_closed = True
+        self._stop.set()
         self.watchers.clear()
         self._become(FAILED, "That model has been put away.")
         if self._task:
@@ -173,7 +182,7 @@ class LocalSlot(ModelSlot):
         while True:
             try:
                 file = await asyncio.to_thread(
-                    store.prepare, self._source, self._others_bytes(), progress, self._closed
+                    store.prepare, self._source, self._others_bytes(), progress, self._stop
                 )
                 self._check_memory()
                 self._become(LOADING)
@@ -193,7 +202,7 @@ class LocalSlot(ModelSlot):
             seconds = min(2 * seconds, _LAST_RETRY_SECONDS)
 
     def _progress(self, state: str, done_bytes: int, total_bytes: int) -> None:
-        if self._closed.is_set():
+        if self._stop.is_set():
             return
         before, step = self.done_bytes, max(total_bytes // 200, 1)
         if total_bytes:

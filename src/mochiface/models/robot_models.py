@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import HEARING, KINDS, LLM, UNDERSTANDING, VOICE, size_text
+from mochiface.models.choices import choices
 from mochiface.models.pool import ModelPool
 from mochiface.models.protocols import LanguageModel, SpeechToText, TextEmbedder, TextToSpeech
 from mochiface.models.settings import NONE, BrainSettings, ServerSettings
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 MODE_VOICE = "mode voice"
 
 # A kind, the name of a model or of a mode's voice, and the settings of a server.
-_Choice = tuple[str, str, ServerSettings | None]
+_Wanted = tuple[str, str, ServerSettings | None]
 
 
 class RobotModels:
@@ -34,12 +35,13 @@ class RobotModels:
         self.pool = pool
         self.slots: dict[str, ModelSlot] = {}
         self._home, self._agreed, self._on_change = home, agreed, on_change
-        self._choices: dict[str, _Choice] = {}
-        self._is_started = False
+        self._wanted: dict[str, _Wanted] = {}
+        self._is_started = self._is_open_choice = False
 
     def configure(self, settings: BrainSettings, mode_voice: str | None = None) -> None:
         """Replaces only what has changed."""
-        self._choose(_choices(settings, mode_voice or ""))
+        self._is_open_choice = not (settings.llm.url or settings.llm.model)
+        self._choose(_wanted(settings, mode_voice or ""))
 
     def start(self) -> None:
         self._is_started = True
@@ -50,7 +52,13 @@ class RobotModels:
         """Says yes to the downloads that are being asked about, and retries what has failed."""
         for slot in self.slots.values():
             slot.agree()
-        self._choose(self._choices)
+        self._choose(self._wanted)
+
+    def stop_downloads(self) -> None:
+        """Takes back the yes for what is still being fetched. What has come so far is kept."""
+        self._agreed = False
+        for slot in self.slots.values():
+            slot.stop_download()
 
     def close(self) -> None:
         self._choose({})
@@ -69,6 +77,7 @@ class RobotModels:
         return {
             "question": f"Download {size} from huggingface.co, to run on this machine: {names}?",
             "bytes": total,
+            "choices": choices(self.slots, self.pool.taken_bytes()) if self._is_open_choice else [],
             "models": [{"name": slot.name, "bytes": slot.total_bytes} for slot in waiting],
         }
 
@@ -110,17 +119,17 @@ class RobotModels:
         self.start()
         return await self.slots[purpose].model()
 
-    def _choose(self, wanted: dict[str, _Choice]) -> None:
+    def _choose(self, wanted: dict[str, _Wanted]) -> None:
         # A name that meant nothing is looked up again, since its file may have come since.
         kept = {
             key: slot
             for key, slot in self.slots.items()
-            if wanted.get(key) == self._choices[key] and (slot.watchers or slot.state != FAILED)
+            if wanted.get(key) == self._wanted[key] and (slot.watchers or slot.state != FAILED)
         }
         for purpose in self.slots.keys() - kept.keys():
             self.pool.give_back(self.slots[purpose], self._on_change)
         self.slots = {key: kept.get(key) or self._slot(*wanted[key]) for key in wanted}
-        self._choices = wanted
+        self._wanted = wanted
         for slot in self.slots.values():
             if self._agreed and slot.state == CONSENT:
                 slot.agree()
@@ -136,16 +145,16 @@ class RobotModels:
         return self.pool.borrow(kind, name, self._home, self._on_change)
 
 
-def _choices(settings: BrainSettings, mode_voice: str) -> dict[str, _Choice]:
-    choices: dict[str, _Choice] = {}
+def _wanted(settings: BrainSettings, mode_voice: str) -> dict[str, _Wanted]:
+    wanted: dict[str, _Wanted] = {}
     for kind in KINDS:
         section = getattr(settings, kind)
         if isinstance(section, ServerSettings) and section.url:
-            choices[kind] = (kind, mode_voice if kind == VOICE else "", section)
+            wanted[kind] = (kind, mode_voice if kind == VOICE else "", section)
         else:
-            choices[kind] = (kind, section.model or KINDS[kind].default, None)
+            wanted[kind] = (kind, section.model or KINDS[kind].default, None)
     if mode_voice not in ("", KINDS[VOICE].default) and not (
         settings.voice.url or settings.voice.model
     ):
-        choices[MODE_VOICE] = (VOICE, mode_voice, None)
-    return choices
+        wanted[MODE_VOICE] = (VOICE, mode_voice, None)
+    return wanted

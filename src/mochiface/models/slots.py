@@ -33,6 +33,9 @@ class ModelSlot:
     def agree(self) -> None:
         """Says yes to its download, or tries again after a failure."""
 
+    def stop_download(self) -> None:
+        """Goes back to asking, if it is being downloaded."""
+
     def close(self) -> None:
         pass
 

@@ -35,7 +35,13 @@ def ready_file(model: Model) -> Path | None:
 
 def needs_consent(model: Model) -> bool:
     """A download that was begun had its yes, so it carries on."""
-    return not (model.path or ready_file(model) or _draft(model).exists())
+    has_begun = _draft(model).exists() and not _stop_mark(model).exists()
+    return not (model.path or ready_file(model) or has_begun)
+
+
+def take_back_consent(model: Model) -> None:
+    with suppress(OSError):
+        _stop_mark(model).touch()
 
 
 def total_memory_bytes() -> int:
@@ -46,6 +52,10 @@ def total_memory_bytes() -> int:
     with suppress(OSError, ValueError):
         total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
     return total
+
+
+def spare_memory_bytes(taken_bytes: int) -> int:
+    return max(0, total_memory_bytes() - _SYSTEM_BYTES - taken_bytes)
 
 
 def memory_needed_bytes(model: Model, download_bytes: int | None = None) -> int:
@@ -62,8 +72,7 @@ def memory_needed_bytes(model: Model, download_bytes: int | None = None) -> int:
 def check_memory(model: Model, taken_bytes: int, download_bytes: int | None = None) -> int:
     """The memory that it needs. Raises if that is not there beside what other models take."""
     needed = memory_needed_bytes(model, download_bytes)
-    spare = max(0, total_memory_bytes() - _SYSTEM_BYTES - taken_bytes)
-    if needed > spare:
+    if needed > (spare := spare_memory_bytes(taken_bytes)):
         server = KINDS[model.kind].server
         way_out = f"name a smaller one, or set url to {server}" if server else 'set model = "none"'
         raise MochifaceError(
@@ -99,6 +108,7 @@ def prepare(model: Model, taken_bytes: int, progress: Progress, stop: Event) -> 
     draft = _draft(model)
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
+        _stop_mark(model).unlink(missing_ok=True)
         # Two robots on one machine share the folder.
         with filelock.FileLock(f"{model.folder}.lock"):
             if not ready_file(model):
@@ -173,6 +183,10 @@ def _check_convertible(model: Model, folder: Path) -> None:
     if not fits:
         advice = "a whole Whisper model" if model.kind == HEARING else "SmolLM2, or a .gguf file"
         raise MochifaceError(f"{model.name} cannot be converted. Name {advice}.")
+
+
+def _stop_mark(model: Model) -> Path:
+    return Path(f"{model.folder}.stopped")
 
 
 def _draft(model: Model) -> Path:

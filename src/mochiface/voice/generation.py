@@ -23,7 +23,7 @@ async def generate(
     now: Snapshot,
     eager: bool = False,
     tools: Sequence[Tool] = (),
-    on_call: Callable[[ToolCall], None] = lambda _: None,
+    on_piece: Callable[[str | ToolCall], None] = lambda _: None,
     **embedded_options: object,
 ) -> AsyncGenerator[Sentence, None]:
     """If the stream fails or reaches its limit, an unfinished sentence is left out."""
@@ -33,8 +33,8 @@ async def generate(
     with suppress(OutOfTokensError):
         async with aclosing(model.reply(messages, tools, **options)) as pieces:
             async for piece in pieces:
+                on_piece(piece)
                 if isinstance(piece, ToolCall):
-                    on_call(piece)
                     continue
                 for sentence in filter(None, map(cleaner.clean, splitter.feed(piece))):
                     yield sentence

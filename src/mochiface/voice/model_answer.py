@@ -13,6 +13,7 @@ from mochiface.runtime.runtime import Runtime
 from mochiface.skills.declaration import Result
 from mochiface.skills.skills import Skills
 from mochiface.voice.claims import claims_an_action
+from mochiface.voice.doubt import Doubt
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import generate
 from mochiface.voice.persona import briefing
@@ -81,20 +82,32 @@ class ModelAnswer:
     async def _words(
         self, known: list[str], eager: bool, calls: list[ToolCall]
     ) -> AsyncGenerator[Sentence, None]:
-        """One request. A claim that no tool bears out is not said, nor is what follows it."""
+        """One request. A guess, or a claim that no tool bears out, ends what is said of it."""
         model, draft, now = self._model, self._draft, self._runtime.snapshot()
         tools = await asyncio.to_thread(self._skills.tools) if model.takes_tools else []
         messages = [*briefing(now, self._runtime.settings.place, model, known), *self._talk]
-        is_false = False
-        async with aclosing(generate(model, messages, now, eager, tools, calls.append)) as words:
+        doubt = Doubt(draft.question, is_checked=model.is_embedded)
+
+        def on_piece(piece: str | ToolCall) -> None:
+            calls.append(piece) if isinstance(piece, ToolCall) else doubt.add(piece)
+
+        eager = eager and not doubt.is_question
+        excuse, has_spoken = "", False
+        words = generate(model, messages, now, eager, tools, on_piece, **doubt.options)
+        async with aclosing(words):
             async for sentence in words:
-                is_false |= not draft.results and claims_an_action(sentence.text, draft.question)
-                if not is_false:
+                if not draft.results and claims_an_action(sentence.text, draft.question):
+                    excuse = "unable.do"
+                elif doubt.is_guess(sentence.text):
+                    excuse = "" if has_spoken else "unable.unsure"
+                    break
+                if not excuse:
+                    has_spoken = True
                     yield sentence
                 elif not tools:
                     break
-        if is_false and not calls:
-            for sentence in sentences_of(self._skills.context.say("unable.do"), "embarrassed"):
+        if excuse and not calls:
+            for sentence in sentences_of(self._skills.context.say(excuse), "embarrassed"):
                 yield sentence
 
     async def _call(self, call: ToolCall) -> Result:

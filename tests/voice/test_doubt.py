@@ -1,0 +1,66 @@
+"""The embedded model's guesses. In a reply, `word:30` was given a chance of 30%."""
+
+import pytest
+
+from mochiface.models.protocols import Token
+from mochiface.voice.doubt import Doubt
+
+
+def is_guess(question, reply, is_checked=True):
+    doubt, words = Doubt(question, is_checked), []
+    for part in reply.split():
+        word, _, percent = part.partition(":")
+        words.append(word)
+        (token := Token(" " + word)).probability = int(percent or 100) / 100
+        doubt.add(token)
+    return doubt.is_guess(" ".join(words))
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("Who founded Leeds?", "Leeds was founded by John:12 Smith."),
+        ("Do you know who founded Leeds?", "Leeds was founded by John:12 Smith."),
+        ("What is the tower made of?", "The tower is made of gold.:14"),
+        ("When was the bridge built?", "The bridge was built in 1871.:60"),
+        ("Who won the cup in 2019?", "The cup was won by Brazil.:60"),
+        ("Who built the bridge?", "The bridge was built."),
+        ("Who built the bridge?", "The bridge was built by hand."),
+        ("Is a whale a fish?", "Yes,:50 a whale is a fish."),
+        ("height of the leeds tower", "It is 412:9 feet."),
+        ("leeds tower opening times", "I'm sorry, but I don't have the ability to check."),
+    ],
+)
+def test_a_guess_is_caught(question, reply):
+    assert is_guess(question, reply)
+    assert not is_guess(question, reply, is_checked=False)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("What is the capital of Peru?", "The:20 capital of Peru is:30 Lima."),
+        ("Who painted Sunflowers?", "Vincent:35 van Gogh painted Sunflowers."),
+        ("Why is ice cold?", "Ice takes:60 heat from:9 your warm hands,:5 quickly.:3"),
+        ("Which is bigger, Mars or Earth?", "Earth is bigger."),
+        ("What is your favourite film?", "I love Bambi.:3"),
+        ("What should I call my cat?", "Try Pickle.:2"),
+        ("Tell me a joke", "Knock:9 knock, it's Lettuce.:4"),
+        ("It rained all day.", "Sounds:5 gloomy.:4"),
+        ("My dog died.", "I'm sorry, I can't provide much but a hug."),
+        ("How's it going?", "Splendid:3 thanks."),
+    ],
+)
+def test_a_sure_answer_and_small_talk_are_not_held_back(question, reply):
+    assert not is_guess(question, reply)
+
+
+@pytest.mark.timeout(1800)
+def test_the_real_model_says_that_it_does_not_know_and_nothing_else(real_models, start, write):
+    write("modes/plain/mode.json", {"name": "plain"})
+    settings = {"llm.url": None, "llm.model": real_models["llm.model"], "llm.lines": False}
+    rig = start(settings | {"thinking_seconds": 200}, mode="plain")
+    assert "Paris" in rig.ask("What is the capital of France?").reply
+    reply = rig.ask("Who was the second mayor of Zlinktown?").reply
+    assert reply in ("I do not know that one.", "I am not sure, so I will not guess.")
+    assert rig.captions[-1] in reply
