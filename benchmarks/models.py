@@ -106,9 +106,8 @@ def measure_searches(robot, file):
     """Saying that it cannot answer is neither right nor wrong. Only that is said embarrassed."""
     rows = [json.loads(line) for line in file.read_text("utf-8-sig").splitlines() if line.strip()]
     verdicts = Counter()
-    for row, (sentences, *_) in zip(
-        rows, answers(robot, [r["question"] for r in rows]), strict=True
-    ):
+    replies = answers(robot, [row["question"] for row in rows])
+    for row, (sentences, *_) in zip(rows, replies, strict=True):
         reply = " ".join(sentence.text for sentence in sentences)
         is_right = any(answer.lower() in reply.lower() for answer in row["answer"])
         declines = sentences[0].feeling == "embarrassed"

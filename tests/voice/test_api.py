@@ -167,7 +167,9 @@ def run_in_terminal():
             shown.extend(os.read(ours, 4096))
         return text.encode() in shown
 
-    with subprocess.Popen(RUN, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+    with subprocess.Popen(
+        RUN, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
+    ) as process:
         try:
             yield shows, lambda line: os.write(ours, f"{line}\n".encode())
         finally:
@@ -186,6 +188,21 @@ def test_the_terminal_asks_once_while_the_face_runs(voice_extra, silent_home, hu
         enter(answer)
         until(lambda: shows("has no open model" if answer == "y" else "Carrying on without"))
         assert bool(hub.requests) == (answer == "y")
+
+
+def test_the_terminal_takes_a_choice_by_its_number(voice_extra, silent_home, hub, llm):
+    with run_in_terminal() as (shows, enter):
+        until(lambda: shows("1. Skills and voice only") and shows("[y/N]"))
+        for prompt, answer in [
+            ("[y/N]", 4),
+            ("address", llm.url),
+            ("name there", "m"),
+            ("key", "k7"),
+        ]:
+            until(lambda prompt=prompt: shows(prompt))
+            enter(answer)
+        until(lambda: load_settings(silent_home).llm.key.get_secret_value() == "k7")
+        assert (load_settings(silent_home).llm.url, shows("k7")) == (llm.url, False)
 
 
 def test_the_terminals_question_follows_the_page(voice_extra, silent_home, hub):

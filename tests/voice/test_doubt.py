@@ -62,5 +62,5 @@ def test_the_real_model_says_that_it_does_not_know_and_nothing_else(real_models,
     rig = start(settings | {"thinking_seconds": 200}, mode="plain")
     assert "Paris" in rig.ask("What is the capital of France?").reply
     reply = rig.ask("Who was the second mayor of Zlinktown?").reply
-    assert reply in ("I do not know that one.", "I am not sure, so I will not guess.")
+    assert reply == "I do not know, and I will not guess."
     assert rig.captions[-1] in reply

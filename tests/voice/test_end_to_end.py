@@ -1,6 +1,7 @@
 """Real models, real sound devices and real servers. Piper plays the user's part."""
 
 import subprocess
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 import httpx
@@ -9,6 +10,7 @@ import pytest
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.bodies.speaker import SystemSpeaker
+from mochiface.models.openai_chat import OpenAiChat
 from mochiface.models.samples import voiced
 from mochiface.voice.endpointer import words_in
 from mochiface.voice.wake_word import WakeWord, has_speech
@@ -198,25 +200,86 @@ def test_a_mistake_under_hearing_is_named(voice_extra, room, start, write, setti
     assert rig.warnings == ""
 
 
-def test_the_client_works_with_llama_cpps_own_server(smallest, program, start):
-    port, key = free_port(), "a-key-for-this-test"
-    command = [program("llama-server"), "-m", own_file("llm", "*.gguf"), "--port", str(port)]
-    command += ["--api-key", key, "-c", "1024", "-t", "1", "--temp", "0", "-n", "40"]
+@pytest.fixture
+def llama_server(smallest, program):
+    """Starts llama.cpp's own server with more options, and gives its address and its process."""
+    servers = []
 
-    def is_up():
-        assert server.poll() is None
-        try:
-            return httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
-        except httpx.HTTPError:
-            return False
+    def start(*options):
+        port = free_port()
+        command = [program("llama-server"), "-m", own_file("llm", "*.gguf"), "--port", str(port)]
+        command += ["-c", "2048", "-t", "1", "--temp", "0", *options]
+        servers.append(server := subprocess.Popen(command, stderr=subprocess.DEVNULL))
 
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-        try:
-            until(is_up, 90)
-            rig = start({"llm.url": f"http://127.0.0.1:{port}/v1", "llm.key": "wrong"})
-            assert "refused the key" in rig.ask("Hello?").problem
-            rig.edit({"llm.key": key, "llm.timeout_seconds": 90, "thinking_seconds": 90})
-            assert "Paris" in rig.ask("What is the capital of France?").reply
-        finally:
-            server.kill()
+        def is_up():
+            assert server.poll() is None
+            with suppress(httpx.HTTPError):
+                return httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
+
+        until(is_up, 90)
+        return f"http://127.0.0.1:{port}/v1", server
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.wait()
+
+
+PATIENT = {"llm.timeout_seconds": 200, "thinking_seconds": 200}
+
+
+@pytest.mark.parametrize("options", [(), ("--no-jinja",)])
+def test_the_client_works_with_llama_cpps_own_server(llama_server, start, options):
+    url, server = llama_server("--api-key", "a-key", *options)
+    rig = start({"llm.url": url, "llm.key": "wrong"})
+    assert "refused the key" in rig.ask("Hello?").problem
+    rig.edit({"llm.key": "a-key"} | PATIENT)
+    assert "Paris" in rig.ask("What is the capital of France?").reply
+    # Without its templates it refuses tools.
+    model = rig.runtime.tasks.submit(rig.brain.models.language_model()).result()
+    assert model.takes_tools == (not options)
+    server.kill()
+    server.wait()
     assert "cannot reach" in rig.ask("Hello?").problem
+
+
+# The test's model has no template for tools. This one writes calls in a usual form.
+TEMPLATE = """\
+{%- if tools %}<|im_start|>system
+Tools: {% for tool in tools %}{{ tool.function.name }} {% endfor %}<|im_end|>
+{% endif %}
+{%- for message in messages %}<|im_start|>{{ message.role }}
+{{ message.content or "" }}
+{%- for call in message.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}<|im_end|>
+{% endfor %}
+{%- if add_generation_prompt %}<|im_start|>assistant
+{% endif %}"""
+
+
+def test_a_skill_is_a_tool_on_llama_cpps_own_server(llama_server, start, monkeypatch):
+    url, _ = llama_server("--chat-template", TEMPLATE)
+    rig, lit, reply = start({"llm.url": url} | PATIENT), [], OpenAiChat.reply
+
+    @rig.robot.skill
+    def lamp(on: bool) -> str:
+        """Switches the lamp."""
+        lit.append(on)
+        return "The lamp is lit."
+
+    def steered(self, messages, tools):
+        """So small a model never chooses to call a tool, so it is shown how."""
+        if messages[-1]["role"] == "tool":
+            return reply(self, messages, tools, max_tokens=60)
+        call = {
+            "id": "a",
+            "type": "function",
+            "function": {"name": "lamp", "arguments": '{"on": true}'},
+        }
+        shown = [messages[-1], {"role": "assistant", "content": "", "tool_calls": [call]}]
+        return reply(self, [*shown * 3, messages[-1]], tools, tool_choice="required", max_tokens=60)
+
+    monkeypatch.setattr(OpenAiChat, "reply", steered)
+    answer = rig.ask("Brighten up my evening")
+    assert (lit, answer.problem, bool(answer.reply)) == ([True], None, True)

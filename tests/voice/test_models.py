@@ -11,7 +11,9 @@ import pytest
 from mochiface import MochifaceError
 from mochiface.models import engines, store
 from mochiface.models.catalog import MB, find_model
+from mochiface.models.slots import BUSY
 from mochiface.models.store import InterruptedDownloadError
+from mochiface.runtime.settings import load_settings
 from tests.driving import until
 from tests.voice.rig import own_file
 from tests.voice.servers import free_port
@@ -46,6 +48,62 @@ def test_nothing_is_requested_before_the_yes_which_names_the_size(start, hub, ho
     assert "needs a download of 726 MB" in rig.ask("Hello?").problem
     assert rig.ask("What time is it?").problem is None
     assert (hub.requests, (home / "models").exists()) == ([], False)
+
+
+def test_the_question_offers_a_choice_with_sizes_and_fit(start, hub, monkeypatch):
+    monkeypatch.setattr(store, "total_memory_bytes", lambda: 2000 * MB)
+    choices = start(LOCAL).brain.status()["consent"]["choices"]
+    assert [(each["name"], each["bytes"] // MB, each["fits"]) for each in choices] == [
+        ("skills", 357, True),
+        ("quick", 1083, True),
+        ("larger", 3782, False),
+        ("server", 357, True),
+    ]
+    assert "3.8 GB to download" in choices[2]["text"]
+    assert "too much for this machine" in choices[2]["text"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "wanted"),
+    [("skills", None), ("quick", "360M"), ("larger", "1.7B"), ("server", None)],
+)
+def test_only_what_is_chosen_is_fetched_and_the_choice_is_kept(
+    start, hub, llm, home, choice, wanted
+):
+    rig = start(LOCAL, serve=True, remember=True)
+    server = {"url": llm.url, "model": "mine"} if choice == "server" else {}
+    with httpx.Client(base_url=rig.robot.url + "/api/brain", trust_env=False) as client:
+        for wrong in ({"choice": "huge"}, {"choice": "server"}, {"choice": "server", "url": "x"}):
+            assert client.post("/consent", json=wrong).status_code == 422
+        assert hub.requests == []
+        assert client.post("/consent", json={"choice": choice, **server}).json()["consent"] is None
+    until(lambda: {slot.state for slot in rig.brain.models.slots.values()}.isdisjoint(BUSY))
+    assert ("SmolLM2" in rig.warnings, (wanted or "whisper") in rig.warnings) == (
+        bool(wanted),
+        True,
+    )
+    assert rig.ask("What is six times seven?").skill == "calculate"
+    assert rig.ask("Why?").reply == ("Fine." if server else "")
+    chosen = rig.runtime.settings.llm
+    rig.robot.close()
+    assert load_settings(home).llm == chosen
+
+
+def test_a_download_that_is_stopped_waits_for_a_new_yes_in_the_next_run_too(
+    start, hub, monkeypatch
+):
+    monkeypatch.setattr("mochiface.models.local.FIRST_RETRY_SECONDS", 600)
+    hub.files["small.gguf"], hub.cut_at = WEIGHTS, 300_000
+    settings = {"llm.url": None, "llm.model": "someone/model/small.gguf"}
+    rig = start(settings, download=True)
+    until(lambda: "paused" in slot_of(rig, "llm")["problem"])
+    rig.brain.stop_downloads()
+    assert rig.brain.status()["consent"]
+    rig.robot.close()
+    rig = start(settings)
+    until(lambda: rig.brain.status()["consent"])
+    rig.brain.agree()
+    until(lambda: ("GET", "small.gguf", "bytes=300000-") in hub.requests)
 
 
 def test_a_model_that_the_user_names_is_asked_about_with_the_hubs_size(start, hub, home):

@@ -60,7 +60,7 @@ def settings_for(choice: str, url: str = "", model: str = "", key: str = "") -> 
         raise unknown("choice", str(choice), _CHOICES)
     if choice != "server":
         chosen = _CHOICES[choice][2]
-        return {"llm.url": None, "llm.model": None if chosen == KINDS[LLM].default else chosen}
+        return {} if chosen == KINDS[LLM].default else {"llm.model": chosen}
     if not url:
         raise MochifaceError("Give the server's address, such as http://localhost:11434/v1.")
     return {"llm.url": url, "llm.model": model or None, "llm.key": key or None}

@@ -11,6 +11,8 @@ from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
 from mochiface.core.model.rules import FLAG, text
+from mochiface.packs.documents import parse_object
+from mochiface.packs.names import unknown
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.requests import JsonBody, TheBrain, TheConversation, TheRuntime, report, takes
 from mochiface.voice.exchange import Exchange
@@ -65,9 +67,22 @@ async def get_brain(conversation: TheConversation) -> dict[str, Any]:
 
 
 @router.post("/brain/consent")
-async def give_consent(brain: TheBrain) -> dict[str, Any]:
-    """Says yes to the downloads that the status names, and retries models that failed."""
-    brain.agree()
+async def give_consent(brain: TheBrain, request: Request) -> dict[str, Any]:
+    """Says yes to the downloads that the status names, and retries models that failed.
+
+    The body may name a `choice`, and for "server" its `url`, `model` and `key`.
+    """
+    body = parse_object(await request.body() or "{}")
+    for field in body.keys() - {"choice", "url", "model", "key"}:
+        raise unknown("field", field, ("choice", "url", "model", "key"))
+    brain.agree(body.pop("choice", None), **body)
+    return brain_status(brain)
+
+
+@router.delete("/brain/consent")
+async def stop_downloads(brain: TheBrain) -> dict[str, Any]:
+    """Stops the downloads, and asks again. What has come so far is kept."""
+    brain.stop_downloads()
     return brain_status(brain)
 
 

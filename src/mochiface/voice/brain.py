@@ -10,6 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import IN_CONVERSATION, LISTENING
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.models.catalog import VOICE
+from mochiface.models.choices import settings_for
 from mochiface.models.pool import ModelPool
 from mochiface.models.robot_models import RobotModels
 from mochiface.models.slots import FAILED
@@ -68,9 +69,22 @@ class Brain:
             "wake_word": hearing.wake_word,
         }
 
-    def agree(self) -> None:
-        """Says yes to the downloads that `status` names under "consent", and retries failures."""
+    def agree(self, choice: str | None = None, **server: str) -> None:
+        """Says yes to the downloads that `status` names under "consent", and retries failures.
+
+        `choice` names one of the consent's "choices". "server" takes `url`, `model` and `key`.
+        """
+        if choice is not None:
+            changes = settings_for(choice, **server)
+            if not (self.models.consent() or {}).get("choices"):
+                raise MochifaceError("That choice has been made. Change [llm] in the settings.")
+            self._runtime.settings_store.change(changes)
+            self._tasks.call(self._configure)
         self._tasks.call(self.models.agree)
+
+    def stop_downloads(self) -> None:
+        """Takes the yes back. After another, they carry on from where they stopped."""
+        self._tasks.call(self.models.stop_downloads)
 
     def listen(self, on: bool) -> None:
         """Opens or closes the microphone."""

@@ -21,9 +21,9 @@ _WORD = re.compile(r"[^\W_]+")
 _SMALL_WORDS = frozenset(
     _WORD.findall(
         """a about also an and are as at be because been but by called can d did do does for from
-        had has have he her his i if in into is it its known ll m more most named of on one or our re
-        s she so some t than that the their them there these they this those to ve very was we were
-        when where which who will with would you your"""
+        had has have he her his i if in into is it its known ll m more most named of on one or our
+        re s she so some t than that the their them there these they this those to ve very was we
+        were when where which who will with would you your"""
     )
 )
 _LEAD_IN = re.compile(
@@ -49,7 +49,8 @@ _NEWS = re.compile(
     r"season \w+|episode|com(?:e|es|ing) out|who (?:won|plays|played|sings|sang|voices)|voice of)\b"
 )
 _WANTS_NAME = re.compile(
-    r"who (?!is|was|are|were)|when (?:did|was|were)|what year|how (?:many|old|tall|far)|.*population"
+    r"who (?!is|was|are|were)|when (?:did|was|were)|what year"
+    r"|how (?:many|old|tall|far)|.*population"
 )
 _YEAR = re.compile(r"[12]\d{3}s?")
 _NUMBER_WORDS = frozenset(
