@@ -83,7 +83,8 @@ def test_files_that_differ_in_any_letter_are_different_things(home, write):
 def test_names_that_are_not_utf_8_stay_apart(home, write):
     for stem in (b"Bj\xf8rn", b"Bj\xf6rn"):
         write(f"presets/{os.fsdecode(stem)}.json", {})
-    assert {"bjxf8rn", "bjxf6rn"} <= load_packs(home).presets.keys()
+    packs = load_packs(home)
+    assert (len(packs.references.indexes["preset"].matches("bjrn")), packs.problems) == (2, [])
 
 
 @pytest.fixture

@@ -62,7 +62,6 @@ def test_a_zip_brings_all_that_its_mode_needs_and_nothing_else(client, home, wri
     needed = {name: data for name, data in contents(home).items() if name in OWL}
     write("scenes/private.json", {"keys": [{}]})
     write("sounds/barn/door.wav", wav(700))
-    client.get("/api/settings")
     archive = client.get("/api/modes/owl/zip").content
     assert set(zipfile.ZipFile(io.BytesIO(archive)).namelist()) == set(OWL)
 

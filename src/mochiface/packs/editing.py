@@ -9,8 +9,9 @@ from typing import Any
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import home_lock, write_atomically
 from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, validated
+from mochiface.packs.entries import SPECS, Entry, find_files, path_of
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import SPECS, Entry, find_files, load_packs, path_of
+from mochiface.packs.library import load_packs
 from mochiface.packs.names import checked_name, unknown
 
 

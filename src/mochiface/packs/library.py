@@ -9,57 +9,28 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_THEME, Library
 from mochiface.core.model.modes import Preset
 from mochiface.core.model.sounds import RING_SET
 from mochiface.disk import home_lock
-from mochiface.packs.animations import ExpressionSpec, SceneSpec, build_expression, build_scene
-from mochiface.packs.documents import Spec, read_object, validated
-from mochiface.packs.glyphs import GlyphSpec, build_glyph, load_font
+from mochiface.packs.animations import build_expression, build_scene
+from mochiface.packs.documents import validated
+from mochiface.packs.entries import SPECS, Entry, find_files, read_entry
+from mochiface.packs.glyphs import build_glyph, load_font
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.icons import Icons
-from mochiface.packs.modes import ModeSpec, build_mode
-from mochiface.packs.names import name_from_file, unknown
-from mochiface.packs.presets import PresetSpec, build_preset
+from mochiface.packs.modes import build_mode
+from mochiface.packs.names import unknown
+from mochiface.packs.presets import build_preset
 from mochiface.packs.references import References
 from mochiface.packs.sounds import scan_sounds
 from mochiface.packs.starters import starter_takes
-from mochiface.packs.themes import ThemeSpec, build_theme
+from mochiface.packs.themes import build_theme
 
 T = TypeVar("T")
-
-SPECS: dict[str, type[Spec]] = {
-    "glyph": GlyphSpec,
-    "expression": ExpressionSpec,
-    "card": ExpressionSpec,
-    "scene": SceneSpec,
-    "preset": PresetSpec,
-    "theme": ThemeSpec,
-    "mode": ModeSpec,
-}
-_IN_FOLDERS = ("theme", "mode")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One file that is in use. `spec` is an instance of `SPECS[kind]`.
-
-    Names of other things are spelled out in `spec`. If that changed any, `as_written` is the entry
-    as the file has it.
-    """
-
-    kind: str
-    name: str
-    path: Path
-    spec: Any
-    as_written: "Entry | None" = None
-
-    @property
-    def origin(self) -> str:
-        return "built-in" if self.path.is_relative_to(BUILT_IN) else "yours"
 
 
 @dataclass(frozen=True)
@@ -83,7 +54,7 @@ class LoadedPacks:
 
     def spelled_out(self, kind: str, saved: str) -> str:
         """The mode or theme that a name in the settings means, or that name if there is none."""
-        matches = self.references.indexes[kind].matches(name_from_file(saved))
+        matches = self.references.indexes[kind].matches(saved)
         return next(iter(matches), saved)
 
     def problem_of(self, draft: Entry) -> str | None:
@@ -103,12 +74,6 @@ class LoadedPacks:
     def expression_called(self, name: str) -> str | None:
         """The expression that a name or an emoji stands for."""
         return self.find("expression", name) or self.emoji.get(_bare_emoji(name))
-
-
-def path_of(home: Path, kind: str, name: str) -> Path:
-    """Where a new file belongs."""
-    folder = home / f"{kind}s"
-    return folder / name / f"{kind}.json" if kind in _IN_FOLDERS else folder / f"{name}.json"
 
 
 def load_packs(
@@ -198,10 +163,6 @@ def _bare_emoji(symbol: str) -> str:
     )
 
 
-def read_entry(kind: str, name: str, path: Path) -> Entry:
-    return Entry(kind, name, path, validated(SPECS[kind], read_object(path)))
-
-
 class _Loader:
     def __init__(
         self,
@@ -265,19 +226,6 @@ class _Loader:
             elif files.setdefault(name, path) != path:
                 self.problems.append(f"{path}: {files[name]} has the name {name} too. Rename one.")
         return files
-
-
-def find_files(root: Path, kind: str) -> list[tuple[str, Path]]:
-    """Names and files of one kind. Letter case does not matter, and hidden files do not count."""
-    folder = root / f"{kind}s"
-    if kind in _IN_FOLDERS:
-        paths = [p for p in folder.glob("*/*") if p.name.lower() == f"{kind}.json"]
-        found = [(p.parent.name, p) for p in paths]
-    else:
-        found = []
-    # A mode or theme saved without its folder can mean only one thing.
-    found += [(p.stem, p) for p in folder.glob("*") if p.suffix.lower() == ".json" and p.is_file()]
-    return [(name_from_file(stem), path) for stem, path in sorted(found) if stem[0] != "."]
 
 
 @cache

@@ -10,7 +10,8 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import home_lock
 from mochiface.packs.archives import MAX_UNPACKED_BYTES, zip_entry
 from mochiface.packs.documents import as_json, read_object
-from mochiface.packs.library import Entry, LoadedPacks, load_packs, path_of
+from mochiface.packs.entries import Entry, path_of
+from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.sharing import refuse_outside_images, without_paths
 

@@ -14,8 +14,8 @@ from mochiface.packs import trash
 from mochiface.packs.archives import unpack
 from mochiface.packs.documents import as_json, read_object
 from mochiface.packs.editing import ConflictError, check_drafts, whole_of
+from mochiface.packs.entries import SPECS, Entry, find_files, path_of, read_entry
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import SPECS, Entry, find_files, path_of, read_entry
 from mochiface.packs.names import checked_name, name_from_file
 from mochiface.packs.sharing import refuse_outside_images, without_paths
 from mochiface.packs.sounds import recording_files, scan_sounds

@@ -40,7 +40,8 @@ def _kept(letter: str) -> str:
     """Nothing for punctuation beyond ASCII, and for what cannot be seen."""
     category = unicodedata.category(letter)
     if category == "Cs":
-        return f"x{ord(letter) & 0xFF:x}"  # A byte of a file's name that is not UTF-8.
+        # A byte of a file's name that is not UTF-8. Braille has a sign for each of the 256.
+        return chr(0x2800 + ord(letter) % 256)
     is_unseen = category[0] == "Z" or category in ("Cc", "Cf") or letter in "\ufe0e\ufe0f"
     return letter if letter.isascii() or not (is_unseen or category[0] == "P") else ""
 

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.library import Entry
+from mochiface.packs.entries import Entry
 
 # As Piper's and Wyoming servers' voices are named. A file has an ending or a folder.
 _VOICE_NAME = re.compile(r"\w[\w +-]{0,99}")

@@ -6,8 +6,8 @@ from typing import Any
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import write_atomically
 from mochiface.packs.documents import as_json, read_object
+from mochiface.packs.entries import find_files, path_of
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import find_files, path_of
 from mochiface.packs.names import checked_name, unknown
 
 _EXAMPLES: dict[str, dict[str, Any]] = {

@@ -19,7 +19,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import Change, changing, discard, home_lock
 from mochiface.packs.documents import Spec, read_object, validated
 from mochiface.packs.editing import ConflictError, whole_of
-from mochiface.packs.library import SPECS, find_files
+from mochiface.packs.entries import SPECS, find_files
 from mochiface.packs.names import checked_name, name_from_file
 from mochiface.packs.sounds import recording_files
 

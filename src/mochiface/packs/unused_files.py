@@ -8,7 +8,7 @@ from pathlib import Path
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.archives import is_clutter
 from mochiface.packs.documents import read_object
-from mochiface.packs.library import SPECS, find_files, path_of
+from mochiface.packs.entries import SPECS, find_files, path_of
 from mochiface.packs.names import name_from_file
 
 SETTINGS = "settings.toml"

@@ -5,7 +5,7 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mochiface.packs.library import SPECS
+from mochiface.packs.entries import SPECS
 
 FOLDERS = ("sounds", *(f"{kind}s" for kind in SPECS))
 _DEEPEST = 3  # As in sounds/SET/NAME/, which also ends any circle of links.

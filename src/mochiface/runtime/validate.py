@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import read_object
-from mochiface.packs.library import SPECS, Entry, LoadedPacks, load_packs, read_entry, read_packs
+from mochiface.packs.entries import SPECS, Entry, read_entry
+from mochiface.packs.library import LoadedPacks, load_packs, read_packs
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene

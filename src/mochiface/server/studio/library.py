@@ -8,8 +8,8 @@ from mochiface.core.mind.transitions import NAMED, STAY, TABLE
 from mochiface.core.model.events import EVENTS, STATES
 from mochiface.core.model.modes import IN_VIEW, WAITING
 from mochiface.core.model.poses import POSE_FIELDS, STYLE_FIELDS
+from mochiface.packs.entries import find_files
 from mochiface.packs.home import BUILT_IN
-from mochiface.packs.library import find_files
 from mochiface.packs.listing import list_files
 from mochiface.packs.modes import SENSE_EVENTS
 from mochiface.runtime.catalog import body_names

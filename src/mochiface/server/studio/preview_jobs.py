@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.packs.animations import SceneSpec, build_scene
 from mochiface.packs.documents import validated
-from mochiface.packs.library import Entry, LoadedPacks, load_packs
+from mochiface.packs.entries import Entry
+from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.paint.images import Painter, encode_jpeg
 
 if TYPE_CHECKING:
