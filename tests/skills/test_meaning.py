@@ -55,7 +55,8 @@ def test_training_learns_sentences_that_it_was_not_shown(minilm):
     labelled = [each for each in examples() if each[1] in ("volume", "repeat", "sleep", "stop")]
     shown, hidden = [each for at, each in enumerate(labelled) if at % 5], labelled[::5]
     classifier = train(shown, minilm.embed([text for text, _ in shown]))
-    chances = map(classifier.chances, minilm.embed([text for text, _ in hidden]))
+    texts = [text for text, _ in hidden]
+    chances = map(classifier.chances, texts, minilm.embed(texts))
     right = [
         max(each, key=each.get) == label for each, (_, label) in zip(chances, hidden, strict=True)
     ]

@@ -1,12 +1,14 @@
-"""Tells from a sentence's embedding how likely it is to ask for each built-in skill.
+"""Tells how likely a sentence is to ask for each built-in skill.
 
 It is a small network, which `training` makes from the examples. Its weights are part of the
-package, so no robot has to embed those examples.
+package, so no robot has to embed those examples. It is given the sentence's words as well as its
+embedding, since an embedding hardly tells "my name" from "your name".
 """
 
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -21,25 +23,33 @@ NONE = "none"
 
 @dataclass(frozen=True)
 class Classifier:
-    """`digest` identifies the examples from which it was made."""
+    """`digest` identifies the examples from which it was made.
+
+    `hidden` has a row for each number of an embedding, and then one for each of the `terms`.
+    """
 
     labels: list[str]
     digest: str
+    terms: dict[str, int]
     hidden: Vectors
     hidden_bias: Vectors
     output: Vectors
     output_bias: Vectors
 
-    def chances(self, vector: Vectors) -> dict[str, float]:
+    def chances(self, text: str, vector: Vectors) -> dict[str, float]:
         """They add up to 1. There are none for an embedding of another size."""
-        if len(vector) != len(self.hidden):
+        width = len(self.hidden) - len(self.terms)
+        if len(vector) != width:
             return {}
-        scores = np.maximum(vector @ self.hidden + self.hidden_bias, 0) @ self.output
+        rows = [width + self.terms[each] for each in terms_in(text) if each in self.terms]
+        hidden = vector @ self.hidden[:width] + self.hidden[rows].sum(axis=0) + self.hidden_bias
+        scores = np.maximum(hidden, 0) @ self.output
         return dict(zip(self.labels, softmax(scores + self.output_bias).tolist(), strict=True))
 
     def save(self, path: Path) -> None:
         layers = {name: getattr(self, name).astype(np.float16) for name in _LAYERS}
-        np.savez(path, labels=self.labels, digest=self.digest, **layers)
+        terms = list(self.terms)
+        np.savez_compressed(path, labels=self.labels, digest=self.digest, terms=terms, **layers)
 
 
 _LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
@@ -49,7 +59,8 @@ _LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 def load_classifier() -> Classifier:
     with np.load(WEIGHTS) as saved:
         layers = (saved[name].astype(np.float32) for name in _LAYERS)
-        return Classifier(saved["labels"].tolist(), str(saved["digest"]), *layers)
+        terms = {term: at for at, term in enumerate(saved["terms"].tolist())}
+        return Classifier(saved["labels"].tolist(), str(saved["digest"]), terms, *layers)
 
 
 def softmax(scores: Vectors) -> Vectors:
@@ -58,6 +69,7 @@ def softmax(scores: Vectors) -> Vectors:
     return chances
 
 
-def to_embed(text: str) -> str:
-    """Without capitals and closing marks, which typists and recognisers use as they please."""
-    return " ".join(re.sub(r"[,.?!]+(?!\S)|[{}]", "", text.lower().replace("’", "'")).split())
+def terms_in(text: str) -> list[str]:
+    """Its words, and each pair of neighbours. All figures count as one word."""
+    words = re.findall(r"[a-z]+|0", re.sub(r"\d+", "0", text.replace("'", "")))
+    return sorted({*words, *map(" ".join, pairwise(["^", *words, "$"]))})

@@ -12,9 +12,10 @@ from mochiface.skills.values import bare_type
 
 UNABLE = "unable"
 # The chance that some skill is wanted, and the least share of that for the one that is chosen.
-_SURE = 0.6
+_SURE = 0.75
 _LEAST_CHANCE = 0.15
 _VERY_SURE = 0.9
+_SURE_TO_ASK = 0.8
 _SURE_UNABLE = 0.7
 # Cosines to an example of a user's skill. "Buy a lamp" is as like "turn on the lamp" as "lights
 # off" is, so the lower one counts only when the words also hold the skill's arguments.
@@ -81,8 +82,11 @@ class Matcher:
         return None
 
     def unclear(self, meaning: Meaning) -> Request | None:
-        """For what is surely meant for a skill, which could not read it."""
+        """For what is surely meant for a skill that could not read it, which asks if it can."""
         for skill in self._likely(meaning, _VERY_SURE):
+            missing = skill.parameters.missing({})
+            if missing and missing[0] in skill.asks and meaning.chances[skill.name] >= _SURE_TO_ASK:
+                return Request(skill.name)
             if skill.examples:
                 return Request("unable_unclear", {"example": skill.examples[0]})
         return None

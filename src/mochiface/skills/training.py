@@ -7,22 +7,36 @@ such as `[timer_cancel]`. Those under `[none]` are for no skill. The examples ar
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from mochiface.skills.classifier import NONE, WEIGHTS, Classifier, Vectors, softmax, to_embed
+from mochiface.skills.classifier import (
+    NONE,
+    WEIGHTS,
+    Classifier,
+    Vectors,
+    softmax,
+    terms_in,
+)
 from mochiface.skills.families import built_in
+from mochiface.skills.meaning import to_embed
 
-_HIDDEN = 256
-_EPOCHS = 60
+_HIDDEN = 128
+_EPOCHS = 80
 _BATCH = 64
 _RATE = 0.003
-_DECAY = 0.05
+_DECAY = 0.3
 # Blurring each example stands in for the many other ways to say it.
-_NOISE = 0.6
+_NOISE = 1.0
+_TERM_DROPOUT = 0.5
+# Shown with no words at all, so that the network also learns from the meaning alone.
+_WORDLESS_SHARE = 0.4
 _DROPOUT = 0.3
+# What a word counts for, beside an embedding of length 1.
+_TERM_WEIGHT = 0.2
 
 
 def examples() -> list[tuple[str, str]]:
@@ -47,11 +61,16 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
     """One hidden layer, fitted with AdamW from a fixed seed."""
     labels = sorted({label for _, label in labelled})
     wanted = np.eye(len(labels), dtype=np.float32)[[labels.index(each) for _, each in labelled]]
-    # A skill with few examples counts for more than its share, though not for as much as the rest.
-    weights = wanted @ wanted.sum(axis=0) ** -0.5
-    weights /= weights.mean()
-    random, width = np.random.default_rng(0), vectors.shape[1]
-    scale = width**0.5
+    counts = Counter(term for text, _ in labelled for term in terms_in(text))
+    terms = {term: at for at, term in enumerate(each for each in counts if counts[each] > 1)}
+    present = np.zeros((len(labelled), len(terms)), np.float32)
+    for row, (text, _) in zip(present, labelled, strict=True):
+        row[[terms[each] for each in terms_in(text) if each in terms]] = 1
+    # The embedding's numbers are brought to a spread of about 1.
+    scales = np.repeat(np.float32([1, _TERM_WEIGHT]), [vectors.shape[1], len(terms)])
+    scales *= vectors.shape[1] ** 0.5
+    features = np.hstack([vectors, present]) * scales
+    random, width, size = np.random.default_rng(0), len(scales), vectors.shape[1]
     shapes = ((width, _HIDDEN), (_HIDDEN,), (_HIDDEN, len(labels)), (len(labels),))
     layers = [random.standard_normal(shape, np.float32) * 0.03 for shape in shapes]
     means, squares = [each * 0 for each in layers], [each * 0 for each in layers]
@@ -61,13 +80,15 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
         for batch in np.array_split(random.permutation(len(wanted)), len(wanted) // _BATCH)
     ]
     for step, batch in enumerate(batches, 1):
-        inputs = vectors[batch] * scale
-        inputs += random.standard_normal(inputs.shape, np.float32) * _NOISE
+        inputs = features[batch]
+        inputs[:, :size] += random.standard_normal((len(batch), size), np.float32) * _NOISE
+        inputs[:, size:] *= _kept(random, inputs[:, size:].shape, _TERM_DROPOUT)
+        inputs[:, size:] *= random.random((len(batch), 1)) > _WORDLESS_SHARE
         hidden = inputs @ layers[0] + layers[1]
-        kept = ((hidden > 0) & (random.random(hidden.shape) > _DROPOUT)) / np.float32(1 - _DROPOUT)
+        kept = (hidden > 0) * _kept(random, hidden.shape, _DROPOUT)
         hidden *= kept
         error = softmax(hidden @ layers[2] + layers[3]) - wanted[batch]
-        error *= weights[batch, None] / len(batch)
+        error /= len(batch)
         back = error @ layers[2].T * kept
         slopes = (inputs.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0))
         rate = _RATE * min(step / 100, 1 - step / len(batches))
@@ -75,7 +96,11 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             layer -= rate * (mean / (np.sqrt(square) + 1e-8) + _DECAY * layer)
-    return Classifier(labels, digest_of(labelled), layers[0] * scale, *layers[1:])
+    return Classifier(labels, digest_of(labelled), terms, layers[0] * scales[:, None], *layers[1:])
+
+
+def _kept(random: np.random.Generator, shape: tuple[int, ...], dropout: float) -> Vectors:
+    return (random.random(shape, np.float32) > dropout) / np.float32(1 - dropout)
 
 
 def main() -> None:

@@ -15,11 +15,19 @@ _I_WILL = (
     r"i will|ill|i shall|(?:can|could|may) i|let me|im|i am|i)"
 )
 # The words are about the robot, and hold what follows this.
-_TO_IT = r"^(?=.*\b(?:you\w*|u|ur|ya|robot|ai|assistant|bot|device|(?:speak|talk)ing)\b).*"
+_TO_IT = (
+    r"(?!.*\byour \w+s name)"
+    r"(?=.*\b(?:you\w*|u|ur|ya|robots?|ais?|assistant|bot|device|(?:speak|talk)ing)\b).*"
+)
+_NOT_THE_USERS = (
+    r"^(?:(?=.*\byour (?:new )?name)|(?!.*\b(?:my (?:\w+ )?name|"
+    r"(?:call\w*|address|refer to|name\b.* for) me|"
+    r"(?:im|i am|am i|i \w+ to be) (?:called|known|named|addressed))\b))"
+)
 # What comes just before the new name.
 _NAMING = (
     r"(?:(?:call|calling|name|naming|rename|renaming|dub) (?:you|yourself|thee)(?: to| as)?|"
-    r"name (?:\w+ ){0,3}?(?:to be|is going to be|to|is|be|as|into)|names|"
+    r"name (?:\w+ ){0,3}?(?:to be|is going to be|to|is|was|were|be|as|into)|names|"
     r"(?:refer(?:red|ring)? to|address(?:ed)?|known?)(?: you| yourself)? as|"
     r"(?:respond|answer) to|go by|(?:be|are|youre)(?: now)? (?:called|named)|"
     r"make your name|you the name|rename (?:\w+ )?to)"
@@ -81,7 +89,8 @@ def _read_name(heard: Heard, _: Context) -> Arguments | None:
         r"(?:youre|you are|you will be)(?: now)? (?:called|named)) .+",
         rf"(?:{_I_WILL} )?(?:(?:change|set) your name|rename (?:you|yourself))(?: to .+)?",
     ],
-    needs=r"name|\b(?:call\w*|address\w*|refer\w*|go by|known|dub|(?:answer|respond) to)\b",
+    needs=_NOT_THE_USERS
+    + r".*(?:name|\b(?:call\w*|address\w*|refer\w*|go by|known|dub|(?:answer|respond) to)\b)",
     read=_read_name,
     asks={"name": "about.which_name"},
 )

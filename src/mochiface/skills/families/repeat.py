@@ -17,6 +17,7 @@ _AGAIN = r"(?:again|1 more time|once more|once again|over)"
         r"what (?:did you (?:just )?say|was that)|come again|(?:i beg your )?pardon(?: me)?",
         r"(?:sorry )?(?:say )?what|huh|1 more time|once more",
         rf"(?:sorry )?i (?:didnt|did not) (?:quite )?(?:catch|hear|get) (?:{_THAT}|you)",
+        r"sorry i didnt hear",
     ],
     needs=(
         r"\b(?:rep\w+|again|more|said|say\w*|hear\w*|catch|miss\w*|pardon|last|restate|reiterate|"

@@ -20,10 +20,10 @@ _WHAT = (
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
     ],
     needs=(
-        r"\b(?:stop|cancel|abort|halt|quit|cease|end|terminate|scra[pt]\w*|drop|disregard|ignore|"
+        r"\b(?:stop\w*|cancel\w*|abort|halt|quit|cease|end|terminate|scra[pt]\w*|drop|disregard|ignore|"
         r"forget|mind|nevermind|quiet|silen\w+|shut|hush|shush|enough|dont|do not|no more|"
         r"no longer|it off|rescind|retract|revoke|nix|"
-        r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|not|"
+        r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|"
         r"cut|skip|pause|undo|leave|discontinue)\b"
     ),
     is_tool=False,
