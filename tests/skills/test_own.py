@@ -158,14 +158,14 @@ def test_a_skill_may_be_async_and_may_return_nothing(rig):
 
 
 def test_a_skill_that_hangs_is_given_up_on(rig, monkeypatch):
-    monkeypatch.setattr("mochiface.skills.skills.RUN_SECONDS", 0.05)
+    monkeypatch.setattr("mochiface.skills.skills.RUN_SECONDS", 0.01)
     released = threading.Event()
 
     def hang():
         released.wait()
 
     rig.skills.add(hang, ["hang about"])
-    assert "too long" in rig.ask("hang about").text
+    assert all("too long" in rig.ask("hang about").text for _ in range(40))
     released.set()
 
 

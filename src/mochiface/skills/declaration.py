@@ -106,7 +106,7 @@ def skill(
       more in `examples/FAMILY.txt`.
     - `patterns` are regular expressions for the whole of `Heard.words`. They need no model, and
       win over meaning.
-    - `needs` is a regular expression that must be found in the words for a match by meaning.
+    - `needs` is a regular expression to be found in the words, unless the meaning is beyond doubt.
     - `read` gives the arguments that the words hold, or None to turn the words down. It must
       change nothing. Without it, arguments are read by their types.
     - `asks` gives the wording that asks for each required argument, should it be missing.

@@ -15,6 +15,8 @@ UNABLE = "unable"
 _SURE = 0.75
 _LEAST_CHANCE = 0.15
 _VERY_SURE = 0.9
+# With this chance, a skill is tried even if the words lack what it `needs`.
+_BEYOND_DOUBT = 0.97
 _SURE_TO_ASK = 0.8
 _SURE_UNABLE = 0.7
 # Cosines to an example of a user's skill. "Buy a lamp" is as like "turn on the lamp" as "lights
@@ -103,7 +105,8 @@ class Matcher:
         return [
             each
             for each in sorted(skills, key=lambda each: -meaning.chances[each.name])
-            if meaning.chances[each.name] >= _LEAST_CHANCE and re.search(each.needs, self._cuts[-1])
+            if meaning.chances[each.name]
+            >= (_LEAST_CHANCE if re.search(each.needs, self._cuts[-1]) else _BEYOND_DOUBT)
         ]
 
     def _read(self, skill: Skill) -> Request | None:

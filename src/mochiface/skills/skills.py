@@ -5,6 +5,7 @@ import inspect
 import re
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack
 from typing import Any
 
@@ -104,7 +105,7 @@ class Skills:
         skill = self.context.skills[request.skill]
         try:
             async with asyncio.timeout(RUN_SECONDS):
-                result = await asyncio.to_thread(self._call, skill, request)
+                result = await _on_own_thread(lambda: self._call(skill, request))
         except TimeoutError:
             result = Result(self.context.say("skill.slow"), "worried")
         if skill.name != "repeat":
@@ -183,3 +184,18 @@ class Skills:
         if note and (is_unheard or not snapshot.settings["volume"]):
             fields = {"id": "answer", "text": note[:_MOST_NOTE_CHARACTERS], "seconds": NOTE_SECONDS}
             self.context.runtime.post("show", **fields)
+
+
+async def _on_own_thread(call: Callable[[], Result]) -> Result:
+    """A skill that hangs must not use up the loop's few threads, or stop the program ending."""
+    future: Future[Result] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, name="mochiface skill", daemon=True).start()
+    return await asyncio.wrap_future(future)

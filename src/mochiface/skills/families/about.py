@@ -48,10 +48,11 @@ _NO_NAME = re.compile(
 @skill(
     examples=["what is your name"],
     patterns=[
-        r"(?:whats|what is|tell me|say|(?:may|can) i (?:have|ask|know|get)) your (?:\w+ )?name",
+        r"(?:whats|what is|tell me|say|(?:may|can) i (?:have|ask|know|get)) "
+        r"your (?:(?:first|last|full|real|new) )?name",
         r"who are you|who is this|who am i (?:talking|speaking) (?:to|with)|introduce yourself",
         r"what (?:are you called|(?:do|should|shall|can) (?:i|they|people) call you)",
-        r"do you have a name|your name(?: is)?|(?:tell me )?what your name is",
+        r"do you have a name|your name(?: is)?|(?:tell me )?what (?:your name is|youre called)",
     ],
     needs=_TO_IT
     + r"(?:name|\b(?:call\w*|whom?|address|refer\w*|go by|known|introduce|answer to)\b)",

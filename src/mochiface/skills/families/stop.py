@@ -6,7 +6,7 @@ _HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|igno
 _WHAT = (
     r"(?:it|that|this|everything|talking|speaking|listening|(?:right )?there|about (?:it|that)|"
     r"(?:what|whatever) (?:youre|you are|you were) doing|what i (?:just )?(?:said|asked)|"
-    r"(?:that|this|the|my)(?: last| previous| current)? (?:command|request|question|action|task))"
+    r"(?:that|this|the|my)(?: last| previous| current)? (?:command|request|question|action|task|1))"
 )
 
 
@@ -14,9 +14,9 @@ _WHAT = (
     examples=["stop"],
     patterns=[
         r"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
-        rf"{_HALT} {_WHAT}",
+        rf"{_HALT} {_WHAT}(?: then)?",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
-        r"(?:be |keep )?(?:quiet|silent)|silence|shut up|zip it|shush|hush|shh+",
+        r"(?:be |keep )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?|silence|shut up|zip it|shush|hush|shh+",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
     ],
     needs=(

@@ -24,13 +24,14 @@ _AMOUNT = r"(?:(?:minus |negative |-)?\d+(?:\.\d+)?(?: percent)?)"
 _SOUND = r"(?:(?:the |your |my )?(?:speakers? )?(?:volume|sound|audio|voice|speaker)(?: level)?)"
 _TURN = rf"(?:(?:turn |put |bring |crank |bump )?{_SOUND}|(?:turn|crank) (?:it|that|yourself))"
 _BIT = r"(?:a (?:little bit|tiny bit|bit|little|lot|touch|tad|notch)|much|slightly|some|even)"
-_MANNER = rf"(?:(?:speak|talk|be|get|make (?:it|{_SOUND})) )?(?:{_BIT} )?"
+_MANNER = rf"(?:(?:speak|talk|be|get|go|make (?:it|{_SOUND})) )?(?:{_BIT} )?"
 _BY = rf"(?: {_BIT})?(?: more)?(?: (?:by )?{_AMOUNT}(?: notch(?:es)?| steps?| levels?)?)?"
 _TOO = r"(?:youre |you are |its |it is |thats )?(?:way |a bit |much |far )?too"
 _UP = r"(?:turn up|raise|increase|boost|pump up|crank up)"
 _DOWN = r"(?:turn down|lower|decrease|reduce)"
 _ABOUT_SOUND = (
-    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w*|decibels?|noisy|shout\w*|"
+    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w* (?:you|what)|to hear|cant hear|"
+    r"decibels?|noisy|shout\w*|"
     r"yell\w*|whisper\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
 )
 # Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
