@@ -30,9 +30,8 @@ _TOO = r"(?:youre |you are |its |it is |thats )?(?:way |a bit |much |far )?too"
 _UP = r"(?:turn up|raise|increase|boost|pump up|crank up)"
 _DOWN = r"(?:turn down|lower|decrease|reduce)"
 _ABOUT_SOUND = (
-    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w* (?:you|what)|to hear|cant hear|"
-    r"decibels?|noisy|shout\w*|"
-    r"yell\w*|whisper\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
+    r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w* (?:you|what)|to hear|"
+    r"cant hear|decibels?|noisy|shout\w*|yell\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
 )
 # Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
 _DIRECTIONS = (
