@@ -12,4 +12,4 @@ with Robot(brain=True) as robot:
         return "Let there be light." if on else "The lamp is off."
 
     for line in filter(str.strip, sys.stdin):
-        print(robot.ask(line).reply)
+        print(*(sentence.text for sentence in robot.brain.answer(line)))

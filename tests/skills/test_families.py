@@ -153,6 +153,8 @@ def test_a_gesture_reaches_a_body_that_makes_them(start):
     [
         ("Turn on the kitchen lights", "I cannot do that."),
         ("Play some jazz", "I cannot do that."),
+        ("Can you do a backflip?", "I cannot do that."),
+        ("Who won the game yesterday?", "I have no way to find that out."),
         ("Call my mother", "I cannot do that."),
         ("What's the news?", "I have no way to find that out."),
         ("Do I have any new emails?", "I have no way to find that out."),
@@ -180,6 +182,9 @@ def test_what_nothing_here_can_do_gets_a_plain_no(rig, text, no):
         "Talk like a pirate",
         "I'll call you later",
         "Your name is lovely",
+        "Your name is adorable",
+        "your name is ridiculous",
+        "Text is hard to read",
         "Cool",
         "Let's play a game",
         "?",

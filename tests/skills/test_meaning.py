@@ -90,6 +90,22 @@ def test_words_that_no_pattern_knows_are_understood(rig, text, skill):
     assert skill_for(rig, text) == skill
 
 
+@pytest.mark.parametrize(
+    "text", ["Don't go to sleep", "Don't turn it up", "Don't mute yourself", "Never be Marvin"]
+)
+def test_what_is_not_wanted_is_not_done(rig, text):
+    assert skill_for(rig, text) in (None, "stop")
+
+
+def test_what_is_surely_for_a_skill_never_reaches_a_small_model(rig):
+    text = "Convert a few glugs to litres"
+    assert rig.ask(text).is_question
+    rig.ask("never mind")
+    assert skill_for(rig, "What's the time in, you know, that place?").startswith(
+        ("time", "unable")
+    )
+
+
 def test_meaning_starts_to_work_once_the_model_does(rig, embedder):
     text = "You're a bit hard to hear from over here"
     embedder.is_ready = False

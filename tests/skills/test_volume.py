@@ -16,6 +16,7 @@ import pytest
         ("set volume to twenty five per cent", 0.25),
         ("Turn it up to 8", 0.8),
         ("Max volume", 1),
+        ("Set the volume to three quarters", 0.75),
         ("Turn the volume up 10%.", 0.6),
         ("Volume down 2.", 0.3),
         ("Increase the volume to 70 percent.", 0.7),

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
 )
 _NAMES = ("robot", "jarvis", "nabu", "mycroft", "alexa", "vector", "buddy", "ai")
 _OPENING = (
+    r"oi|yo|eh|right|thanks|thank you|"
     r"hey|hi|hello|ok|okay|please|kindly|now|just|um|uh|er|oh|so|and|no|well|actually|alright|"
     r"all right|excuse me|lets|quick|quickly|go ahead and|(?:can|could|would|will) (?:you|u)|"
     r"(?:i want|i need|id like|i would like) (?:for )?you to|you (?:need to|should|can|may)"
@@ -90,6 +91,16 @@ def _plain(token: str) -> str:
 def is_question(words: str) -> bool:
     """Whether they ask to be told something. Spoken words may come with no question mark."""
     return bool(_QUESTION.match(words))
+
+
+def is_negated(words: str) -> bool:
+    """Whether they ask for something not to be done, which to an embedding is much the same."""
+    return bool(re.match(r"(?:i )?(?:dont|do not|never(?! mind)|no need to) ", words))
+
+
+def unless_negated(heard: Heard, _: object) -> dict[str, Any] | None:
+    """The reader for a skill that acts, and has no arguments."""
+    return None if is_negated(heard.words) else {}
 
 
 def without_politeness(words: str, names: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Skill
-from mochiface.skills.heard import Heard, is_question, without_politeness, words_of
+from mochiface.skills.heard import Heard, is_negated, is_question, without_politeness, words_of
 from mochiface.skills.meaning import Meaning
 from mochiface.skills.values import bare_type
 
@@ -85,6 +85,8 @@ class Matcher:
 
     def unclear(self, meaning: Meaning) -> Request | None:
         """For what is surely meant for a skill that could not read it, which asks if it can."""
+        if not self._cuts or is_negated(self._cuts[0]):
+            return None
         for skill in self._likely(meaning, _VERY_SURE):
             missing = skill.parameters.missing({})
             if missing and missing[0] in skill.asks and meaning.chances[skill.name] >= _SURE_TO_ASK:

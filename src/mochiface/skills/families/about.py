@@ -5,7 +5,7 @@ import re
 from mochiface.core.model.settings import SETTINGS
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, words_of
+from mochiface.skills.heard import Heard, is_negated, words_of
 
 _MOST_NAMED = 8
 _MOST_NAME_WORDS = 3
@@ -48,7 +48,7 @@ _NO_NAME = re.compile(
 @skill(
     examples=["what is your name"],
     patterns=[
-        r"(?:whats|what is|tell me|say|(?:may|can) i (?:have|ask|know|get)) "
+        r"(?:whats|what is|what was|tell me|say|(?:may|can) i (?:have|ask|know|get)) "
         r"your (?:(?:first|last|full|real|new) )?name",
         r"who are you|who is this|who am i (?:talking|speaking) (?:to|with)|introduce yourself",
         r"what (?:are you called|(?:do|should|shall|can) (?:i|they|people) call you)",
@@ -63,12 +63,26 @@ def about(context: Context) -> Result:
     return Result(context.say("about.name", name=name), "happy", note=name)
 
 
+def _is_a_remark(heard: Heard, name: str) -> bool:
+    """Tells "Your name is adorable" from "Your name is Pip", by its capital or else its ending."""
+    if not heard.words.endswith(f"your name is {name}") or re.search(
+        "now|from", heard.text.lower()
+    ):
+        return False
+    is_adjective = re.search(r"(?:able|ful|ous|ish|ing|tic|ive|less|est)$", name)
+    return heard.as_typed(name).islower() and bool(is_adjective or not heard.text.islower())
+
+
 def _read_name(heard: Heard, _: Context) -> Arguments | None:
     # With its politeness, since the new name may be one that is taken for that, such as Jarvis.
     words = words_of(heard.text)
     found = re.search(rf"\b{_NAMING} (.+?){_AFTER_NAME}$", words)
+    if is_negated(heard.words) and not re.search(r"\blike\b", heard.words):
+        return None
     if found:
         name = found[1]
+        if _is_a_remark(heard, name):
+            return None
     elif heard.asked:
         name = re.sub(
             rf"^(?:(?:um|uh|how about|what about|lets say|maybe) )+|{_AFTER_NAME}$", "", words

@@ -6,7 +6,7 @@ from itertools import pairwise
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard
+from mochiface.skills.heard import Heard, is_negated
 from mochiface.skills.mode_names import mode_called
 
 _SWITCH = r"(?:switch|change|go|swap)(?: back| over)? (?:to|into|the)"
@@ -14,7 +14,8 @@ _MODE = r"(?:modes?|personality|persona|character)"
 _USUAL = (
     r"(?:be|act like|(?:go |change |switch |turn )?back to(?: being)?) "
     r"(?:yourself|your (?:old|usual|normal|own) self)|"
-    r"(?:(?:go |get |change |switch )?back|return) to normal|(?:change|switch) back"
+    r"(?:(?:go |get |change |switch )?back|return) to (?:normal|how you were)|"
+    r"(?:change|switch) back"
 )
 # Here the words can only be the name of a mode, whether or not there is one.
 NAMING_A_MODE = (
@@ -25,6 +26,8 @@ NAMING_A_MODE = (
 
 def _read(heard: Heard, context: Context) -> Arguments | None:
     modes, words = context.runtime.packs.library.modes, heard.words
+    if is_negated(words):
+        return None
     if re.search(rf"\b(?:{_USUAL})\b", words):
         return {"name": DEFAULT_MODE}
     if heard.is_pattern and not heard.groups:

@@ -8,7 +8,7 @@ from mochiface.bodies.body import Gestures
 from mochiface.packs.library import LoadedPacks
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, words_of
+from mochiface.skills.heard import Heard, is_negated, words_of
 
 _EXPRESSION_SECONDS = 4
 _SCENE_SECONDS = 6
@@ -101,7 +101,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     examples=["look left"],
     patterns=[
         r"(?:look|glance|turn your eyes)(?: over)?(?: to)?(?: the| your| my)? "
-        r"(?:left|right|up|down|(?:straight )?ahead|at me|here)"
+        r"(?:left|right|up|down|(?:straight )?ahead|at me(?: when .+)?|here|there)"
     ],
     needs=r"\b(?:look|glance|eyes|gaze|peer|stare)\b",
     read=lambda heard, _: _read_direction(heard.words),
@@ -116,7 +116,11 @@ def perform_look(
 
 
 def _read_direction(words: str) -> Arguments | None:
-    if re.search(r"\b(?:at me|here|ahead|forwards?)$", words):
+    if is_negated(words):
+        return None
+    if re.search(r"look (?:over )?there$", words):
+        return {}
+    if re.search(r"\bat me\b|\b(?:here|ahead|forwards?)$", words):
         return {"direction": "ahead"}
     # "Look up a word" is no glance.
     found = re.search(r"\b(left|right|up|down)(?:wards?)?(?: side| there| a bit| at .+)?$", words)

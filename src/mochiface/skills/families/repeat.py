@@ -16,7 +16,7 @@ _AGAIN = r"(?:again|1 more time|once more|once again|over)"
         rf"repeat(?: {_THAT})?(?: {_AGAIN})?|(?:say|tell me)(?: {_THAT})? {_AGAIN}",
         r"what (?:did you (?:just )?say|was that)|come again|(?:i beg your )?pardon(?: me)?",
         r"(?:sorry )?(?:say )?what|huh|1 more time|once more",
-        rf"(?:sorry )?i (?:didnt|did not) (?:quite )?(?:catch|hear|get) (?:{_THAT}|you)",
+        rf"(?:sorry )?(?:i )?(?:didnt|did not) (?:quite )?(?:catch|hear|get) (?:{_THAT}|you)",
         r"sorry i didnt hear",
     ],
     needs=(

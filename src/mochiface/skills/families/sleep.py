@@ -2,6 +2,7 @@
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result, skill
+from mochiface.skills.heard import unless_negated
 
 
 @skill(
@@ -11,7 +12,8 @@ from mochiface.skills.declaration import Result, skill
         r"go to bed|(?:its )?(?:time for bed|bed ?time)|good ?night|nighty? night|sweet dreams",
         r"(?:go )?(?:take|have) a (?:little )?(?:nap|rest)",
     ],
-    needs=r"sleep|\b(?:naps?|bed\w*|rest|doze|night|goodnight|standby|snooze|shut ?eye|eyes)\b",
+    needs=r"\bsleep|\b(?:naps?|bed\w*|rest|doze|night|goodnight|standby|snooze|shut ?eye|eyes)\b",
+    read=unless_negated,
 )
 def sleep(context: Context) -> Result:
     """Puts you to sleep, until someone touches you or talks to you."""

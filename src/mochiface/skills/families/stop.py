@@ -16,7 +16,9 @@ _WHAT = (
         r"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
         rf"{_HALT} {_WHAT}(?: then)?",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
-        r"(?:be |keep )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?|silence|shut up|zip it|shush|hush|shh+",
+        r"(?:be |keep )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?",
+        r"silence|shut up|zip it|shush|hush|shh+",
+        r"(?:turn|switch) (?:it |that )?off",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
     ],
     needs=(

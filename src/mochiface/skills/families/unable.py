@@ -11,6 +11,12 @@ _DEVICE = (
     r"curtains|vacuum|dishwasher|washing machine|sprinklers?|plug|computer|wi ?fi|bluetooth|car)"
 )
 _MEDIA = r"(?:music|songs?|tracks?|albums?|playlists?|podcasts?|radio|movie|video|audiobook)"
+_MOVE = (
+    r"(?:wave|back ?flip|flip|somersault|cartwheel|high 5|fist bump|clap|spin|twirl|walk|follow me|"
+    r"(?:spin|turn|roll) (?:around|round|over|left|right)|come (?:over )?here|stand up|"
+    r"sit(?: down)?|"
+    r"(?:move|drive|go) (?:forwards?|backwards?))(?: (?:at|to) me| hello| goodbye)?"
+)
 _ANY = r"(?:\S+ ){0,3}"
 _MINE = (
     r"(?:e ?mails?|mail|inbox|messages?|texts?|voicemails?|calendar|schedule|agenda|"
@@ -36,7 +42,12 @@ def unable_mode(context: Context, mode: str) -> Result:
         rf"(?:is|are) (?:the|my) {_ANY}{_DEVICE} (?:still )?(?:on|off|open|closed|locked)",
         r"play (?!(?:a |another )?game|with\b|dead\b|along\b|20 questions|i spy).+",
         rf"(?:pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
-        r"(?:call|phone|dial|text|e ?mail|message|facetime) (?!me\b|you\b|yourself\b|it\b).+",
+        r"(?:call|phone|dial|text|e ?mail|message|facetime) "
+        r"(?!(?:me|you|yourself|it|is|are|of|in|heads|tails)\b).+",
+        rf"(?:(?:do|give me) an? )?{_MOVE}|shut (?:yourself )?down|(?:turn|switch) yourself off",
+        r"(?:what|how)\w* .*\b(?:stock|shares?|bitcoin) (?:price|at|doing|worth|trading)\b.*",
+        r"(?:who (?:won|is winning)|(?:whats|what was) the score)\b.*\b"
+        r"(?:yesterday|today|tonight|last night|this weekend)",
         r"(?:send|reply to|forward) .+",
         r"(?:order|buy|book|reserve) (?:me |us )?(?:an?|some|more) .+",
         rf"(?:check|read|open|show|find|track|cancel|wheres|whats (?:on|in))(?: me)? my "

@@ -8,7 +8,8 @@ from pydantic import Field
 from mochiface.core.model.settings import default_settings
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard
+from mochiface.skills.heard import Heard, is_negated, unless_negated
+from mochiface.skills.spoken_numbers import NUMBER, read_number
 
 _STEP = 15
 _LEAST = 5
@@ -20,12 +21,15 @@ _LEVELS = {
     "low": 25,
 }
 _LEVEL = f"(?:{'|'.join(_LEVELS)})"
-_AMOUNT = r"(?:(?:minus |negative |-)?\d+(?:\.\d+)?(?: percent)?)"
+_SIGNED = rf"(?:minus |negative |-)?{NUMBER}"
+_AMOUNT = rf"(?:{_SIGNED}(?: percent)?)"
 _SOUND = r"(?:(?:the |your |my )?(?:speakers? )?(?:volume|sound|audio|voice|speaker)(?: level)?)"
 _TURN = rf"(?:(?:turn |put |bring |crank |bump )?{_SOUND}|(?:turn|crank) (?:it|that|yourself))"
 _BIT = r"(?:a (?:little bit|tiny bit|bit|little|lot|touch|tad|notch)|much|slightly|some|even)"
 _MANNER = rf"(?:(?:speak|talk|be|get|go|make (?:it|{_SOUND})) )?(?:{_BIT} )?"
-_BY = rf"(?: {_BIT})?(?: more)?(?: (?:by )?{_AMOUNT}(?: notch(?:es)?| steps?| levels?)?)?"
+_BY = (
+    rf"(?: {_BIT})?(?: more| than that)?(?: (?:by )?{_AMOUNT}(?: notch(?:es)?| steps?| levels?)?)?"
+)
 _TOO = r"(?:youre |you are |its |it is |thats )?(?:way |a bit |much |far )?too"
 _UP = r"(?:turn up|raise|increase|boost|pump up|crank up)"
 _DOWN = r"(?:turn down|lower|decrease|reduce)"
@@ -43,16 +47,18 @@ _DIRECTIONS = (
 
 
 def _percent_in(words: str) -> float | None:
-    """A bare number up to ten is in tenths, as other assistants take it."""
-    found = re.search(r"(minus |negative |-)?(\d+(?:\.\d+)?)( percent)?", words)
-    if not found:
+    """A bare number up to ten is in tenths, as other assistants take it. A fraction is of full."""
+    found = re.search(rf"({_SIGNED})( percent)?", words)
+    if not found or (value := read_number(found[1])) is None:
         return None
-    value = float(found[2]) * (-1 if found[1] else 1)
-    return value * 10 if 0 < value <= 10 and not found[3] else value
+    is_bare = 0 < value <= 10 and not found[2]
+    return float(value * (1 if not is_bare else 100 if value < 1 else 10))
 
 
 def _read(heard: Heard, _: Context) -> Arguments | None:
     words = re.sub(r"(?<=volume )(.*?)\bfrom \d+(?: percent)?", r"\1", heard.words)
+    if is_negated(words) and not re.search(_DIRECTIONS[0][0], words):
+        return None
     amount = _percent_in(words)
     is_up = next((is_up for sign, is_up in _DIRECTIONS if re.search(sign, words)), None)
     level = re.search(rf"(?<!too )(?<!so )(?<!very )\b{_LEVEL}\b", words)
@@ -121,6 +127,7 @@ def volume_get(context: Context) -> Result:
     examples=["mute"],
     patterns=[rf"mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND}"],
     needs=r"\b(?:mute\w*|silent|sounds?|noises?|audio|speaker)\b",
+    read=unless_negated,
 )
 def volume_mute(context: Context) -> Result:
     """Turns off all of your sound."""
@@ -133,6 +140,7 @@ def volume_mute(context: Context) -> Result:
     # Whisper may hear "unnute".
     patterns=[rf"un ?[mn]ute(?: yourself| {_SOUND})?|{_TURN} (?:back )?on|turn on {_SOUND}"],
     needs=r"mute|\b(?:sound|audio|voice|speak|talk|speaker)\b",
+    read=unless_negated,
 )
 def volume_unmute(context: Context) -> Result:
     """Turns your sound back on."""
