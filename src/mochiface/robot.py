@@ -94,6 +94,10 @@ class Robot(Controls):
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
             if own_brain:
+                from mochiface.bridges.mcp.tool_servers import ToolServers
+
+                tool_servers = ToolServers(runtime, own_brain.skills.sources)
+                closers.enter_context(closing(tool_servers)).start()
                 own_brain.start(_HEAD_START_SECONDS if server else 0)
             self._closers = closers.pop_all()
         atexit.register(self.close)

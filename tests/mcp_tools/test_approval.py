@@ -36,6 +36,11 @@ def house():
 def rig(start, house):
     rig = start({"name": "Pip"})
     rig.brain.skills.sources.add(house)
+    say = rig.brain.skills.context.say
+    # The mode has several words for it.
+    rig.brain.skills.context.say = lambda key, **facts: (
+        "Done." if key == "skill.done" else say(key, **facts)
+    )
     return rig
 
 
@@ -61,7 +66,14 @@ def test_a_yes_covers_no_other_call(rig, llm, house):
 
 
 def test_only_a_plain_yes_is_one_and_anything_else_ends_the_question(rig, llm, house):
-    for words in ("Yes, but the other one", "Yes?", "Please", "What is 2 plus 2?", "Yes no", "Stop"):
+    for words in (
+        "Yes, but the other",
+        "Yes?",
+        "Please",
+        "What is 2 plus 2?",
+        "Yes no",
+        "Stop",
+    ):
         assert propose(rig, llm) == QUESTION
         rig.ask(words)
         rig.ask("Yes")

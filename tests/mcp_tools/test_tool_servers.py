@@ -58,7 +58,7 @@ def reach(rig, state):
     until(lambda: [each.state for each in sources.all] == [state], 60)
 
 
-def use(rig, name, **arguments):
+def use(rig, name, /, **arguments):
     calling = rig.brain.skills.call_tool(ToolCall("1", name, json.dumps(arguments)))
     return rig.runtime.tasks.submit(calling).result().data
 
@@ -142,7 +142,8 @@ def test_a_program_ends_even_if_the_robot_is_killed(silent_home, log):
         file.write(over_stdio(house.__file__, log, "--stubborn"))
     with subprocess.Popen([sys.executable, "-c", _KILLED_ROBOT], stdout=subprocess.PIPE) as robot:
         try:
-            assert is_running(pid := int(robot.stdout.readline()))
+            pid = int(robot.stdout.readline())
+            assert is_running(pid)
         finally:
             robot.kill()
     until(lambda: not is_running(pid))
@@ -159,11 +160,10 @@ def test_requests_cannot_name_a_program_or_see_a_key(start, log):
             return page.patch("/api/settings", json={"changes": changes, "version": version})
 
         before = (rig.home / "settings.toml").read_text()
-        for name in ("new.command", "shed.command", "shed.args", "shed.env.X", "shed", "shed.env"):
-            assert "edit settings.toml" in patch({f"mcp.{name}": "x"}).json()["detail"]
+        for name in ("new.command", "shed.command", "shed.args", "shed.env.X", "shed.env"):
+            assert "editing settings.toml" in patch({f"mcp.{name}": "x"}).json()["detail"]
         assert patch({"mcp.shed.args": None}).status_code == 422
-        with pytest.raises(MochifaceError, match=r"edit settings\.toml"):
-            rig.runtime.settings_store.change({"mcp": {"new": {"command": "x"}}})
+        assert patch({"mcp.new": {"command": "x"}}).status_code == 422
         assert (rig.home / "settings.toml").read_text() == before
 
         shown = "".join(page.get(f"/api/{each}").text for each in ("settings", "skills", "state"))

@@ -89,9 +89,7 @@ def test_what_a_capable_model_may_have_a_tool_for_is_left_to_it(rig):
     def house(order: str): ...
 
     text = "Turn on the kitchen lights"
-    rig.skills.has_more_tools = True
-    assert rig.understand(text) is None
-    rig.skills.has_more_tools, rig.skills.has_capable_model = False, True
+    rig.skills.has_capable_model = True
     assert rig.understand(text).skill == "unable"
     rig.skills.add(house)
     assert rig.understand(text) is None

@@ -13,6 +13,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor import brain
 from mochiface.doctor.bodies import check_bodies, check_conflicts
 from mochiface.doctor.setup import Setup
+from mochiface.doctor.tool_servers import check_tool_servers
 from mochiface.findings import Finding, fault, ok, warning
 from mochiface.packs.library import load_packs
 from mochiface.runtime import clock
@@ -32,7 +33,8 @@ def examine(
         settings, findings = Settings(), [fault("settings", str(error), advice)]
     names = tuple(dict.fromkeys(bodies or settings.bodies))
     setup = Setup(home=home, settings=settings, bodies=names, root=root)
-    checks = [*CHECKS, brain.check_models, brain.check_microphone] if with_brain else CHECKS
+    of_brain = [brain.check_models, brain.check_microphone, check_tool_servers]
+    checks = [*CHECKS, *of_brain] if with_brain else CHECKS
     findings += [finding for check in checks for finding in check(setup)]
     # Two bodies may check the same bus.
     return list(dict.fromkeys(findings))

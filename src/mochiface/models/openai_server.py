@@ -15,9 +15,8 @@ import httpx
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import KINDS
-from mochiface.models.settings import ServerSettings
+from mochiface.models.settings import ServerSettings, is_loopback
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _ROUTE = re.compile(r"/(?:chat/completions|audio/speech|audio/transcriptions)$")
 _MOST_ERROR_BYTES = 20_000
 _TOO_LONG = re.compile(r"context (?:size|length|window)", re.IGNORECASE)
@@ -45,7 +44,7 @@ class OpenAiServer:
 
     def __init__(self, kind: str, settings: ServerSettings) -> None:
         parts = urlsplit(settings.url)
-        self.is_local = parts.hostname in _LOOPBACK
+        self.is_local = is_loopback(settings.url)
         self._kind, self._title, self._host = kind, KINDS[kind].title, parts.netloc
         path = _ROUTE.sub("", parts.path.rstrip("/")) or "/v1"
         self._url = f"{parts.scheme}://{parts.netloc}{path}"

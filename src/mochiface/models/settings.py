@@ -1,15 +1,20 @@
 """The sections of settings.toml that the brain follows."""
 
-from typing import Annotated
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec
-from mochiface.packs.fields import Text
+from mochiface.packs.fields import Name, Text
 
 NONE = "none"  # In place of a model's name: do without.
+MOST_TOOL_SERVERS = 16
+
+
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def _address(url: str, schemes: tuple[str, ...], example: str) -> str:
@@ -83,6 +88,32 @@ class HearingSettings(ServerSettings):
     while_speaking: bool = False
 
 
+def _as_text(value: object) -> object:
+    """A port or a flag is often written with no quotes."""
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
+class McpSettings(Spec):
+    """A server of tools: one at a `url`, or a program to start. A `trusted` one needs no yes."""
+
+    url: Annotated[Text, _url("http://192.168.1.20:8123/api/mcp")] = ""
+    key: Annotated[SecretStr, AfterValidator(_key)] = SecretStr("")
+    command: Text = ""
+    args: list[Annotated[Text, BeforeValidator(_as_text)]] = Field(default_factory=list, repr=False)
+    env: dict[str, Annotated[SecretStr, BeforeValidator(_as_text)]] = Field(default_factory=dict)
+    trusted: bool = False
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.url) == bool(self.command):
+            raise MochifaceError("Give either a url or a command.")
+        if self.url and (self.args or self.env):
+            raise MochifaceError("args and env go with a command. With a url, give a key.")
+        if self.command and self.key.get_secret_value():
+            raise MochifaceError("A key goes with a url. Give a command its key in env.")
+        return self
+
+
 class BrainSettings(Spec):
     """Every section, as `Settings` inherits them."""
 
@@ -90,3 +121,4 @@ class BrainSettings(Spec):
     voice: VoiceSettings = Field(default_factory=VoiceSettings)
     hearing: HearingSettings = Field(default_factory=HearingSettings)
     understanding: ModelSettings = Field(default_factory=ModelSettings)
+    mcp: dict[Name, McpSettings] = Field(default_factory=dict, max_length=MOST_TOOL_SERVERS)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.core.model.settings import SETTINGS, default_settings
 from mochiface.disk import home_lock, write_atomically
-from mochiface.models.settings import BrainSettings
+from mochiface.models.settings import BrainSettings, McpSettings
 from mochiface.packs.documents import MAX_JSON_BYTES, Spec, validated
 from mochiface.packs.fields import Name, OneOrMore, Text
 from mochiface.packs.names import name_from_file, unknown
@@ -194,7 +195,11 @@ def _parse(text: str, path: Path) -> tuple[dict[str, Any], Settings]:
 
 def _refuse_strays(section: str, table: Mapping[str, Any]) -> None:
     """In TOML, a line added at the end of the file lands in the last section."""
+    if section == "mcp" and not all(isinstance(each, dict) for each in table.values()):
+        raise MochifaceError("Give each tool server a section with a name, such as [mcp.home].")
     own = getattr(Settings.model_fields[section].annotation, "model_fields", table)
+    if section == "mcp":
+        own, table = McpSettings.model_fields, dict(ChainMap(*table.values()))
     for name in table:
         if name not in own and is_own_setting(name):
             raise MochifaceError(f"{name} is inside [{section}]. Move it above the first section.")

@@ -1,4 +1,4 @@
-"""The routes for what the skills keep: timers, alarms and reminders, and the memory."""
+"""The routes for the skills, and for what they keep: timers, alarms and reminders, and the memory."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,6 +30,26 @@ async def _memories(brain: TheBrain) -> "Memories":
 
 TheTimers = Annotated[Any, Depends(_timers)]
 TheMemories = Annotated[Any, Depends(_memories)]
+
+
+@router.get("/skills")
+def get_skills(brain: TheBrain) -> dict[str, Any]:
+    """The `skills`, and the `servers` that lend tools, which only a capable model can use."""
+    from mochiface.skills.matcher import is_refusal
+
+    skills = [
+        {
+            "name": each.name,
+            "family": each.family if each.is_built_in else each.name,
+            "description": each.description,
+            "examples": list(each.examples),
+            "built_in": each.is_built_in,
+        }
+        for each in brain.skills.context.skills.values()
+        if not is_refusal(each)
+    ]
+    servers, is_capable = brain.skills.sources.status(), brain.skills.has_capable_model
+    return {"skills": skills, "servers": servers, "has_capable_model": is_capable}
 
 
 @router.get("/timers")

@@ -28,9 +28,12 @@ _POLITE = r"please|thanks|thank you|oh|um|uh|hey|then"
 
 @dataclass(frozen=True)
 class PendingCall:
+    """`extra` is as in `ToolCall`."""
+
     tool: OfferedTool
     arguments: dict[str, Any]
     question: str
+    extra: object
 
 
 class Approval:
@@ -45,7 +48,7 @@ class Approval:
         self._until_ms: int | None = None
         context.runtime.loop.subscribe(self._on_effect)
 
-    def ask(self, tool: OfferedTool, arguments: dict[str, Any]) -> str:
+    def ask(self, tool: OfferedTool, arguments: dict[str, Any], extra: object) -> str:
         """The question, which names every argument. It raises if they are too long to say."""
         facts = {"source": _name_in_words(tool.source.name)}
         facts["action"] = _name_in_words(tool.original.name)
@@ -54,7 +57,7 @@ class Approval:
             raise MochifaceError("The user must agree to this, and it is too long to read out.")
         key = "tool.ask_with" if details else "tool.ask"
         question = self._context.say(key, **facts, details=details)
-        self.pending, self._until_ms = PendingCall(tool, arguments, question), None
+        self.pending, self._until_ms = PendingCall(tool, arguments, question, extra), None
         return question
 
     def told(self, sentence: str) -> None:
@@ -81,7 +84,7 @@ class Approval:
 
     def _on_effect(self, effect: "Effect") -> None:
         """On the character's thread."""
-        if self.pending and isinstance(effect, Outcome) and effect.event.name == "cancel":
+        if isinstance(effect, Outcome) and effect.event.name in ("cancel", "touched"):
             self._context.runtime.tasks.soon(self._drop_if_untold)
 
     def _drop_if_untold(self) -> None:
@@ -95,7 +98,7 @@ def _is_only(phrases: str, words: str) -> bool:
 
 
 def _name_in_words(name: str) -> str:
-    """ "HassTurnOn" is "hass turn on"."""
+    """HassTurnOn and hass.turn_on both become: hass turn on."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 

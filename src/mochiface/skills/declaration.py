@@ -31,6 +31,9 @@ class Result:
     the text, and "" nothing. `asks` makes the text a question: the skill is run again, with the
     answer as that argument. `afterwards` is an event and its fields, to post once the robot is
     idle, since speaking would undo it. `is_mistake` marks a model's tool call that was wrong.
+
+    `data` is what a language model is told, if that is not the text. With `needs_yes`, the text
+    asks whether an outside tool may run, and is said exactly as it is.
     """
 
     text: str = ""
@@ -39,10 +42,12 @@ class Result:
     asks: str | None = None
     afterwards: tuple[str, dict[str, Any]] | None = None
     is_mistake: bool = False
+    data: str | None = None
+    needs_yes: bool = False
 
     @property
     def is_question(self) -> bool:
-        return self.asks is not None
+        return self.asks is not None or self.needs_yes
 
 
 @dataclass(frozen=True, eq=False)

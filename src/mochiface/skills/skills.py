@@ -15,6 +15,7 @@ from mochiface.packs.documents import parse_object
 from mochiface.packs.names import unknown
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.warnings import log
+from mochiface.skills.approval import Approval
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Request, Result, Skill
 from mochiface.skills.families import built_in
@@ -22,6 +23,7 @@ from mochiface.skills.heard import words_of
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
 from mochiface.skills.own import own_skill
+from mochiface.skills.tool_sources import OfferedTool, ToolSources
 from mochiface.skills.values import Values, flag_words
 
 RUN_SECONDS = 20
@@ -33,13 +35,17 @@ MOST_CHARACTERS = 400
 
 
 class Skills:
-    """The coroutines belong to one event loop, and never block it."""
+    """The coroutines belong to one event loop, and never block it.
+
+    `sources` lend tools from outside, and `approval` holds a call of one that waits for a yes.
+    """
 
     def __init__(self, runtime: Runtime, embedder: TextEmbedder | None) -> None:
         skills, services = built_in()
         self.context = Context(runtime, services)
         self.context.skills = {each.name: each for each in skills}
-        self.has_more_tools = False
+        self.sources = ToolSources(self._tool_skills, runtime.warnings)
+        self.approval = Approval(self.context)
         self.has_capable_model = False
         self._meanings = Meanings(embedder) if embedder else None
         self._adding = threading.Lock()
@@ -62,6 +68,13 @@ class Skills:
         with self._adding:
             # A new dict, since other threads may be going through the old one.
             self.context.skills = self.context.skills | {skill.name: skill}
+        self.sources.refresh()
+
+    @property
+    def has_more_tools(self) -> bool:
+        """Whether a language model has tools that no words are matched to."""
+        own = (not (each.is_built_in or each.examples) for each in self.context.skills.values())
+        return self.has_capable_model and (bool(self.sources.offered) or any(own))
 
     @property
     def last_said(self) -> str:
@@ -69,6 +82,12 @@ class Skills:
 
     @last_said.setter
     def last_said(self, text: str) -> None:
+        """Words from a program. A yes after them is no longer a yes to a tool."""
+        self.approval.drop()
+        self.replied(text)
+
+    def replied(self, text: str) -> None:
+        """Takes what the user has heard of an answer."""
         self.context.last_said = text
         if result := self.context.last_result:
             said, ours = (re.sub(r"\W", "", each.lower()) for each in (text, result.text))
@@ -94,8 +113,7 @@ class Skills:
     def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
         if request := matcher.by_meaning(meaning):
             return request
-        own_tools = (not (each.is_built_in or each.examples) for each in matcher.skills.values())
-        if self.has_more_tools or (self.has_capable_model and any(own_tools)):
+        if self.has_more_tools:
             return None
         request = matcher.refusal(meaning)
         return request if request or self.has_capable_model else matcher.unclear(meaning)
@@ -103,11 +121,7 @@ class Skills:
     async def run(self, request: Request) -> Result:
         """Carries out a request, or asks for what it lacks. A failure is a result too."""
         skill = self.context.skills[request.skill]
-        try:
-            async with asyncio.timeout(RUN_SECONDS):
-                result = await _on_own_thread(lambda: self._call(skill, request))
-        except TimeoutError:
-            result = Result(self.context.say("skill.slow"), "worried")
+        result = await self.run_apart(request)
         if skill.name != "repeat":
             until_ms = self.context.runtime.loop.now_ms() + QUESTION_SECONDS * 1000
             self._question = Question(request, result.asks, until_ms) if result.asks else None
@@ -115,21 +129,49 @@ class Skills:
         self._show_note(result)
         return result
 
+    async def run_apart(self, request: Request) -> Result:
+        """As `run`, but outside the conversation: the user's next words are not about it."""
+        skill = self.context.skills[request.skill]
+        try:
+            async with asyncio.timeout(RUN_SECONDS):
+                return await _on_own_thread(lambda: self._call(skill, request))
+        except TimeoutError:
+            return Result(self.context.say("skill.slow"), "worried")
+
     def tools(self) -> list[Tool]:
-        skills = [each for each in self.context.skills.values() if each.is_tool]
-        return [Tool(each.name, each.description, each.parameters.schema) for each in skills]
+        skills = self._tool_skills().values()
+        own = [Tool(each.name, each.description, each.parameters.schema) for each in skills]
+        return own + [each.for_model() for each in self.sources.offered.values()]
 
     async def call_tool(self, call: ToolCall) -> Result:
         """A call that is wrong runs nothing, and its result tells the model why."""
-        tools = {name: each for name, each in self.context.skills.items() if each.is_tool}
+        skills, outside = self._tool_skills(), self.sources.offered.get(call.name)
         try:
-            if call.name not in tools:
-                raise unknown("tool", call.name, tools)
+            if not outside and call.name not in skills:
+                raise unknown("tool", call.name, [*skills, *self.sources.offered])
             arguments = parse_object(call.arguments.strip() or "{}")
-            tools[call.name].parameters.checked(arguments)
+            (outside.check if outside else skills[call.name].parameters.checked)(arguments)
+            if outside and outside.needs_yes:
+                question = self.approval.ask(outside, arguments, call.extra)
+                self._show_note(result := Result(question, "curious", needs_yes=True))
+                return result
         except MochifaceError as error:
             return Result(f"Nothing was done. {error}", is_mistake=True)
+        if outside:
+            return await self.run_outside(outside, arguments)
         return await self.run(Request(call.name, arguments))
+
+    async def run_outside(self, tool: OfferedTool, arguments: dict[str, Any]) -> Result:
+        """Asks nobody. What the tool returns is for the model alone, and is never read out."""
+        say = self.context.say
+        try:
+            data = await tool.call(arguments) or "It returned nothing."
+        except TimeoutError:
+            data = "No answer came in time. It is not known whether the tool ran."
+            return Result(say("skill.slow"), "worried", is_mistake=True, data=data)
+        except MochifaceError as error:
+            return Result(say("skill.failed"), "sad", is_mistake=True, data=f"It failed. {error}")
+        return Result("" if tool.original.is_read_only else say("skill.done"), data=data)
 
     async def context_for(self, text: str) -> list[str]:
         """What a language model should be told before it answers `text`."""
@@ -137,6 +179,9 @@ class Skills:
         return await asyncio.to_thread(
             lambda: [line for each in services for line in each.context_for(text)]
         )
+
+    def _tool_skills(self) -> dict[str, Skill]:
+        return {name: each for name, each in self.context.skills.items() if each.is_tool}
 
     def _call(self, skill: Skill, request: Request) -> Result:
         context, parameters = self.context, skill.parameters

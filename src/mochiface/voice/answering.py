@@ -40,6 +40,7 @@ class Answering:
         draft = await brain.draft(exchange.source, turn, None if exchange.output else self._speech)
         if draft is None:
             raise MochifaceError("I did not hear a question.")
+        draft.is_typed = not exchange.is_spoken
         with closing(draft):
             await self._announce(draft.question, exchange, turn)
             await self._let_program_answer()

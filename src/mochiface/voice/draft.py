@@ -12,13 +12,15 @@ class Draft:
     """Until `confirm`, nothing is done and nothing leaves the machine.
 
     `skill` names the one that answers, and `results` are those of it or of the model's tools. Add
-    each sentence to `heard` as it is said: only those are remembered, on `close`.
+    each sentence to `heard` as it is said: only those are remembered, on `close`. If it
+    `is_typed`, whoever asked gets the words in writing, before they are said.
     """
 
     reply: Reply
 
     def __init__(self, question: str, on_close: Callable[["Draft"], None]) -> None:
         self.question = question
+        self.is_typed = False
         self.heard: list[Sentence] = []
         self.skill: str | None = None
         self.results: list[Result] = []

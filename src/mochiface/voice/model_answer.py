@@ -10,6 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.models.protocols import LanguageModel, Message, ToolCall, ToolsRefusedError
 from mochiface.packs.documents import parse_object
 from mochiface.runtime.runtime import Runtime
+from mochiface.skills.approval import PendingCall
 from mochiface.skills.declaration import Result
 from mochiface.skills.skills import Skills
 from mochiface.voice.claims import claims_an_action
@@ -38,6 +39,15 @@ class ModelAnswer:
         self._done: list[tuple[str, object, Result]] = []
         self._untold: list[Result] = []
 
+    async def run_approved(self, approved: PendingCall) -> None:
+        """Runs the call that the user has just said yes to, so that `sentences` tell of it."""
+        tool, arguments = approved.tool, approved.arguments
+        # Mistral takes only ids of nine letters or digits.
+        call = ToolCall("approved1", tool.name, json.dumps(arguments), approved.extra)
+        result = await self._skills.run_outside(tool, arguments)
+        self._keep(call, result)
+        self._talk += [_asking_for([call], ""), _answer_to(call, result)]
+
     async def sentences(self, eager: bool) -> AsyncGenerator[Sentence, None]:
         """At least one, or an error. What a tool has done is told, even if the model fails to."""
         has_spoken = False
@@ -52,6 +62,10 @@ class ModelAnswer:
         if not (has_spoken or self._untold):
             raise MochifaceError("My language model had nothing to say.")
         for result in self._untold:
+            # Tidying the words could hide a part of what the user is asked to agree to.
+            if result.needs_yes:
+                yield Sentence(result.text, "curious")
+                continue
             for sentence in sentences_of(result.text, result.feeling):
                 yield sentence
 
@@ -76,7 +90,7 @@ class ModelAnswer:
                 result = await self._call(call)
                 if result.is_question:
                     return
-                self._talk.append({"role": "tool", "tool_call_id": call.id, "content": result.text})
+                self._talk.append(_answer_to(call, result))
         raise MochifaceError("My language model went round in circles with its tools.")
 
     async def _words(
@@ -118,11 +132,20 @@ class ModelAnswer:
                 return result
         await self._draft.confirmed()
         result = await self._skills.call_tool(call)
-        self._done.append((call.name, arguments, result))
+        self._keep(call, result)
+        return result
+
+    def _keep(self, call: ToolCall, result: Result) -> None:
+        self._done.append((call.name, _arguments(call), result))
         if not result.is_mistake:
             self._draft.results.append(result)
+        # With no `data`, the text of a mistake is for the model.
+        if (result.text and result.data) or not (result.data or result.is_mistake):
             self._untold.append(result)
-        return result
+
+
+def _answer_to(call: ToolCall, result: Result) -> Message:
+    return {"role": "tool", "tool_call_id": call.id, "content": result.data or result.text}
 
 
 def _arguments(call: ToolCall) -> dict[str, Any] | None:

@@ -31,7 +31,8 @@ class Thinker:
 
         def remember(draft: Draft) -> None:
             if heard := " ".join(sentence.text for sentence in draft.heard):
-                self._skills.last_said = heard
+                self._skills.replied(heard)
+                self._skills.approval.told(draft.heard[-1].text)
                 # What a skill says may be private, and the model may be on another machine.
                 if not draft.skill:
                     history.add(question, heard)
@@ -43,7 +44,14 @@ class Thinker:
     async def _answer(
         self, draft: Draft, history: History, eager: bool
     ) -> AsyncGenerator[Sentence, None]:
-        if request := await self._skills.understand(draft.question):
+        approval, approved = self._skills.approval, None
+        if approval.pending:
+            await draft.confirmed()
+            approved, is_no = approval.answer(draft.question)
+            if is_no:
+                yield Sentence(self._skills.context.say("tool.declined"))
+                return
+        if not approved and (request := await self._skills.understand(draft.question)):
             draft.skill = request.skill
             await draft.confirmed()
             draft.results.append(result := await self._skills.run(request))
@@ -54,6 +62,10 @@ class Thinker:
         if not model.is_local:
             await draft.confirmed()
         answer = ModelAnswer(self._runtime, self._skills, model, draft, history.messages())
+        if approved:
+            await answer.run_approved(approved)
         async with aclosing(answer.sentences(eager)) as sentences:
             async for sentence in sentences:
+                if draft.is_typed:
+                    approval.told(sentence.text)
                 yield sentence
