@@ -83,9 +83,12 @@ class Approval:
         return pending if is_yes else None, _is_only(_NO, words)
 
     def _on_effect(self, effect: "Effect") -> None:
-        """On the character's thread."""
-        if isinstance(effect, Outcome) and effect.event.name in ("cancel", "touched"):
-            self._context.runtime.tasks.soon(self._drop_if_untold)
+        """On the character's thread. A `say` may be somebody else's question."""
+        if self.pending and isinstance(effect, Outcome) and effect.accepted:
+            if effect.event.name == "say":
+                self._context.runtime.tasks.soon(self.drop)
+            elif effect.event.name in ("cancel", "touched"):
+                self._context.runtime.tasks.soon(self._drop_if_untold)
 
     def _drop_if_untold(self) -> None:
         if self._until_ms is None:
