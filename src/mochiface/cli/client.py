@@ -1,5 +1,6 @@
 """Talks to the running robot, found through the home folder."""
 
+import ssl
 from typing import Any
 
 import httpx
@@ -15,16 +16,21 @@ class NotRunningError(MochifaceError):
         super().__init__("No robot is running. Start one with: mochiface run")
 
 
-def call(
-    method: str, path: str, body: dict[str, Any] | None = None, seconds: float | None = 10
-) -> Any:
-    """The robot's JSON answer. Its refusal is raised as a `MochifaceError`."""
+def find_robot() -> tuple[str, dict[str, str], ssl.SSLContext | bool]:
+    """Its address, the headers that let us in, and what to check its certificate with."""
     home = home_folder()
     url, token = announced(home), read_token(home)
     if url is None:
         raise NotRunningError
     headers = {"Authorization": f"Bearer {token}"} if token else {}
-    verify = trusting(home) if url.startswith("https:") else True
+    return url, headers, trusting(home) if url.startswith("https:") else True
+
+
+def call(
+    method: str, path: str, body: dict[str, Any] | None = None, seconds: float | None = 10
+) -> Any:
+    """The robot's JSON answer. Its refusal is raised as a `MochifaceError`."""
+    url, headers, verify = find_robot()
     try:
         # A proxy from the environment must see neither the token nor the words.
         response = httpx.request(

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from mochiface.cli import (
+    agents,
     doctor,
     export,
     files,
@@ -44,6 +45,9 @@ app.command()(remote.show)
 app.command()(remote.hide)
 app.command()(remote.mode)
 app.command()(remote.token)
+app.command(context_settings=agents.WATCH_SETTINGS)(agents.watch)
+app.command()(agents.hook)
+app.command()(agents.mcp)
 app.add_typer(sound.app, name="sound")
 app.add_typer(theme.app, name="theme")
 app.add_typer(export.app, name="export")

@@ -2,12 +2,14 @@
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.editing import ConflictError
 from mochiface.server import api, brain_api, completions, dashboard, live, skills_api
 from mochiface.server.guard import Guard
+from mochiface.server.mcp_route import McpRoute
 from mochiface.voice.conversation import Conversation
 
 
@@ -21,6 +23,7 @@ def make_app(conversation: Conversation, open_host: str | None) -> ASGIApp:
         app.add_exception_handler(kind, _explain)
     for routes in (api, brain_api, completions, live, skills_api):
         app.include_router(routes.router)
+    app.router.routes.append(Route("/mcp", McpRoute(conversation)))
     limits = brain_api.LIMITS | dashboard.LIMITS
     return Guard(dashboard.Dashboard(app), runtime.home, open_host, limits=limits)
 

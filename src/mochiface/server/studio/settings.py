@@ -65,7 +65,7 @@ def get_settings(editor: TheEditor) -> dict[str, Any]:
 def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Saves each name, or removes it for null. Gives 409 if the settings have changed meanwhile.
 
-    A new `url` removes its section's stored key, unless a key comes with it.
+    A new `url` removes its section's stored key and its `trusted`, unless they come with it.
     """
     wish, runtime = validated(_Changes, body), editor.runtime
     store, changes = runtime.settings_store, dict(wish.changes)
@@ -80,7 +80,9 @@ def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
         if body_keys and store.path.exists():
             store.path.chmod(0o600)  # The store does not know which of a body's settings are keys.
         moved = _moved_sections(before, changes)
-        left_behind = [key for key in (*_stored_keys(before), *body_keys) if key.startswith(moved)]
+        trust = (name for name in before if name.endswith(".trusted"))
+        tied = (*_stored_keys(before), *body_keys, *trust)
+        left_behind = [name for name in tied if name.startswith(moved)]
         store.save(dict.fromkeys(left_behind) | changes)
     if "starter_sounds" in changes:
         runtime.watcher.check()
