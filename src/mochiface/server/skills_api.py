@@ -1,4 +1,4 @@
-"""The routes for the skills, and for what they keep: timers, alarms and reminders, and the memory."""
+"""The routes for the skills, and what they keep: timers, alarms, reminders and the memory."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

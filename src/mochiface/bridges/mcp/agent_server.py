@@ -41,7 +41,9 @@ class HttpServer:
             answer = await tools.call(name, arguments)
             if isinstance(answer, str):
                 return types.CallToolResult(content=[types.TextContent(text=answer)])
-            image = types.ImageContent(data=base64.b64encode(answer).decode(), mime_type="image/png")
+            image = types.ImageContent(
+                data=base64.b64encode(answer).decode(), mime_type="image/png"
+            )
             return types.CallToolResult(content=[image])
 
         self._server = _server(list_tools, call_tool)
