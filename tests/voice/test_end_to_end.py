@@ -270,6 +270,7 @@ def test_a_skill_is_a_tool_on_llama_cpps_own_server(llama_server, start, monkeyp
 
     def steered(self, messages, tools):
         """So small a model never chooses to call a tool, so it is shown how."""
+        tools = [tool for tool in tools if tool.name == "lamp"]
         if messages[-1]["role"] == "tool":
             return reply(self, messages, tools, max_tokens=60)
         call = {
@@ -281,5 +282,5 @@ def test_a_skill_is_a_tool_on_llama_cpps_own_server(llama_server, start, monkeyp
         return reply(self, [*shown * 3, messages[-1]], tools, tool_choice="required", max_tokens=60)
 
     monkeypatch.setattr(OpenAiChat, "reply", steered)
-    answer = rig.ask("Brighten up my evening")
+    answer = rig.asking("Brighten up my evening").result(400)
     assert (lit, answer.problem, bool(answer.reply)) == ([True], None, True)
