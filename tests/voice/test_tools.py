@@ -51,6 +51,16 @@ def test_the_model_is_told_the_day_and_its_tools_and_then_what_they_did(rig, llm
     assert [each["id"] for each in asked["tool_calls"]] == ["call_0", "call_1"]
 
 
+def test_the_tools_fit_a_small_context_and_a_family_comes_whole_when_it_is_named(rig, llm):
+    rig.ask("The plants look thirsty")
+    rig.ask("My grandmother thinks that egg timers are silly")
+    few, more = ({tool["function"]["name"] for tool in each["tools"]} for each in llm.requests)
+    assert {"water", "timer", "alarm", "calculate", "weather"} <= few
+    assert ("timer_cancel" in few, "timer_cancel" in more) == (False, True)
+    # Ollama's context is 4,096 tokens unless it is told otherwise.
+    assert len(json.dumps(llm.requests[0])) < 10_000
+
+
 @pytest.mark.parametrize("index", [{}, {"index": 0}])
 def test_whole_calls_with_no_index_of_their_own_are_told_apart(rig, llm, index):
     calls = [{"function": {"name": "water", "arguments": {"plant": p}}, **index} for p in "ab"]

@@ -13,11 +13,18 @@ from mochiface.skills.context import Context
 from mochiface.skills.heard import Heard
 
 
-class _WithoutTitles(GenerateJsonSchema):
-    """A title only repeats a name, and a language model reads every schema for every question."""
+class _ShortSchema(GenerateJsonSchema):
+    """Leaves out titles, nulls and empty defaults: a model reads each schema for each question."""
 
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        is_empty = schema.get("default") in (None, "", (), [])
+        return self.generate_inner(schema["schema"]) if is_empty else super().default_schema(schema)
 
 
 class Parameters:
@@ -44,7 +51,8 @@ class Parameters:
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        return self._model.model_json_schema(schema_generator=_WithoutTitles)
+        schema = self._model.model_json_schema(schema_generator=_ShortSchema)
+        return {name: value for name, value in schema.items() if name != "title"}
 
     def missing(self, arguments: Mapping[str, Any]) -> list[str]:
         return [name for name in self.types if name not in {*arguments, *self._defaults}]

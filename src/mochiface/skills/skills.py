@@ -32,6 +32,18 @@ NOTE_SECONDS = 8
 _MOST_NOTE_CHARACTERS = 120
 # Longer texts are left to the language model, which also bounds the work of the patterns.
 MOST_CHARACTERS = 400
+# What names a family in talk, where its own name does not.
+_FAMILY_WORDS = {
+    "about": r"\bname\b|call you",
+    "alarm": r"alarm|wake|snooze",
+    "calculate": r"\btip|\bbill",
+    "chance": r"coin|\bdic?e\b|random|pick|choose|roll|flip|toss",
+    "date": r"\b(?:date|day|week|month|year)s?\b",
+    "memory": r"memor|remember|forg[eo]t|\bname\b|\btold\b",
+    "perform": r"\blook",
+    "reminder": r"remind",
+    "volume": r"volume|mute|loud|quiet",
+}
 
 
 class Skills:
@@ -138,8 +150,12 @@ class Skills:
         except TimeoutError:
             return Result(self.context.say("skill.slow"), "worried")
 
-    def tools(self) -> list[Tool]:
-        skills = self._tool_skills().values()
+    def tools(self, talk: str | None = None) -> list[Tool]:
+        """Given the English `talk` so far, a built-in family's lesser tools come only if named.
+
+        All of them would fill a small server's context, and cost money on a hosted one.
+        """
+        skills = [each for each in self._tool_skills().values() if _bears_on(each, talk)]
         own = [Tool(each.name, each.description, each.parameters.schema) for each in skills]
         return own + [each.for_model() for each in self.sources.offered.values()]
 
@@ -244,3 +260,9 @@ async def _on_own_thread(call: Callable[[], Result]) -> Result:
 
     threading.Thread(target=work, name="mochiface skill", daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+def _bears_on(skill: Skill, talk: str | None) -> bool:
+    if talk is None or not skill.is_built_in or skill.name == skill.family:
+        return True
+    return bool(re.search(_FAMILY_WORDS.get(skill.family, rf"\b{skill.family}s?\b"), talk.lower()))

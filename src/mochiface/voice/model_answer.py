@@ -98,7 +98,9 @@ class ModelAnswer:
     ) -> AsyncGenerator[Sentence, None]:
         """One request. A guess, or a claim that no tool bears out, ends what is said of it."""
         model, draft, now = self._model, self._draft, self._runtime.snapshot()
-        tools = await asyncio.to_thread(self._skills.tools) if model.takes_tools else []
+        is_english = self._runtime.settings.hearing.language == "en"
+        talk = " ".join(message["content"] for message in self._talk) if is_english else None
+        tools = await asyncio.to_thread(self._skills.tools, talk) if model.takes_tools else []
         messages = [*briefing(now, self._runtime.settings.place, model, known), *self._talk]
         doubt = Doubt(draft.question, is_checked=model.is_embedded)
 
