@@ -9,12 +9,15 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from PIL import Image
+
 from mochiface.cli.commands import app
 from mochiface.core.mind.transitions import NAMED, STAY, TABLE, UNLESS_ERROR
 from mochiface.export.pictures import contact_sheet
 from mochiface.export.portraits import Studio
 from mochiface.packs.library import load_packs
 from mochiface.paint.images import Painter
+from mochiface.testing import Simulation
 
 DOCS = Path(__file__).parent
 IMAGES = DOCS / "images"
@@ -55,6 +58,23 @@ def pages():
     }
 
 
+def notes():
+    shown = [
+        {"text": "4:59 pasta", "icon": "timer", "progress": 0.7},
+        {"text": "Backing up photos", "progress": 0.4, "status": "working"},
+        {"text": "May I run the tests?", "status": "waiting"},
+        {"text": "Build passed", "status": "done"},
+    ]
+    sheet = Image.new("RGB", (264 * len(shown) - 8, 264), "gray")
+    for index, fields in enumerate(shown):
+        with Simulation() as robot:
+            robot.show(**fields)
+            robot.advance(1.2)
+            sheet.paste(robot.image((256, 128), color=True), (264 * index, 0))
+            sheet.paste(robot.image().resize((256, 128)), (264 * index, 136))
+    return sheet
+
+
 def pictures():
     def run(*arguments):
         app([str(argument) for argument in arguments], standalone_mode=False)
@@ -70,6 +90,7 @@ def pictures():
     run("replay", script, "--until-ms", 14_400, *film)
     modes = {name: Studio(packs, name).state("idle").still() for name in packs.library.modes}
     contact_sheet(modes, Painter((192, 96), color=True), columns=5).save(IMAGES / "modes.png")
+    notes().save(IMAGES / "notes.png")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import pytest
 from mochiface.core.model.events import EVENTS
 from mochiface.core.model.poses import POSE_FIELDS
 from mochiface.core.model.settings import SETTINGS
+from mochiface.packs.icons import built_in_icons
 from mochiface.packs.modes import ModeSpec
 
 ROOT = Path(__file__).parents[1]
@@ -33,6 +34,7 @@ def test_links_lead_somewhere(page):
     ("page", "names"),
     [
         ("events.md", EVENTS),
+        ("notes.md", built_in_icons()),
         ("settings.md", SETTINGS),
         ("modes.md", ModeSpec.model_fields),
         ("faces.md", [re.sub("_(left|right)", "", field[0]) for field in POSE_FIELDS]),

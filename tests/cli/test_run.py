@@ -32,6 +32,21 @@ def test_commands_find_the_running_robot(running, command, home):
     until(lambda: load_settings(home).mode == "cat")
 
 
+def test_a_note_can_be_shown_updated_and_hidden(running, command):
+    from mochiface.cli.client import call
+
+    assert command("show", "3", "new", "mails", "--id", "mail", "--icon", "mail").code == 0
+    assert command("show", "--progress", "0.5", "--status", "working", "--seconds", "60").code == 0
+    assert command("show", "4 new mails", "--id", "mail").code == 0
+    assert call("GET", "/api/state")["notes"] == [
+        {"id": "mail", "text": "4 new mails"},
+        {"id": "note", "text": "", "progress": 0.5, "status": "working", "seconds": 60},
+    ]
+    assert "from 0 to 1" in command("show", "--progress", "70").err
+    assert [command("hide", *name).code for name in (["mail"], ["mail"], [])] == [0, 0, 0]
+    assert call("GET", "/api/state")["notes"] == []
+
+
 def test_the_running_robot_tells_its_mode_even_while_the_settings_are_broken(
     running, command, write
 ):

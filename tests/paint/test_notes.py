@@ -8,6 +8,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from mochiface.core.face.lettering import set_text
@@ -35,6 +37,7 @@ NOTES = [
     {"text": "会議は三時からです。資料を持ってきてください。", "status": "working"},
     {"icon": "sun"},
 ]
+PAINTERS = [Painter((128, 64)), Painter((128, 32)), Painter((184, 96), color=True)]
 
 
 def shown(packs, mode="cat", **fields):
@@ -85,6 +88,19 @@ def test_each_script_and_case_has_letters_of_its_own(packs, color):
     pictures = [painter.image(alone(shown(packs, text=text))) for text in texts]
     assert all(picture.getbbox() for picture in pictures)
     assert all(a != b for a, b in combinations(pictures, 2))
+
+
+@settings(max_examples=60)
+@given(
+    st.text(st.characters() | st.sampled_from("W ⸻\u200d猫。-"), max_size=60),
+    st.sampled_from(NOTES),
+)
+def test_any_text_can_be_drawn(packs, text, fields):
+    frame = shown(
+        packs, **fields | {"text": text.encode(errors="replace").decode(), "icon": "mail"}
+    )
+    for painter in PAINTERS:
+        assert painter.image(alone(frame, read_ms=1000)).getbbox()
 
 
 def test_text_from_any_keyboard_looks_the_same():
