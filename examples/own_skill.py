@@ -11,5 +11,5 @@ with Robot(brain=True) as robot:
         """Switches the desk lamp."""
         return "Let there be light." if on else "The lamp is off."
 
-    for line in filter(str.strip, sys.stdin):
+    for line in filter(robot.brain.understand, sys.stdin):
         print(*(sentence.text for sentence in robot.brain.answer(line)))

@@ -66,6 +66,7 @@ def test_the_examples_run(tmp_path, command):
     drawn = run("own_body.py")
     assert (drawn.returncode, drawn.stderr) == (0, "")
     assert (tmp_path / "face.png").stat().st_size > 1000
+    assert run("own_skill.py", "Hello?\nLamp off\n").stdout == "The lamp is off.\n"
     assert run("own_assistant.py", "Hello?\n").returncode == 0
     replayed = command("replay", ROOT / "examples" / "hello.jsonl")
     assert (replayed.code, replayed.err) == (0, "")

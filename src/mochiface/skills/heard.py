@@ -27,8 +27,17 @@ _OPENING = (
     r"all right|excuse me|lets|quick|quickly|go ahead and|(?:can|could|would|will) (?:you|u)|"
     r"(?:i want|i need|id like|i would like) (?:for )?you to|you (?:need to|should|can|may)"
 )
-_CLOSING = r"please|now|right now|thanks|thank you|for me|again|ok|okay|will you|would you"
+_CLOSING = (
+    r"please|(?<!from )now|right now|thanks|thank you|for me|again|ok|okay|will you|would you"
+)
 _MOST_POLITE_WORDS = 10
+# Words with which people ask for any fact, and which change none.
+ASKING_WORDS = (
+    r"may|might|could|would|please|kindly|inform|advise|provide|share|state|learn|hear|see|let|"
+    r"wonder(?:ing)?|curious|mind|happen|possible|able|trying|wanted|needed|wish|love|appreciate|"
+    r"figure|find|sure|whether|really|just|exactly|precise(?:ly)?|actual(?:ly)?|correct|proper|"
+    r"currently|which|at|getting|going|gonna|should|know|telling|knowing|question|so|then|u"
+)
 _QUESTION = re.compile(
     r"(?!(?:how|what) about )(?:(?:what|how|who|when|where|which|why)s?|is|are|was|were|does|did|"
     r"has|(?:do|have|can|should) (?:i|you|we)|tell me) "

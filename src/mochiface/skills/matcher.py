@@ -18,7 +18,7 @@ _VERY_SURE = 0.9
 # With this chance, a skill is tried even if the words lack what it `needs`.
 _BEYOND_DOUBT = 0.97
 _SURE_TO_ASK = 0.8
-_SURE_UNABLE = 0.7
+_SURE_UNABLE = 0.8
 # Cosines to an example of a user's skill. "Buy a lamp" is as like "turn on the lamp" as "lights
 # off" is, so the lower one counts only when the words also hold the skill's arguments.
 _ALIKE = 0.68

@@ -123,6 +123,12 @@ def read_fact(heard: Heard, _: Context) -> Arguments | None:
     return {"text": typed_to_the_end(heard, fact)}
 
 
+_NO_MEMORY = (
+    r"\b(?:timers?|alarms?|reminders?|command|request|i said anything)\b|"
+    r"^(?:it|that|anything|what i.*|to .*)$"
+)
+
+
 def read_forget(heard: Heard, context: Context) -> Arguments | None:
     memories, words = context.service(Memories), heard.words
     if heard.asked == "is_sure":
@@ -143,7 +149,7 @@ def read_forget(heard: Heard, context: Context) -> Arguments | None:
         return {"about": "everything"}
     lead = r"^(?:.*\b(?:told you|said|know|everything|memory|note) (?:about|of|that)|about|that) "
     about = re.sub(lead, "", about)
-    if re.search(r"\b(?:timers?|alarms?|reminders?)\b|^(?:it|that|what i.*|to .*)$", about):
+    if re.search(_NO_MEMORY, about):
         return None
     is_personal = about != found[1].removeprefix("about ") or re.match(
         r"(?:my|i|where|who)\b", about

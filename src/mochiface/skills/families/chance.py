@@ -24,7 +24,9 @@ _BONUS = r"(?:(\+|plus)|-|minus) (\d+)"
 _WHOLE = r"(?:minus |negative |-)?\d+"
 _RANGE = rf"({_WHOLE}) (?:and|to|through|-) ({_WHOLE})|(?:up to|out of) (\d+)|(?:under|below) (\d+)"
 _PICK = r"(?:pick|choose|select|decide)"
-_NOT_A_THROW = r"\b(?:odds|probability|chances|how (?:do|to|many)|why|who|recipe|onions?|worth)\b"
+_NOT_A_THROW = (
+    r"\b(?:odds|probability|chances|how (?:do|to|many)|why|who|recipe|onions?|worth|jokes?)\b"
+)
 
 
 def _count(words: str) -> int | None:
@@ -40,7 +42,8 @@ def _count(words: str) -> int | None:
 
 
 def _read_coins(heard: Heard, _: Context) -> Arguments | None:
-    count = _count(re.sub(r"\bbest of\b", "", heard.words))
+    # A quarter is a coin here, and no fraction.
+    count = _count(re.sub(r"\bbest of\b|\b1/4\b", "", heard.words))
     if count is None or re.search(_NOT_A_THROW, heard.words):
         return None
     return {"count": count} if count != 1 else {}

@@ -10,21 +10,24 @@ from pydantic import Field
 from mochiface.core.model.errors import MochifaceError
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, words_of
+from mochiface.skills.heard import ASKING_WORDS, Heard, words_of
 from mochiface.skills.rounding import in_brief, say_number
 from mochiface.skills.spoken_measures import Measure, measures_in, spelled
 from mochiface.skills.spoken_numbers import read_number
 from mochiface.skills.units import GRAMS_IN_A_CUP, US_UNITS, Unit, converted, units
 
 _FILLER = re.compile(
-    r"(?:(?:whats|what|how|many|much|far|long|tall|high|fast|hot|cold|warm|big|heavy|is|are|was|"
+    rf"(?:(?:{ASKING_WORDS}|total|amount|ratio|formula|way|method|comes?|compared?|fill|with|"
+    r"contain\w*|inside|within|needed|required|worth|value|rate|switch|swap|becomes?|bigger|"
+    r"larger|longer|heavier|smaller|shorter|than|versus|vs|"
+    r"whats|what|how|many|much|far|long|tall|high|fast|hot|cold|warm|big|heavy|is|are|was|"
     r"there|would|will|does|do|be|that|it|in|into|to|as|per|for|from|of|the|i|you|me|can|=|and|"
     r"makes?|up|go|goes|fit|equals?|equivalent|same|convert\w*|conversion|change|turn|between|tell|"
     r"give|know|need|want|have|get|weighs?|number|if|im|am|exactly|about|roughly|calculate|"
     r"temperature|measure\w*|find|out|help|like|id|work|figure|translate|express|takes?)(?: |$))*"
 )
-_ASKS_FOR = r"(?:how many|how much|number of) $"
-_LINK = r"\b(?:in|into|to|as|per|is|are|be|makes?|equals?|and)\b|="
+_ASKS_FOR = r"(?:how many|how much|number of|amount of) $"
+_LINK = r"\b(?:in|into|to|as|per|is|are|be|makes?|equals?|and|out of|than|with|versus|vs)\b|="
 _CHANGES_THE_SUM = r"\d|\b(?:twice|double|triple|times|plus|minus|more|less|left|until|since)\b"
 _MONEY = (
     r"(?:[$€£]|\b(?:dollars?|bucks|quid|euros?|yen|yuan|pesos?|rupees?|francs?|rubles?|kron\w+|sterling|"
@@ -214,7 +217,6 @@ def _amount(figures: str, unit: Unit, is_plainly_us: bool) -> str:
 
 
 @skill(
-    examples=["how many euros is 20 dollars"],
     patterns=[
         rf"(?=.*{_MONEY})(?:convert|change|exchange|how (?:much|many)|whats|what is|[$€£\d])"
         rf".*{_EXCHANGE}.* (?:in|into|to|is|are|for) .*{_EXCHANGE}(?: [\d.]+| today)?",
@@ -222,9 +224,8 @@ def _amount(figures: str, unit: Unit, is_plainly_us: bool) -> str:
         rf"(?:[\d.]+ )?{_EXCHANGE} (?:in|into|to) {_MONEY}",
         r"(?:whats|what is) the (?:current )?exchange rate.*",
     ],
-    needs=rf"{_MONEY}.*{_EXCHANGE}|{_EXCHANGE}.*{_MONEY}|exchange rate",
     is_tool=False,
 )
-def convert_money(context: Context) -> Result:
+def unable_money(context: Context) -> Result:
     """Says that exchange rates are not known."""
     return Result(context.say("convert.money"), "embarrassed")

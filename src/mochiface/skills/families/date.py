@@ -11,7 +11,7 @@ from pydantic import Field
 from mochiface.core.model.errors import MochifaceError
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard
+from mochiface.skills.heard import ASKING_WORDS, Heard
 from mochiface.skills.local_time import now_here, say_time, with_caveat, zone_of
 from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY, WEEKDAYS, read_day, split_day
 from mochiface.skills.spoken_places import FOLLOW_UP, HERE, place_followed_up, place_named
@@ -23,7 +23,8 @@ MONTH = f"(?:{'|'.join(MONTHS)})"
 ASK = r"(?:(?:tell me|do you know|i (?:need|want) to know|remind me) )?"
 # All that a plain question about a date may hold, beside the day.
 _PLAIN = re.compile(
-    r"(?:(?:whats?|which|when|whens|is|it|its|was|will|would|be|the|day|date|dates|of|week|month|"
+    rf"(?:(?:{ASKING_WORDS}|weekday|"
+    r"whats?|which|when|whens|is|it|its|was|will|would|be|the|day|date|dates|of|week|month|"
     r"year|current(?:ly)?|full|exact|right|now|me|tell|give|say|says|show|check|do|does|did|you|"
     r"have|know|i|id|im|need|want|like|to|on|falls?|fell|lands?|we|are|in|this|calendar|remind|"
     r"please|can|could|let|get|going|gonna|for|and|forgot|forget|again|find|out|a|that|time|if|"
@@ -47,7 +48,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     arguments: Arguments = {}
     if re.fullmatch(r"(?:whats|what is) (?:an? )?(?:day|week|month|year)|.* a date", words):
         return None
-    if re.fullmatch(rf"is (?:it|today) (?:a )?{WEEKDAY}(?: today| yet)?", words):
+    if re.fullmatch(rf"is (?:it|today) (?:(?:a )?{WEEKDAY}|the \d+\w\w)(?: today| yet)?", words):
         return arguments
     words = re.sub(
         rf"^is (tomorrow) (?:a )?{WEEKDAY}$|^is it {WEEKDAY} (tomorrow)$", r"\1\2", words

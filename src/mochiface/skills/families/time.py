@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard
+from mochiface.skills.heard import ASKING_WORDS, Heard
 from mochiface.skills.local_time import (
     PlaceName,
     TimeOfDay,
@@ -54,7 +54,8 @@ _IS_IT = (
 )
 # All that a plain question about the time may hold. "What time does it open" has more.
 PLAIN = re.compile(
-    r"(?:(?:whats?|is|it|its|the|time|times|of|day|current(?:ly)?|local|exact(?:ly)?|right|now|me|"
+    rf"(?:(?:{ASKING_WORDS}|clocks|"
+    r"whats?|is|it|its|the|time|times|of|day|current(?:ly)?|local|exact(?:ly)?|right|now|me|"
     r"tell|give|say|says|show|check|do|does|you|u|your|have|know|got|i|id|im|need|want|would|like|"
     r"to|how|late|early|clock|watch|hour|at|on|moment|present(?:ly)?|today|please|can|could|let|get|"
     r"any|idea|happen|wonder(?:ing)?|find|out|be|will|was|correct|this|read|make|over|there|for|"
@@ -65,6 +66,7 @@ PLAIN = re.compile(
 def place_in(heard: Heard, words: str) -> tuple[str, str] | None:
     """The place, or "" for here, and the other words. None if what follows "in" is no place."""
     words = " ".join(re.sub(rf"\b{HERE}\b", "", words).split())
+    words = re.sub(r"^((?:over )?in .+?) ((?:what|whats|tell me|how) .+)", r"\2 \1", words)
     pattern = rf"\b(?:in|on(?= the \w+ coast)) (.+?)(?:{_NOW}| is it| it is| in)$"
     if found := re.search(pattern, words):
         place = place_named(heard, found[1])

@@ -46,12 +46,14 @@ _FILLER = re.compile(
     r"going|gonna|to|the|a|an|any|there|like|looks?|looking|doing|out|me|tell|give|show|check|get|"
     r"do|does|i|we|you|know|need|want|should|take|bring|wear|pack|have|of|for|and|or|if|whether|"
     r"chances?|likely|expect\w*|supposed|report|update|conditions|current|local|much|many|very|"
+    r"outlook|day|"
     r"speed|strong|still|stop|start|next|time|feels?|my|can|say|says|about|nice|id|let|outdoors)\b"
 )
 _ASKING = r"(?:whats?|hows?|when|whens|is|are|will|was|did|do|does|should|tell|give|show|check|any)"
 _NOT_A_FORECAST = (
     r"\b(?:usually|usual|normally|average|typical\w*|ever|record|why|causes?|climate|inside|"
-    r"indoors?|in here|thermostat|heating|oven|cook\w*|bake|boil\w*|fever|body|water|pollen|uv|"
+    r"indoors?|in here|ac|air con\w*|fridge|freezer|\w*room|thanks?|"
+    r"thermostat|heating|oven|cook\w*|bake|boil\w*|fever|body|water|pollen|uv|"
     r"air quality|sales|stocks?|on (?:mars|venus|jupiter|the (?:moon|sun)))\b|"
     r"\b(?:you|i|we) (?:(?:very|a|feel) )*(?:hot|cold|cool|warm|high|low|wet|dry|like)\b(?! to)|"
     r"\bmy temp|^(?:whats|what is|what are) (?!the |it )(?:an? )?\w+$"
@@ -61,7 +63,8 @@ _TO_COME = (
 )
 # "Is snow cold" has none of these, and is about snow in general.
 _HERE_AND_NOW = (
-    r"\b(?:its?|there|i|we|out|outside|weather|forecast|temp\w*|chances?|sun ?rise|sun ?set|"
+    r"\b(?:its?|there|i|we|out|outside|weather|forecast|outlook|conditions|"
+    r"temp\w*|chances?|sun ?rise|sun ?set|"
     r"the (?:wind|humidity|high|low|rain|sun (?:go|come)s?)|any|expected)\b"
 )
 _TOO_VAGUE = r"\b(?:high|low|cool|dry|wet|degrees|shorts|showers?|pour|outside)\b"
@@ -85,7 +88,11 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     place, words = split
     if re.search(r"(?<!out )(?<!is )(?<!are )(?<!will )\bthere$", words):
         place = place or place_just_named(context)
-    if not re.search(_ABOUT_WEATHER, words) and not (place and "it like" in words):
+    # By meaning, "what will it be like tomorrow" is about the weather though no word says so.
+    is_implied = re.search(r"\b(?:it (?:be )?like|conditions|outlook|nice)\b", words)
+    if not re.search(_ABOUT_WEATHER, words) and not (
+        (place and "it like" in words) or (is_implied and not heard.is_pattern)
+    ):
         return None
     if not (when or place or re.search(_HERE_AND_NOW, words)):
         return None
