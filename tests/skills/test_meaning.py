@@ -81,6 +81,8 @@ def test_a_row_does_not_depend_on_its_neighbours(minilm):
         ("I'd love to know the date that it will be nine days from now", "date"),
         ("In Lisbon, what would the time be?", "time"),
         ("What amount of ounces would fill a pint?", "convert"),
+        ("What's the time in the central timezone?", "time"),
+        ("Louder music, please", "unable"),
         ("Get me a cab to the airport", "unable"),
         ("How much have I got in savings?", "unable"),
         ("How has your morning been?", None),

@@ -36,7 +36,7 @@ ASKING_WORDS = (
     r"may|might|could|would|please|kindly|inform|advise|provide|share|state|learn|hear|see|let|"
     r"wonder(?:ing)?|curious|mind|happen|possible|able|trying|wanted|needed|wish|love|appreciate|"
     r"figure|find|sure|whether|really|just|exactly|precise(?:ly)?|actual(?:ly)?|correct|proper|"
-    r"currently|which|at|getting|going|gonna|should|know|telling|knowing|question|so|then|u"
+    r"currently|which|at|getting|going|gonna|should|know|telling|told|knowing|question|so|then|u"
 )
 _QUESTION = re.compile(
     r"(?!(?:how|what) about )(?:(?:what|how|who|when|where|which|why)s?|is|are|was|were|does|did|"

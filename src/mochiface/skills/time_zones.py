@@ -135,7 +135,7 @@ def _zones() -> dict[str, Zone]:
     zones["georgia"] = Zone("Tbilisi, Georgia", "Asia/Tbilisi")
     zones["washington"] = zones["washington dc"]
     for name, (key, ways) in _NAMED_ZONES.items():
-        for ending in ("", " time", " standard time", " daylight time", " time zone"):
+        for ending in ("", " time", " standard time", " daylight time", " time zone", " timezone"):
             zones |= {way + ending: Zone(name, key) for way in ways.split("|")}
     return zones
 

@@ -22,7 +22,7 @@ _TO_IT = (
 _NOT_THE_USERS = (
     r"^(?:(?=.*\byour (?:new )?name)|(?!.*\b(?:my (?:\w+ )?name|"
     r"(?:call\w*|address|refer to|name\b.* for) me|"
-    r"(?:im|i am|am i|i \w+ to be) (?:called|known|named|addressed))\b))"
+    r"(?:im|i am|am i|i \w+ (?:to be|being)) (?:called|known|named|addressed))\b))"
 )
 # What comes just before the new name.
 _NAMING = (

@@ -41,7 +41,7 @@ def unable_mode(context: Context, mode: str) -> Result:
         rf"make|mute) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
         rf"(?:is|are) (?:the|my) {_ANY}{_DEVICE} (?:still )?(?:on|off|open|closed|locked)",
         r"play (?!(?:a |another )?game|with\b|dead\b|along\b|20 questions|i spy).+",
-        rf"(?:pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
+        rf"(?:louder|quieter|pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
         r"(?:call|phone|dial|text|e ?mail|message|facetime) "
         r"(?!(?:me|you|yourself|it|is|are|of|in|heads|tails)\b).+",
         rf"(?:(?:do|give me) an? )?{_MOVE}|shut (?:yourself )?down|(?:turn|switch) yourself off",

@@ -59,6 +59,8 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
     words = re.sub(r"(?<=volume )(.*?)\bfrom \d+(?: percent)?", r"\1", heard.words)
     if is_negated(words) and not re.search(_DIRECTIONS[0][0], words):
         return None
+    if re.search(r"\b(?:music|song|tv|television|radio|phone|stereo)\b", words):
+        return None
     amount = _percent_in(words)
     is_up = next((is_up for sign, is_up in _DIRECTIONS if re.search(sign, words)), None)
     level = re.search(rf"(?<!too )(?<!so )(?<!very )\b{_LEVEL}\b", words)
