@@ -83,7 +83,7 @@ def test_a_body_whose_talk_blocks_is_restarted_and_the_robot_hears_again(start):
     released, rig = gate(), start(QUICK, body=Stuck())
     rig.robot.say("One. Two. Three.", wait=True)
     assert "got stuck" in rig.warnings
-    until(lambda: rig.speaker.opened == 2 and not rig.runtime.playback.is_sounding())
+    until(lambda: rig.speaker.opened == 2 and not rig.runtime.playback.sound.is_audible)
     released.set()
 
 

@@ -17,7 +17,8 @@ def ask_aloud(start, wyoming, spoken):
     """Starts a robot that listens, and gives it and a way to put a question to it."""
 
     def begin(**options):
-        rig, microphone = start({"hearing.listen": True}, mode="hal", **options), Microphone()
+        listening = {"hearing.listen": True, "hearing.follow_up_seconds": 0}
+        rig, microphone = start(listening, mode="hal", **options), Microphone()
         rig.robot.attach(microphone)
 
         def ask(text):

@@ -67,7 +67,11 @@ class Talker(Protocol):
 
 @runtime_checkable
 class Microphone(Protocol):
-    """One that takes the robot's own sound out of what it hears sets `cancels_echo = True`."""
+    """One that takes the robot's own sound out of what it hears sets `cancels_echo = True`.
+
+    One that posts `wake_word` itself, for follow-ups too, sets `wakes_itself = True`. It may then
+    send samples only while the robot listens, and no wake word or canceller is loaded for it.
+    """
 
     def record(self, hear: Callable[[bytes], bool]) -> None:
         """Calls `hear` with mono 16-bit samples at `SAMPLE_RATE`, until that returns False.

@@ -19,7 +19,7 @@ from .model import sounds
 from .model.chance import Chance
 from .model.context import Context
 from .model.effects import Outcome
-from .model.events import ERROR, IN_CONVERSATION, LOOKS, NOTES, SENSES, TALKING
+from .model.events import ERROR, IN_CONVERSATION, LISTENING, LOOKS, NOTES, SENSES, TALKING
 from .model.library import DEFAULT_MODE
 from .model.numbers import NEVER, fixed
 from .notes import Notes
@@ -200,9 +200,12 @@ class Character:
         self.world.attended_ms = now_ms
         self._temperament.chatter.postpone(now_ms)
 
-        cue = context.theme.states[status.state].sound
+        cue = None if event.fields.get("quiet") else context.theme.states[status.state].sound
         # Few sets have every cue, so one that is absent is not worth a warning.
-        if cue and (clip := self.queue.takes.find(cue)):
+        clip = self.queue.takes.find(cue) if cue else None
+        if cue and not clip and status.state == LISTENING:
+            clip = self.queue.takes.find(DEFAULT_MODE + "/" + cue)
+        if clip:
             self.queue.add([clip], sounds.FAULT_CUE if status.faults else sounds.SPEECH, now_ms)
         self._words.start(event, status, now_ms)
 

@@ -9,10 +9,11 @@ from mochiface.bodies.microphone import input_name
 from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor.setup import Setup
 from mochiface.findings import Finding, fault, ok, text_and_fix, warning
-from mochiface.models.catalog import KINDS, LLM, VOICE, size_text
-from mochiface.models.pool import ModelPool
+from mochiface.models.catalog import HEARING, KINDS, LLM, VOICE, size_text
+from mochiface.models.pool import ModelPool, is_installed
 from mochiface.models.protocols import OutOfTokensError
 from mochiface.models.robot_models import RobotModels
+from mochiface.models.settings import NAME
 from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, WAITING, ModelSlot
 from mochiface.runtime.settings import Settings
 from mochiface.voice.wake_word import WakeWord, speech_detector
@@ -35,8 +36,11 @@ def check_microphone(setup: Setup) -> Iterator[Finding]:
         return
     try:
         speech_detector()
-        WakeWord(hearing.wake_word, setup.home)
+        WakeWord(hearing.wake_model, setup.home)
         yield ok(_MICROPHONE, f"It listens with {input_name(hearing.device)}.")
+        if hearing.wake_word == NAME and not is_installed(HEARING):
+            fix = 'Install the voice extra, or set wake_word = "hey_jarvis" under [hearing].'
+            yield fault(_MICROPHONE, "Waking to its name needs a recogniser on this machine.", fix)
     except MochifaceError as error:
         text, fix = text_and_fix(error)
         yield fault(_MICROPHONE, text, fix or "Or set listen = false under [hearing].")

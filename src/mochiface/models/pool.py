@@ -12,6 +12,11 @@ from mochiface.models.local import LocalSlot
 from mochiface.models.slots import FAILED, UNAVAILABLE, ModelSlot
 
 
+def is_installed(kind: str) -> bool:
+    """Whether this machine has the libraries to run a model of that kind."""
+    return all(find_spec(each) for each in (*KINDS[kind].libraries, "psutil", "filelock"))
+
+
 class ModelPool:
     """A model is loaded once, and put away when the last robot gives it back.
 
@@ -27,7 +32,7 @@ class ModelPool:
 
     def borrow(self, kind: str, name: str, home: Path, on_change: Callable[[], None]) -> ModelSlot:
         """Reads only the disk. A path may be relative to `home`."""
-        if not all(find_spec(each) for each in (*KINDS[kind].libraries, "psutil", "filelock")):
+        if not is_installed(kind):
             way_out = f", or set url under [{kind}] in settings.toml" if KINDS[kind].server else ""
             problem = f"I have no {KINDS[kind].title}. Install the voice extra{way_out}."
             return ModelSlot(kind, name, UNAVAILABLE, problem)

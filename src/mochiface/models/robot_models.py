@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import HEARING, KINDS, LLM, UNDERSTANDING, VOICE, size_text
 from mochiface.models.choices import choices
-from mochiface.models.pool import ModelPool
+from mochiface.models.local import LocalSlot
+from mochiface.models.pool import ModelPool, is_installed
 from mochiface.models.protocols import LanguageModel, SpeechToText, TextEmbedder, TextToSpeech
 from mochiface.models.settings import NONE, BrainSettings, ServerSettings
 from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, ModelSlot, ServerSlot
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MODE_VOICE = "mode voice"
+# Beside a hearing server, this listens for the name, so that other talk is never sent there.
+NAME_HEARING = "name hearing"
 
 # A kind, the name of a model or of a mode's voice, and the settings of a server.
 _Wanted = tuple[str, str, ServerSettings | None]
@@ -106,6 +109,18 @@ class RobotModels:
         recogniser: SpeechToText = await self._model(HEARING)
         return await recogniser.transcribe(samples, language)
 
+    @property
+    def can_spot_name(self) -> bool:
+        slot = self.slots.get(NAME_HEARING) or self.slots.get(HEARING)
+        return isinstance(slot, LocalSlot) and slot.state == READY
+
+    async def transcribe_here(self, samples: bytes, language: str, name: str) -> str:
+        """The words, from a model on this machine that has been told the robot's name."""
+        slot = await self._model(NAME_HEARING if NAME_HEARING in self.slots else HEARING)
+        if not isinstance(slot, LocalSlot):
+            raise MochifaceError("I cannot hear my name. That needs the voice extra.")
+        return str(await slot.call("transcribe", samples, language, name))
+
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """It does not wait for the model to load, since skills can do without."""
         if (slot := self.slots.get(UNDERSTANDING)) and slot.state != READY:
@@ -157,4 +172,7 @@ def _wanted(settings: BrainSettings, mode_voice: str) -> dict[str, _Wanted]:
         settings.voice.url or settings.voice.model
     ):
         wanted[MODE_VOICE] = (VOICE, mode_voice, None)
+    hearing = settings.hearing
+    if hearing.url and hearing.listen and hearing.wakes_to_name and is_installed(HEARING):
+        wanted[NAME_HEARING] = (HEARING, KINDS[HEARING].default, None)
     return wanted

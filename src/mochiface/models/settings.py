@@ -10,6 +10,8 @@ from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Name, Text
 
 NONE = "none"  # In place of a model's name: do without.
+# In place of a wake word: the robot's name alone, or that as well as the usual wake word.
+NAME, AUTO = "name", "auto"
 MOST_TOOL_SERVERS = 16
 
 
@@ -82,10 +84,20 @@ class HearingSettings(ServerSettings):
     url: Annotated[Text, _url("tcp://192.168.1.20:10300", "tcp")] = ""
     listen: bool = False
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
-    wake_word: Text = "hey_jarvis"
+    wake_word: Text = AUTO
     device: Text = ""
     pause_seconds: Annotated[float, Field(ge=0.2, le=5)] = 0.7
+    follow_up_seconds: Annotated[float, Field(ge=0, le=60)] = 5
     while_speaking: bool = False
+
+    @property
+    def wakes_to_name(self) -> bool:
+        return self.wake_word in (AUTO, NAME)
+
+    @property
+    def wake_model(self) -> str:
+        """The microWakeWord model to listen with, or "none"."""
+        return {AUTO: "hey_jarvis", NAME: NONE}.get(self.wake_word, self.wake_word)
 
 
 def _as_text(value: object) -> object:

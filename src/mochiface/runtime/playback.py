@@ -4,11 +4,12 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from mochiface.async_loop import AsyncLoop, OneAtATime, spawn
-from mochiface.bodies.body import Progress, Speaker
+from mochiface.bodies.body import SAMPLE_RATE, Progress, Speaker, Talker
 from mochiface.core.model.effects import Missing, Play, StopClip
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
@@ -21,12 +22,34 @@ from mochiface.runtime.warnings import Warnings, log
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
-# How long a sound takes to leave the buffers, cross the room and come back through a microphone.
-_ECHO_SECONDS = 0.25
 _STOP_SECONDS = 2.0
 _LOOK_SECONDS = 0.25
 # A body that says words itself may be this many times slower than our guess.
 _SLOWEST = 3
+_BYTES_PER_MS = 2 * SAMPLE_RATE // 1000
+_PAUSED_SECONDS = 0.02
+# A pause goes back this far, and is not made this near to the end.
+_REPEATED_MS = 400
+# A speaker that is stopped still plays what it has been handed.
+_BUFFERED_MS = 60
+_QUIET = 100
+
+
+@dataclass(eq=False)
+class Sound:
+    """What the speaker is playing, or last played, for a microphone that hears it too.
+
+    A body that talks by itself gives no `samples`. `entry` is the entry into a state in which it
+    began, and `cut_ms` is where it was cut short.
+    """
+
+    samples: bytes
+    volume: float
+    entry: int
+    is_clip: bool = False
+    audible_ms: float = float("inf")
+    is_audible: bool = True
+    cut_ms: int | None = None
 
 
 class _Sounding:
@@ -46,24 +69,25 @@ class _Sounding:
 
 
 class Playback:
-    """`clip` is the number of the clip or line that the character wants heard, if any."""
+    """`clip` is the number of the clip or line that the character wants heard, if any.
+
+    While `is_paused` is set, samples wait. They then go on from a little before where they were.
+    """
 
     def __init__(
         self, loop: Loop, tasks: AsyncLoop, bodies: AttachedBodies, warnings: Warnings
     ) -> None:
         self.clip: int | None = None
+        self.sound: Sound | None = None
+        self.is_paused = False
         self._loop, self._tasks, self._bodies, self._warnings = loop, tasks, bodies, warnings
         self._jobs = OneAtATime()
         self._unreadable: set[Take] = set()
-        self._quiet_at = self._free_at = 0.0
+        self._free_at = 0.0
         self._is_closed = False
         self._returned = threading.Event()
         self._returned.set()
         loop.subscribe(self._on_effect)
-
-    def is_sounding(self) -> bool:
-        """Whether a microphone may be hearing the robot itself."""
-        return time.monotonic() < self._quiet_at
 
     def most_seconds(self, length_ms: int) -> float:
         """The longest that `play` can take, with the wait for the sound before it."""
@@ -78,7 +102,7 @@ class Playback:
         is_wanted: Callable[[], bool],
         on_progress: Callable[[int], None] = lambda _: None,
     ) -> bool:
-        """Calls `sound`, a body's `play` or `talk`, in its turn. False if that fails or hangs.
+        """Calls `sound`, `play_samples` or `play_words`, in its turn. False if it fails or hangs.
 
         The sound stops on a cancel, or once it is not wanted. `on_progress` gets the milliseconds
         heard each time that they grow. It and `is_wanted` are called on any thread.
@@ -88,7 +112,6 @@ class Playback:
         async def job() -> bool:
             if not sounding.progress(-1):
                 return True
-            self._quiet_at = float("inf")
             try:
                 is_whole = await self._watch(sound, sounding, length_ms)
             except Exception as error:
@@ -97,7 +120,9 @@ class Playback:
                 self._bodies.restart(body)
                 return False
             finally:
-                self._quiet_at, self._free_at = time.monotonic() + _ECHO_SECONDS, 0
+                self._free_at = 0
+                if self.sound:
+                    self.sound.is_audible = False
             self._warnings.clear("speaker")
             return is_whole
 
@@ -105,6 +130,42 @@ class Playback:
             return await self._jobs.run(job)
         finally:
             sounding.is_stopped = True
+
+    def play_samples(
+        self,
+        speaker: Speaker,
+        samples: bytes,
+        volume: float,
+        progress: Progress,
+        is_clip: bool = False,
+    ) -> None:
+        """As the speaker's own `play`, but it keeps `sound` true, and waits out a pause."""
+        from_ms, audible_ms = 0, _audible_ms(samples)
+
+        def go_on(at_ms: int) -> bool:
+            is_wanted = progress(from_ms + at_ms)
+            is_paused = self.is_paused and at_ms < sound.audible_ms - _REPEATED_MS
+            sound.is_audible = at_ms <= sound.audible_ms
+            sound.cut_ms = at_ms + _BUFFERED_MS if is_paused or not is_wanted else None
+            return sound.cut_ms is None
+
+        while True:
+            while self.is_paused and progress(-1):
+                time.sleep(_PAUSED_SECONDS)
+            if not progress(-1):
+                return
+            rest, entry = samples[from_ms * _BYTES_PER_MS :], self._loop.snapshot().entry
+            sound = self.sound = Sound(rest, volume, entry, is_clip, audible_ms - from_ms)
+            speaker.play(rest, volume, go_on)
+            sound.is_audible = False
+            if sound.cut_ms is None:
+                return
+            from_ms += max(0, sound.cut_ms - _REPEATED_MS)
+
+    def play_words(self, talker: Talker, text: str, volume: float, progress: Progress) -> None:
+        """As the body's own `talk`, but it keeps `sound` true."""
+        self.sound = Sound(b"", volume, self._loop.snapshot().entry)
+        talker.talk(text, volume, progress)
 
     def close(self) -> None:
         """Waits for the sound in hand to stop, but not for ever: its speaker may have hung."""
@@ -173,4 +234,11 @@ class Playback:
                 self._unreadable.add(take)
                 log.warning("%s It is skipped.", error)
         else:
-            speaker.play(samples, volume, progress)
+            self.play_samples(speaker, samples, volume, progress, is_clip=True)
+
+
+def _audible_ms(samples: bytes) -> int:
+    """The length without the silence at the end."""
+    values = memoryview(samples[: len(samples) // 2 * 2]).cast("h")
+    last = next((at for at in reversed(range(len(values))) if abs(values[at]) > _QUIET), 0)
+    return 2 * last // _BYTES_PER_MS

@@ -1,6 +1,7 @@
 """One question's way through the robot, from its first sound to the last of its answer."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 # Returns once the user's own callbacks have had their chance, and says whether there are any.
 LetProgramAnswer = Callable[[], Awaitable[bool]]
+
+# The Latin, Chinese and Arabic question marks, and any quotes after them.
+_QUESTION = re.compile(r"[?\uff1f\u061f][^\w.]{0,4}$")
 
 
 class Answering:
@@ -37,7 +41,11 @@ class Answering:
         if brain is None:
             await self._leave_to_program(exchange, turn)
             return None
-        draft = await brain.draft(exchange.source, turn, None if exchange.output else self._speech)
+        speech = None if exchange.output else self._speech
+        draft = await brain.draft(exchange.source, turn, speech)
+        if draft is None and exchange.is_follow_up:
+            turn.post("activity", state=IDLE)
+            return None
         if draft is None:
             raise MochifaceError("I did not hear a question.")
         draft.is_typed = not exchange.is_spoken
@@ -46,7 +54,18 @@ class Answering:
             await self._let_program_answer()
             draft.confirm(lambda: not turn.cancelled)
             await self._reply(draft, exchange, turn)
-        return draft.afterwards
+        is_question = any(each.is_question for each in draft.results[-1:])
+        return draft.afterwards or self.follow_up(exchange, draft.reply.whole.text, is_question)
+
+    def follow_up(
+        self, exchange: Exchange | None, said: str, is_question: bool = False
+    ) -> Afterwards:
+        """Listens on with no wake word, after a question of its own or a reply to a spoken one."""
+        if not (self._brain and said) or (exchange and exchange.output):
+            return None
+        if is_question or _QUESTION.search(said):
+            return self._brain.hearing.follow_up(is_question=True)
+        return self._brain.hearing.follow_up() if exchange and exchange.is_spoken else None
 
     async def _announce(self, question: str, exchange: Exchange, turn: Turn) -> None:
         """Tells programs the words of a spoken question. A typed one has had its `ask`."""

@@ -1,13 +1,14 @@
 """The brain, put together: what a program and the server hold."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from typing import Any
 
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import IN_CONVERSATION, LISTENING
+from mochiface.core.model.events import IN_CONVERSATION
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.models.catalog import VOICE
 from mochiface.models.choices import settings_for
@@ -19,21 +20,23 @@ from mochiface.runtime.settings import Settings
 from mochiface.skills.declaration import Request
 from mochiface.skills.skills import Skills
 from mochiface.voice.draft import Draft
-from mochiface.voice.endpointer import Endpointer, words_in
 from mochiface.voice.exchange import Source
 from mochiface.voice.generation import generate
+from mochiface.voice.hearing import Hearing
 from mochiface.voice.persona import briefing
-from mochiface.voice.recording import Heard
 from mochiface.voice.remarks import Remarks
 from mochiface.voice.reply import Sentence
 from mochiface.voice.speech import Speech
 from mochiface.voice.thinker import Thinker
 from mochiface.voice.turn import Turn
-from mochiface.voice.wake_listener import WakeListener
-from mochiface.voice.wake_word import has_speech
 
 # With no face to keep waiting, a slow machine may take this long over a sentence.
 _SILENT_ANSWER_SECONDS = 120
+# These change nothing, so if the speaker goes on after all, the longer question is answered too.
+_QUICK_SKILLS = re.compile(
+    r"(?:time|date|weather|calculate|convert|chance)(?:_\w+)?|about|about_abilities|repeat|stop|"
+    r"timer_left|\w+_(?:list|get)|memory_who|alarm_stop|perform(?:_look)?"
+)
 
 
 class Brain:
@@ -50,7 +53,7 @@ class Brain:
         self._runtime, self._tasks = runtime, runtime.tasks
         self._thinker = Thinker(runtime, self.models, self.skills)
         self._remarks = Remarks(runtime, self.models, self._thinker)
-        self._listener = WakeListener(runtime, lambda: self.on_status())
+        self.hearing = Hearing(runtime, self.models, self.skills, lambda: self.on_status())
         self._configured: tuple[Settings, str | None] | None = None
         self._mode = runtime.snapshot().mode.name
         self._is_closed = False
@@ -60,13 +63,10 @@ class Brain:
 
     def status(self) -> dict[str, Any]:
         """All that a page needs to show. It holds no key."""
-        hearing = self._runtime.settings.hearing
         return {
             "consent": self.models.consent(),
             "faculties": [slot.status() for slot in self.models.slots.values()],
-            "listening": hearing.listen,
-            "microphone_open": hearing.listen and self._listener.is_open,
-            "wake_word": hearing.wake_word,
+            **self.hearing.status(),
         }
 
     def agree(self, choice: str | None = None, **server: str) -> None:
@@ -122,7 +122,7 @@ class Brain:
             if self._is_closed:
                 return
             self.models.start()
-            self._listener.start()
+            self.hearing.listener.start()
             self._remarks.start()
 
         self.skills.start()
@@ -132,7 +132,7 @@ class Brain:
         def close() -> None:
             self._is_closed, self.on_status = True, lambda: None
             self._remarks.close()
-            self._listener.close()
+            self.hearing.listener.close()
             self.models.pool.set_in_use(self, False)
             self.models.close()
 
@@ -143,12 +143,8 @@ class Brain:
     def has_voice(self) -> bool:
         return self.models.can(VOICE)
 
-    def frames(self, entry: int) -> AsyncIterator[Heard] | None:
-        """The microphone's frames, from now until that entry into listening ends. Any thread."""
-        return self._listener.stream(entry)
-
     def follow(self, outcome: Outcome) -> None:
-        self._listener.follow(outcome)
+        self.hearing.follow(outcome)
         self.models.pool.set_in_use(self, outcome.state in IN_CONVERSATION and not self._is_closed)
         if outcome.event.name == "mode":
             self._configure()
@@ -161,24 +157,11 @@ class Brain:
             voice, eager = speech.voice() if speech else None, bool(speech and speech.is_audible)
             return self._thinker.draft(text[:MAX_TEXT], voice, eager)
 
-        async def on_end() -> None:
-            if self._runtime.snapshot().state == LISTENING:
-                await self._runtime.send(turn.step("speech_end"))
-
-        def on_speech() -> None:
-            turn.post("audio_level", level=0.5)
-
         if isinstance(source, bytes):
-            is_speech = await asyncio.to_thread(has_speech, source)
-            source = await self.transcribe(source) if is_speech else ""
+            source = await self.hearing.recorded_words(source)
         if isinstance(source, str):
             return begin(source) if source else None
-        pause_ms = round(self._runtime.settings.hearing.pause_seconds * 1000)
-        return await Endpointer(self.transcribe, begin, on_speech, on_end, pause_ms).listen(source)
-
-    async def transcribe(self, samples: bytes) -> str:
-        language = self._runtime.settings.hearing.language
-        return words_in(await self.models.transcribe(samples, language))
+        return await self.hearing.question(source, turn, begin, self._is_quick)
 
     async def synthesise(self, text: str) -> bytes:
         # The first words after a switch of mode can come before the news of it.
@@ -195,6 +178,10 @@ class Brain:
                 async for sentence in sentences:
                     return sentence.text
         raise MochifaceError("My language model had nothing to say.")
+
+    def _is_quick(self, draft: Draft) -> bool:
+        skill = self.skills.context.skills.get(draft.skill or "")
+        return bool(skill and skill.is_built_in and _QUICK_SKILLS.fullmatch(skill.name))
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -216,7 +203,7 @@ class Brain:
             return
         self.models.configure(settings, mode.voice)
         self.skills.has_capable_model = bool(settings.llm.url)
-        self._listener.configure(settings.hearing)
+        self.hearing.listener.configure(settings.hearing)
         if old and settings.llm != old[0].llm:
             self._runtime.warnings.clear("reply")
             self._remarks.restart()

@@ -11,35 +11,45 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.effects import Outcome, Speak
+from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import ERROR, IDLE, IN_CONVERSATION, SAD, TALKING, Event
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.answering import Answering, LetProgramAnswer
+from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.exchange import Exchange, Output, Source, apology_for
 from mochiface.voice.reply import TOO_SLOW
 from mochiface.voice.speech import Speech
-from mochiface.voice.turn import Afterwards, Turn
+from mochiface.voice.turn import Afterwards, Turn, wait_until_said
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
     from mochiface.voice.brain import Brain
 
 Job = Callable[[Turn], Coroutine[Any, Any, Afterwards]]
+# Takes a spoken question in the brain's place, as the turn that began to listen for it.
+Hear = Callable[[AudioStream, Turn], Coroutine[Any, Any, Afterwards]]
 
 # These come thick and fast, and never change the state.
 _PASSED_OVER = ("audio_level", "look_at", "show")
 
 
 class Conversation:
-    """Any thread may call the public methods. The rest runs on the asyncio loop."""
+    """Any thread may call the public methods. Coroutines and the rest run on the asyncio loop.
+
+    Set `hear` to take every question that the microphone hears.
+    """
 
     def __init__(
         self, runtime: Runtime, brain: "Brain | None", let_program_answer: LetProgramAnswer
     ) -> None:
         self.brain = brain
+        self.hear: Hear | None = None
         self.runtime, self._speech = runtime, Speech(runtime, brain)
         self._answering = Answering(runtime, brain, self._speech, let_program_answer)
         self._asked: dict[Event, Exchange] = {}
+        self._jobs: dict[Event, Job] = {}
+        self._hears: dict[Event, Hear] = {}
         self._exchange: Exchange | None = None
         self._turn: tuple[Turn, asyncio.Task[Afterwards]] | None = None
         self._speak: Speak | None = None
@@ -55,6 +65,51 @@ class Conversation:
         """Puts a question that was spoken elsewhere. It joins the session of its wake word."""
         event = self.runtime.event("activity", {"state": "thinking"})
         return self._open(event, Exchange(source, True, output))
+
+    def listen(self, hear: Hear | None = None, quiet: bool = False) -> Future[Outcome]:
+        """Listens now, as after the wake word. `quiet` leaves out the chime.
+
+        If the microphone is closed, the face listens and `hear` is not called.
+        """
+        event = self.runtime.event("wake_word", {"quiet": quiet or None})
+        if hear:
+            self._hears[event] = hear
+        return self.runtime.loop.send(event)
+
+    async def ask_aloud(self, text: str, seconds: float = 30) -> str:
+        """Says a question, and gives the spoken answer, or "" if none begins within `seconds`."""
+        brain, runtime = self.brain, self.runtime
+        if not (brain and brain.hearing.is_open):
+            raise MochifaceError("The microphone is closed. Turn listening on in the page.")
+        say, words = runtime.event("say", {"text": text}), ""
+        task: asyncio.Task[Any] | None = None
+
+        async def ask(turn: Turn) -> None:
+            nonlocal task, words
+            task = asyncio.current_task()
+            await self._speech.say_text(turn, is_aloud=True)
+            woken = await runtime.send(turn.step("wake_word", quiet=True, seconds=seconds))
+            if woken.accepted and (frames := brain.hearing.frames(woken)):
+                words = await brain.hearing.words(frames, turn)
+            turn.post("activity", state=IDLE)
+
+        self._jobs[say] = ask
+        try:
+            if not (outcome := await runtime.send(say)).accepted:
+                raise MochifaceError(f"The robot cannot ask now: {outcome.reason}.")
+            await asyncio.to_thread(wait_until_said, runtime.loop, say)
+            if task:
+                await asyncio.wait([task])
+        except asyncio.CancelledError:
+            if self._turn and self._turn[1] is task:
+                self._turn[0].post("cancel")
+            raise
+        finally:
+            self._jobs.pop(say, None)
+        cause = runtime.snapshot().cause
+        if not (words or (task and not task.cancelled()) or (cause and cause.name == "timeout")):
+            raise MochifaceError("The question was interrupted.")
+        return words
 
     def close(self) -> None:
         def close() -> None:
@@ -81,11 +136,7 @@ class Conversation:
         if isinstance(effect, Speak):
             self._speak = effect
         elif isinstance(effect, Outcome) and effect.event.name not in _PASSED_OVER:
-            event, speak, self._speak = effect.event, self._speak, None
-            is_woken = effect.accepted and event.name == "wake_word"
-            is_ours = is_woken and not event.fields.get("own_ears")
-            if is_ours and self.brain and (frames := self.brain.frames(effect.entry)):
-                self._asked[event] = Exchange(frames, is_spoken=True)
+            speak, self._speak = self._speak, None
             self.runtime.tasks.soon(self._follow, effect, speak)
 
     def _follow(self, outcome: Outcome, speak: Speak | None) -> None:
@@ -100,13 +151,27 @@ class Conversation:
         if self.brain:
             self.brain.follow(outcome)
 
-        asked = self._asked.pop(outcome.event, None)
+        asked, hear = self._asked.pop(outcome.event, None), self._hears.pop(outcome.event, None)
         if asked and not outcome.accepted:
             asked.session = outcome.session
             apology = "I have a fault, so I cannot answer now." if outcome.state == ERROR else ""
             asked.settle(f"The robot cannot answer now: {outcome.reason}.", apology)
         elif outcome.accepted and not self._turn:
-            self._begin(outcome, speak, asked)
+            if outcome.event.name == "wake_word":
+                self._begin_listening(outcome, hear or self.hear)
+            else:
+                self._begin(outcome, speak, asked)
+
+    def _begin_listening(self, outcome: Outcome, hear: Hear | None) -> None:
+        fields = outcome.event.fields
+        if not self.brain or fields.get("own_ears"):
+            return
+        if (frames := self.brain.hearing.frames(outcome)) and hear:
+            self._start(partial(hear, frames), outcome, None)
+        elif frames:
+            exchange = Exchange(frames, is_spoken=True)
+            exchange.is_follow_up = is_follow_up(outcome.event)
+            self._begin(outcome, None, exchange)
 
     def _begin(self, outcome: Outcome, speak: Speak | None, asked: Exchange | None) -> None:
         """Starts a turn, if the event has left something to answer or to say."""
@@ -123,15 +188,19 @@ class Conversation:
                 self._exchange.give(text, event.fields.get("feeling"))
             if not speak:
                 return
-            job = partial(self._say, speak.text, not (self._exchange and self._exchange.output))
+            job = self._jobs.get(event) or partial(self._say, speak.text, self._exchange)
+        self._start(job, outcome, speak)
+
+    def _start(self, job: Job, outcome: Outcome, speak: Speak | None) -> None:
         turn = Turn(self.runtime.loop, outcome, speak)
         self._turn = (turn, spawn(_take(job, turn)))
 
-    async def _say(self, text: str, is_aloud: bool, turn: Turn) -> None:
+    async def _say(self, text: str, exchange: Exchange | None, turn: Turn) -> Afterwards:
         if self.brain:
             self.brain.skills.last_said = text
-        await self._speech.say_text(turn, is_aloud)
+        await self._speech.say_text(turn, is_aloud=not (exchange and exchange.output))
         turn.post("audio_finished")
+        return None if self.hear else self._answering.follow_up(exchange, text)
 
     def _stop_turn(self) -> None:
         if self._turn:

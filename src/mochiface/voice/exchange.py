@@ -1,17 +1,17 @@
 """One question and its answer, whether the brain or a program gives that."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
 from mochiface.core.model.effects import Outcome
+from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.feelings import NEUTRAL
-from mochiface.voice.recording import Heard
 from mochiface.voice.reply import TOO_SLOW, Reply, Sentence, sentences_of
 
 # Words, a recording, or a microphone's frames as they come.
-Source = str | bytes | AsyncIterator[Heard]
+Source = str | bytes | AudioStream
 # Takes each sentence as soon as it is written, and makes the sound in the robot's place.
 Output = Callable[[Sentence], None]
 
@@ -44,6 +44,7 @@ class Exchange:
     def __init__(self, source: Source, is_spoken: bool, output: Output | None = None) -> None:
         self.source, self.is_spoken, self.output = source, is_spoken, output
         self.session = 0
+        self.is_follow_up = False
         self.heard = ""
         self.skill: str | None = None
         self.reply: Reply | None = None

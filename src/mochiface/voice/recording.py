@@ -12,29 +12,46 @@ _ONSET_FRAMES = 3  # Anything shorter is a click.
 _LEAD_FRAMES = 10
 _OVERLAP_FRAMES = 50
 _TRAIL_FRAMES = 5
+_FIRST_WORD_MS = 800
 
 
 @dataclass(frozen=True)
 class Heard:
-    """One frame. `speech` is the chance that it is speech. `echo` may hold the robot's sound."""
+    """One frame. `speech` is the chance that it is speech. `echo` may hold the robot's sound.
+
+    Speech in one that `interrupts` is someone talking over the robot.
+    """
 
     pcm: bytes
     speech: float
     echo: bool = False
+    interrupts: bool = False
 
 
 class Recording:
-    """`spoken_ms` counts the speech so far, and `silent_ms` the time since the last of it."""
+    """`spoken_ms` counts the speech so far, and `silent_ms` the time since the last of it.
+
+    `longest_pause_ms` is the longest silence within the speech, but for one after a first word.
+    """
 
     def __init__(self) -> None:
-        self.spoken_ms = self.silent_ms = 0
+        self.spoken_ms = self.silent_ms = self.longest_pause_ms = 0
         self._frames: list[bytes] = []
         self._before: deque[Heard] = deque(maxlen=_OVERLAP_FRAMES)
         self._run = 0
 
     @property
+    def length_ms(self) -> int:
+        return len(self._frames) * FRAME_MS
+
+    @property
     def is_full(self) -> bool:
-        return len(self._frames) * FRAME_MS >= MOST_MS
+        return self.length_ms >= MOST_MS
+
+    @property
+    def may_be_speaking(self) -> bool:
+        """Whether the last frame was speech, even if it is too soon to count it."""
+        return self._run > 0
 
     def add(self, frame: Heard) -> None:
         speaks = not frame.echo and frame.speech > (_CONTINUES if self._run else _BEGINS)
@@ -44,6 +61,8 @@ class Recording:
             self._frames.append(bytes(len(frame.pcm)) if frame.echo else frame.pcm)
         if self._run >= _ONSET_FRAMES:
             self._frames = self._frames or self._lead_in()
+            if self.spoken_ms > _FIRST_WORD_MS:
+                self.longest_pause_ms = max(self.longest_pause_ms, self.silent_ms)
             self.spoken_ms += FRAME_MS * (_ONSET_FRAMES if self._run == _ONSET_FRAMES else 1)
             self.silent_ms = 0
         elif self.spoken_ms:
@@ -51,7 +70,7 @@ class Recording:
 
     def discard(self) -> None:
         """Forgets the speech so far, but not the first sound of any that is just beginning."""
-        self._frames, self.spoken_ms, self.silent_ms = [], 0, 0
+        self._frames, self.spoken_ms, self.silent_ms, self.longest_pause_ms = [], 0, 0, 0
 
     def audio(self) -> bytes:
         """The speech, with a little of the quiet on each side."""

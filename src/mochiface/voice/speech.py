@@ -196,9 +196,9 @@ class _Mouth:
         volume, talker = runtime.snapshot().settings["volume"], runtime.bodies.talker()
         body: object = None
         if talker and not by_speaker:
-            body, sound = talker, partial(talker.talk, text, volume)
+            body, sound = talker, partial(runtime.playback.play_words, talker, text, volume)
         elif samples and (speaker := runtime.bodies.speaker()):
-            body, sound = speaker, partial(speaker.play, samples, volume)
+            body, sound = speaker, partial(runtime.playback.play_samples, speaker, samples, volume)
         if body and self._is_aloud and self._speaker_works and is_wanted():
             play = runtime.playback.play(body, sound, length_ms, is_wanted, on_progress)
             self._speaker_works = await play

@@ -44,7 +44,7 @@ class Turn:
         """Takes the outcomes in order, and says whether the turn goes on after this one."""
         # Anyone may say that the speaker has finished, as a button that is let go does.
         if outcome.accepted and (outcome.event is self._step or outcome.event.name == "speech_end"):
-            self._entry, self.speech = outcome.entry, speech
+            self.session, self._entry, self.speech = outcome.session, outcome.entry, speech
         return outcome.entry == self._entry
 
     def post(self, event: str, /, **fields: Any) -> None:

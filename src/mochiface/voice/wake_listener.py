@@ -3,59 +3,39 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Self
+from functools import partial
 
-from mochiface.async_loop import AsyncLoop, reason_for, spawn
+from mochiface.async_loop import reason_for, spawn
 from mochiface.bodies.body import Microphone
-from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import TALKING
-from mochiface.models.settings import HearingSettings
+from mochiface.models.settings import NONE, HearingSettings
 from mochiface.runtime.runtime import Runtime
-from mochiface.voice.recording import FRAME_BYTES, Heard
+from mochiface.voice.frame_reader import FrameReader, wakes_itself
+from mochiface.voice.name_spotter import NameSpotter
 from mochiface.voice.wake_word import WakeWord, speech_detector
+from mochiface.voice.waking import Waking
 
 RETRY_SECONDS = 2.0
 STALL_SECONDS = 60.0
 _LOOK_SECONDS = 0.25
 
 
-class AudioStream:
-    """The frames of one entry into listening, for one reader. Any thread may add to it."""
-
-    def __init__(self, tasks: AsyncLoop, entry: int) -> None:
-        self.entry = entry
-        self.is_open = True
-        self._tasks = tasks
-        self._frames: asyncio.Queue[Heard | None] = asyncio.Queue()
-
-    def add(self, frame: Heard | None) -> None:
-        """None ends the stream."""
-        self.is_open = self.is_open and frame is not None
-        self._tasks.soon(self._frames.put_nowait, frame)
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> Heard:
-        if frame := await self._frames.get():
-            return frame
-        raise StopAsyncIteration
-
-
 class WakeListener:
     """Records from whichever body is the microphone, and again whenever that is lost.
 
-    `on_change` hears when `is_open` changes. All but `stream` is for the asyncio loop.
+    `waking` is there while the microphone is open, and `on_change` hears when that changes. It is
+    for the asyncio loop.
     """
 
-    def __init__(self, runtime: Runtime, on_change: Callable[[], None]) -> None:
-        self.is_open = False
-        self._runtime, self._on_change = runtime, on_change
+    def __init__(
+        self, runtime: Runtime, spotter: NameSpotter, on_change: Callable[[], None]
+    ) -> None:
+        self.waking: Waking | None = None
+        self.guest: Microphone | None = None
+        self._runtime, self._spotter, self._on_change = runtime, spotter, on_change
         self._settings = HearingSettings()
         self._is_started = False
         self._task: asyncio.Task[None] | None = None
-        self._stream: AudioStream | None = None
 
     def start(self) -> None:
         self._is_started = True
@@ -71,37 +51,24 @@ class WakeListener:
             self._restart()
             self._on_change()
 
-    def stream(self, entry: int) -> AudioStream | None:
-        """Ends the last stream and starts another, unless the microphone is closed."""
-        self._end_stream()
-        self._stream = AudioStream(self._runtime.tasks, entry) if self.is_open else None
-        return self._stream
-
-    def follow(self, outcome: Outcome) -> None:
-        if (stream := self._stream) and stream.is_open and outcome.entry > stream.entry:
-            stream.add(None)
-
-    def _end_stream(self) -> None:
-        if (stream := self._stream) and stream.is_open:
-            stream.add(None)
-
     def _restart(self) -> None:
         if self._task:
             self._task.cancel()
-        self._set_open(False)
+        self._set_open(None)
         self._runtime.warnings.clear("microphone")
-        self._task = spawn(self._run()) if self._is_started and self._settings.listen else None
+        self._task = spawn(self._run()) if self._is_started else None
 
     async def _run(self) -> None:
-        runtime, name = self._runtime, self._settings.wake_word
-        try:
-            detector = await asyncio.to_thread(speech_detector)
-            wake_word = await asyncio.to_thread(WakeWord, name, runtime.home)
-        except Exception as error:
-            return runtime.warnings.warn("microphone", reason_for(error))
+        runtime = self._runtime
         while True:
             seconds = _LOOK_SECONDS
-            if microphone := runtime.bodies.microphone():
+            if microphone := self._microphone():
+                try:
+                    name = NONE if wakes_itself(microphone) else self._settings.wake_model
+                    detector = await asyncio.to_thread(speech_detector)
+                    wake_word = await asyncio.to_thread(WakeWord, name, runtime.home)
+                except Exception as error:
+                    return runtime.warnings.warn("microphone", reason_for(error))
                 try:
                     await self._record(microphone, detector, wake_word)
                 except Exception as error:
@@ -110,61 +77,64 @@ class WakeListener:
                     runtime.warnings.warn("microphone", problem)
                     runtime.bodies.restart(microphone)
                     seconds = RETRY_SECONDS
-                self._set_open(False)
+                self._set_open(None)
+            elif not self._settings.listen:
+                return None
             await asyncio.sleep(seconds)
+
+    def lend(self, microphone: Microphone | None) -> None:
+        """Listens through a guest, such as a page, even if `listen` is off. None ends that."""
+        self.guest = microphone
+        self._restart()
+        self._on_change()
+
+    def _microphone(self) -> Microphone | None:
+        return self.guest or (self._runtime.bodies.microphone() if self._settings.listen else None)
 
     async def _record(
         self, microphone: Microphone, detector: Callable[[bytes], float], wake_word: WakeWord
     ) -> None:
         """Returns when the body stops of its own accord, or is no longer the microphone."""
-        runtime, pending, heard_at = self._runtime, bytearray(), time.monotonic()
-        is_wanted, cancels_echo = True, getattr(microphone, "cancels_echo", False)
+        runtime, heard_at, is_wanted = self._runtime, time.monotonic(), True
+        reader = FrameReader(runtime, microphone, detector)
+        spotter = None if wakes_itself(microphone) else self._spotter
+        waking = Waking(runtime, reader, spotter, wake_word.is_loaded)
+
+        def if_wanted(call: Callable[[], None]) -> None:
+            if is_wanted:
+                self._set_open(waking)
+                call()
 
         def hear(samples: bytes) -> bool:
             nonlocal heard_at
-            if is_wanted and not self.is_open:
-                runtime.tasks.call(lambda: self._set_open(True) if is_wanted else None)
             heard_at = time.monotonic()
-            pending.extend(samples)
-            while is_wanted and len(pending) >= FRAME_BYTES:
-                self._hear(bytes(pending[:FRAME_BYTES]), detector, wake_word, cancels_echo)
-                del pending[:FRAME_BYTES]
+            for frame in reader.read(samples) if is_wanted else ():
+                # Silence in place of the robot's own sound leaves no half of a wake word behind.
+                is_woken = wake_word.is_in(bytes(len(frame.pcm)) if frame.echo else frame.pcm)
+                runtime.tasks.soon(if_wanted, partial(waking.add, frame, is_woken))
             return is_wanted
 
+        if wakes_itself(microphone):
+            self._set_open(waking)
         recording = asyncio.ensure_future(asyncio.to_thread(microphone.record, hear))
         try:
             while not (await asyncio.wait([recording], timeout=4 * _LOOK_SECONDS))[0]:
-                if runtime.bodies.microphone() is not microphone:
+                if self._microphone() is not microphone:
                     return
-                if time.monotonic() - heard_at > STALL_SECONDS:
+                if time.monotonic() - heard_at > STALL_SECONDS and not wakes_itself(microphone):
                     raise MochifaceError("The microphone has stopped")
                 # One that has not failed by now may be recording, even if it has sent nothing.
-                self._set_open(True)
+                self._set_open(waking)
             recording.result()
         finally:
             is_wanted = False
             recording.cancel()
 
-    def _hear(
-        self, pcm: bytes, detector: Callable[[bytes], float], wake_word: WakeWord, is_clean: bool
-    ) -> None:
-        """On the microphone's thread."""
-        runtime = self._runtime
-        is_speaking = runtime.playback.is_sounding() or runtime.snapshot().state == TALKING
-        echo = is_speaking and not is_clean
-        if (stream := self._stream) and stream.is_open:
-            stream.add(Heard(pcm, detector(pcm), echo))
-        # Silence in place of the robot's own sound leaves no half of a wake word in the model.
-        is_deaf = echo and not self._settings.while_speaking
-        if wake_word.is_in(bytes(len(pcm)) if is_deaf else pcm):
-            # By the time that this returns the question's stream is open, so no frame is lost.
-            runtime.loop.deliver(runtime.event("wake_word", {}))
-
-    def _set_open(self, is_open: bool) -> None:
-        if not is_open:
-            self._end_stream()
-        if is_open != self.is_open:
-            self.is_open = is_open
-            if is_open:
+    def _set_open(self, waking: Waking | None) -> None:
+        if waking is not self.waking:
+            if self.waking:
+                self.waking.close()
+            self.waking = waking
+            if waking:
                 self._runtime.warnings.clear("microphone")
             self._on_change()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.settings import NONE
+from mochiface.models.settings import AUTO, NAME, NONE
 from mochiface.packs.documents import read_object
 from mochiface.packs.names import unknown
 from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
@@ -16,12 +16,14 @@ class WakeWord:
     """`name` is a built-in phrase, the JSON file of a microWakeWord model, or "none"."""
 
     def __init__(self, name: str, home: Path) -> None:
+        self.is_loaded = name != NONE
+        if not self.is_loaded:
+            return
         try:
             from pymicro_wakeword import MicroWakeWord, MicroWakeWordFeatures, Model
         except ImportError:
             raise MochifaceError(_NO_EXTRA) from None
         self._features = MicroWakeWordFeatures()
-        self._model: MicroWakeWord | None = None
         built_in = [model.value for model in Model]
         if name in built_in:
             self._model = MicroWakeWord.from_builtin(Model(name))
@@ -33,12 +35,12 @@ class WakeWord:
                 raise MochifaceError(
                     f"{path} must be a microWakeWord model's JSON file, with its .tflite beside it."
                 ) from None
-        elif name != NONE:
-            raise unknown("wake word", name, [*built_in, NONE])
+        else:
+            raise unknown("wake word", name, [AUTO, NAME, *built_in, NONE])
 
     def is_in(self, pcm: bytes) -> bool:
         """True once for each time that it is said."""
-        if self._model is None:
+        if not self.is_loaded:
             return False
         heard = [self._model.process_streaming(f) for f in self._features.process_streaming(pcm)]
         if any(heard):

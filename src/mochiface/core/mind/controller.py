@@ -75,11 +75,13 @@ class Controller:
         self._renewal_ms, self._last_deadline_ms = 0, NEVER
         if state in (IDLE, ERROR):
             self.deadline_ms = NEVER
-        elif "seconds" in event.fields:
+        elif "seconds" in event.fields and event.name != "wake_word":
             self.deadline_ms = now_ms + to_ms(event.fields["seconds"])
         else:
             self._renewal_ms = context.ms(state + "_seconds")
+            # A wake word's `seconds` are the wait for the first speech.
+            wait_ms = to_ms(event.fields.get("seconds", 0))
             if state == LISTENING:
-                self._last_deadline_ms = now_ms + context.ms("listening_total_seconds")
-            self.deadline_ms = min(now_ms + self._renewal_ms, self._last_deadline_ms)
+                self._last_deadline_ms = now_ms + wait_ms + context.ms("listening_total_seconds")
+            self.deadline_ms = min(now_ms + (wait_ms or self._renewal_ms), self._last_deadline_ms)
         context.trace(now_ms, "state", state, self.status.entry, session=self.status.session)

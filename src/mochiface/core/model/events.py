@@ -39,7 +39,7 @@ _SENSE = (SENSES, _NONE, _NONE)
 
 # Each event's group, its required fields and its optional ones.
 EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
-    "wake_word": (CONVERSATION, _NONE, {"own_ears": FLAG}),
+    "wake_word": (CONVERSATION, _NONE, {"own_ears": FLAG, "quiet": FLAG, "seconds": SECONDS}),
     "speech_end": (CONVERSATION, _NONE, _NONE),
     "ask": (CONVERSATION, _NONE, {"text": _WORDS, "spoken": FLAG}),
     "reply_ready": (CONVERSATION, _NONE, {"text": _ANY_WORDS, "feeling": NAME}),

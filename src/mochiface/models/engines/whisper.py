@@ -1,5 +1,6 @@
 """Speech recognition with faster-whisper. It runs in a worker."""
 
+import re
 import zlib
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from mochiface.audio.wav import SAMPLE_RATE
 from mochiface.core.model.errors import MochifaceError
 
 FULL_WINDOW_SECONDS = 30
-_SHORT_WINDOW_SECONDS = 10
+_SHORTEST_WINDOW_SECONDS = 6
 _MARGIN_SECONDS = 4
 _TOKENS_PER_SECOND = 8
 _NO_SPEECH = 0.6
+_SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 
 
 class Whisper:
@@ -27,20 +29,22 @@ class Whisper:
         )
         self.transcribe(bytes(SAMPLE_RATE), "en")
 
-    def transcribe(self, pcm: bytes, language: str) -> str:
-        """The words in up to 30 s of sound, or "" if there are none.
+    def transcribe(self, pcm: bytes, language: str, name: str = "") -> str:
+        """The words in up to 30 s of sound, or "" if there are none. They may hold that `name`.
 
-        Whisper pads everything to 30 s, and takes a third of the time with 10. Now and then that
-        sets it repeating itself, and then it is given the whole window after all.
+        Whisper pads everything to 30 s, and takes a fifth of the time with 6. Now and then that
+        sets it repeating itself, and then it is given a longer window after all.
         """
-        seconds = len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS
-        window = min(max(seconds, _SHORT_WINDOW_SECONDS), FULL_WINDOW_SECONDS)
-        text, is_sound = self.decode(pcm, language, window)
-        if not is_sound and window < FULL_WINDOW_SECONDS:
-            text, _ = self.decode(pcm, language, FULL_WINDOW_SECONDS)
-        return text
+        window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
+        while True:
+            text, is_sound = self.decode(pcm, language, min(window, FULL_WINDOW_SECONDS), name)
+            if is_sound or window >= FULL_WINDOW_SECONDS:
+                return text
+            window = 2 * window + _MARGIN_SECONDS
 
-    def decode(self, pcm: bytes, language: str, window_seconds: int) -> tuple[str, bool]:
+    def decode(
+        self, pcm: bytes, language: str, window_seconds: int, name: str = ""
+    ) -> tuple[str, bool]:
         """The words, and whether they came to a natural end with no repeats."""
         model = self._model
         try:
@@ -52,8 +56,10 @@ class Whisper:
         samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
         heard = np.frombuffer(pcm, np.int16)[: len(samples)]
         samples[: len(heard)] = heard / 32768
-        prompt = model.get_prompt(tokenizer, [], without_timestamps=True)
-        most = 12 + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
+        # Whisper favours the words of what it takes to have been said just before.
+        before = tokenizer.encode(f" The robot is called {name}.") if name else []
+        prompt = model.get_prompt(tokenizer, before, without_timestamps=True)
+        most = 12 + len(before) + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
         [result] = model.model.generate(
             model.encode(model.feature_extractor(samples, padding=0)),
             [prompt],
@@ -67,4 +73,4 @@ class Whisper:
         tokens = result.sequences_ids[0]
         text = str(tokenizer.decode(tokens)).strip()
         repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
-        return text, len(tokens) < most - len(prompt) and not repeats
+        return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))

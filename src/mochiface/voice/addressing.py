@@ -1,0 +1,96 @@
+"""Whether some recognised words call the robot by its name, which may be misspelt."""
+
+import re
+from unicodedata import combining, normalize
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+_GREETINGS = {"hey", "hi", "hello", "ok", "okay", "oh", "so", "um", "uh", "yo", "morning", "good"}
+_MOST_GREETINGS = 2
+# How a request begins. Without one, or a comma, the name is only being talked about.
+_REQUEST = re.compile(
+    r"(?:what|whats|whos?|hows?|wheres?|when|why|which|tell|set|stop|start|turn|give|show|say|be|"
+    r"make|play|remind|remember|wake|cancel|look|go|dance|flip|roll|snooze|"
+    r"(?:can|could|would|will|do|did|are|have) (?:you|i|we)|(?:is|does|was|will) (?:it|there))\b"
+)
+# Spellings that sound alike, in order. Vowels are dropped afterwards.
+_SOUNDS = (
+    ("t?ch|sh", "S"),
+    ("ph", "f"),
+    ("c(?=[eiy])|z", "s"),
+    ("ck|c|q", "k"),
+    ("x", "ks"),
+    ("(?<=[aeiou][^aeiou])e$", ""),
+    ("(?<=.)h", ""),
+    (r"(.)\1", r"\1"),
+)
+_VOWELS = re.compile("[aeiouy]+")
+
+
+def after_name(text: str, name: str) -> str | None:
+    """What was said to the robot: "" for its name alone, and None if it was not called.
+
+    The name must begin the text, perhaps after a greeting, or end it after a comma.
+    """
+    wanted, found = "".join(_words(name)), list(_WORD.finditer(text))
+    words = [_plain(each[0]) for each in found]
+    if not wanted:
+        return None
+    # A recogniser may split a name in two, or join two into one.
+    lengths = range(len(_words(name)) + 1, 0, -1)
+    for start in range(min(_MOST_GREETINGS + 1, len(words))):
+        for end in (start + length for length in lengths if start + length <= len(words)):
+            heard, rest = "".join(words[start:end]), text[found[end - 1].end() :]
+            is_request = bool(_REQUEST.match(" ".join(words[end:])))
+            is_set_off = start or not re.match(r" *\w", rest)
+            is_alike = heard == wanted or _sounds_like(heard, wanted)
+            if (is_alike or _is_near(heard, wanted)) if is_request else (is_alike and is_set_off):
+                rest = text[found[end].start() :] if words[end:] else ""
+                again = after_name(rest, name)
+                return rest[:1].upper() + rest[1:] if again is None else again
+        if words[start] not in _GREETINGS:
+            break
+    before, comma, last = text.rpartition(",")
+    is_called = comma and "".join(_words(last)) == wanted
+    return before + ("?" if last.endswith("?") else ".") if is_called else None
+
+
+def ends_in_stop(text: str) -> bool:
+    """Whether it is "stop", after at most a name that came out as anything."""
+    words = _words(text)
+    is_denied = bool({"dont", "not", "never", "cant", "wont", "bus", "to"} & set(words))
+    return len(words) <= 3 and words[-1:] == ["stop"] and not is_denied
+
+
+def is_part_of(text: str, whole: str) -> bool:
+    return f" {' '.join(_words(text))} " in f" {' '.join(_words(whole))} "
+
+
+def _words(text: str) -> list[str]:
+    return [_plain(word) for word in _WORD.findall(text)]
+
+
+def _plain(word: str) -> str:
+    letters = normalize("NFKD", word.casefold())
+    return "".join(each for each in letters if each.isalnum() and not combining(each))
+
+
+def _spelt_by_sound(word: str) -> str:
+    for spelling, sound in _SOUNDS:
+        word = re.sub(spelling, sound, word)
+    return word
+
+
+def _sounds_like(heard: str, name: str) -> bool:
+    """The same consonants and syllables. A short name, or a last vowel, must be nearer still."""
+    heard, name = _spelt_by_sound(heard), _spelt_by_sound(name)
+    if len(_VOWELS.findall(name)) < 2:
+        return heard == name
+    heard, name = (re.sub("[aeiouy]*[eiy]$", "I", each) for each in (heard, name))
+    return _VOWELS.sub("a", heard) == _VOWELS.sub("a", name)
+
+
+def _is_near(heard: str, name: str) -> bool:
+    """All but one sound is the same, as in "hip" for Pip."""
+    heard, name = _spelt_by_sound(heard), _spelt_by_sound(name)
+    is_as_long = len(heard) == len(name) >= 3
+    return is_as_long and sum(a != b for a, b in zip(heard, name, strict=True)) <= 1

@@ -1,0 +1,113 @@
+"""Turns a microphone's samples into frames, marked for speech and for the robot's own sound."""
+
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from mochiface.bodies.body import Microphone
+from mochiface.core.model.events import TALKING
+from mochiface.runtime.playback import Sound
+from mochiface.runtime.runtime import Runtime
+from mochiface.voice.recording import FRAME_BYTES, FRAME_MS, Heard
+from mochiface.voice.wake_word import has_speech
+
+if TYPE_CHECKING:
+    from mochiface.voice.echo import EchoCanceller
+
+# How long a sound takes to leave the buffers, cross the room and come back through a microphone.
+ECHO_MS = 256
+_LEAST_PROOF_MS, _MOST_PROOF_MS = 768, 30_000
+_LONGEST_CHIME_MS = 3000
+
+
+class EchoTrust:
+    """Whether speech that is heard over the robot's own is someone else's.
+
+    It is once the robot has talked for a while with no speech left in the microphone. Each false
+    alarm doubles that while, so a room where cancelling fails, or a television, soon stops them.
+    """
+
+    def __init__(self, is_trusted: bool) -> None:
+        self.is_trusted = is_trusted
+        self._clean_ms, self._proof_ms = 0, _LEAST_PROOF_MS
+
+    def note(self, is_speech: bool) -> None:
+        """Takes a frame in which the robot is heard."""
+        self._clean_ms = 0 if is_speech else self._clean_ms + FRAME_MS
+        self.is_trusted = self.is_trusted or self._clean_ms >= self._proof_ms
+        if self._clean_ms >= _MOST_PROOF_MS:
+            self._proof_ms = _LEAST_PROOF_MS
+
+    def doubt(self) -> None:
+        self.is_trusted, self._clean_ms = False, 0
+        self._proof_ms = min(2 * self._proof_ms, _MOST_PROOF_MS)
+
+
+class FrameReader:
+    """For one microphone, on its thread. It counts time in frames."""
+
+    def __init__(
+        self, runtime: Runtime, microphone: Microphone, detector: Callable[[bytes], float]
+    ) -> None:
+        self._runtime, self._microphone, self._detector = runtime, microphone, detector
+        self.trust = EchoTrust(self.cancels_echo)
+        self.wakes_itself = wakes_itself(microphone)
+        self._can_cancel = not self.wakes_itself and bool(find_spec("pywebrtc_audio"))
+        self._canceller: EchoCanceller | None = None
+        self._pending = bytearray()
+        self._sound = runtime.playback.sound
+        self._is_chime = False
+        self._echo_ms = self._unknown_ms = 0
+
+    @property
+    def hears_over_itself(self) -> bool:
+        return self.cancels_echo or self.trust.is_trusted
+
+    @property
+    def cancels_echo(self) -> bool:
+        """Whether the body, or the user, says that this microphone does not hear the robot."""
+        says_so = getattr(self._microphone, "cancels_echo", False)
+        return bool(says_so or self._runtime.settings.hearing.while_speaking)
+
+    def read(self, samples: bytes) -> Iterator[Heard]:
+        if (sound := self._runtime.playback.sound) and sound is not self._sound:
+            self._begin(sound)
+        self._pending += self._canceller.clean(samples) if self._canceller else samples
+        while len(self._pending) >= FRAME_BYTES:
+            pcm = bytes(self._pending[:FRAME_BYTES])
+            del self._pending[:FRAME_BYTES]
+            yield self._mark(pcm, self._detector(pcm))
+
+    def _begin(self, sound: Sound) -> None:
+        self._sound, self._is_chime = sound, False
+        if self.cancels_echo:
+            return
+        # A chime is never taken for speech, and cancelling it would damage the words under it.
+        is_short = sound.is_clip and sound.audible_ms <= _LONGEST_CHIME_MS
+        self._is_chime = is_short and not has_speech(sound.samples)
+        if self._can_cancel and sound.samples and not self._is_chime:
+            from mochiface.voice.echo import EchoCanceller
+
+            self._canceller = self._canceller or EchoCanceller()
+            self._canceller.expect(sound)
+
+    def _mark(self, pcm: bytes, speech: float) -> Heard:
+        sound, now = self._sound, self._runtime.snapshot()
+        is_audible = bool(sound and sound.is_audible and not self._is_chime)
+        # A program or a body that talks by itself makes a sound that cannot be cancelled.
+        is_played = sound and sound.samples and sound.entry == now.entry
+        is_unknown = now.state == TALKING and not (is_played or now.settings["mute"])
+        if is_unknown or (is_audible and not (sound and sound.samples)):
+            self._unknown_ms = ECHO_MS
+        self._echo_ms = ECHO_MS if is_audible else max(0, self._echo_ms - FRAME_MS)
+        self._unknown_ms = max(0, self._unknown_ms - FRAME_MS)
+        if is_audible and not self._unknown_ms:
+            self.trust.note(speech > 0.5)
+        is_over = bool(self._echo_ms or (self._canceller and self._canceller.is_busy))
+        echo = bool(self._unknown_ms) or (is_over and not self.trust.is_trusted)
+        interrupts = is_audible and self.trust.is_trusted and not self._unknown_ms
+        return Heard(pcm, speech, echo and not self.cancels_echo, interrupts)
+
+
+def wakes_itself(microphone: Microphone | None) -> bool:
+    return bool(getattr(microphone, "wakes_itself", False))

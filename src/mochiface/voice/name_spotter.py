@@ -1,0 +1,109 @@
+"""Finds the robot's name in the talk around it, with a recogniser on this machine.
+
+Only speech is recognised, and only the first seconds of each utterance. What was not for the robot
+is dropped at once.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from mochiface.core.model.events import THINKING
+from mochiface.models.robot_models import RobotModels
+from mochiface.runtime.runtime import Runtime
+from mochiface.voice.addressing import after_name, ends_in_stop, is_part_of
+from mochiface.voice.audio_stream import AudioStream
+from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
+from mochiface.voice.recording import FRAME_MS, Heard, Recording
+
+UTTERANCE_GAP_MS = 13 * FRAME_MS
+# A name can end an utterance this short. A longer one is recognised only as far as this.
+_SHORT_MS = 3000
+_ENOUGH_MS = 1000
+_LEAD_FRAMES = 16
+# A machine that has fallen this far behind skips utterances until it has caught up.
+_MOST_BEHIND_MS = 4000
+
+
+@dataclass(frozen=True)
+class Call:
+    """Words for the robot. With no `question`, they told it to stop."""
+
+    question: AudioStream | None = None
+    is_name_alone: bool = False
+
+
+class NameSpotter:
+    """`skill_for` names the skill that some words ask for. It is for the asyncio loop."""
+
+    def __init__(
+        self, runtime: Runtime, models: RobotModels, skill_for: Callable[[str], Awaitable[str]]
+    ) -> None:
+        self.is_busy = False
+        self._runtime, self._models, self._skill_for = runtime, models, skill_for
+
+    @property
+    def is_on(self) -> bool:
+        return self._runtime.settings.hearing.wakes_to_name and self._models.can_spot_name
+
+    async def next_call(self, frames: AudioStream, cancels_echo: bool) -> Call:
+        """Reads frames until the robot is spoken to."""
+        while True:
+            if call := await self._hear_utterance(frames, cancels_echo):
+                return call
+
+    async def _hear_utterance(self, frames: AudioStream, cancels_echo: bool) -> Call | None:
+        recording, checked_ms, words = Recording(), 0, None
+        heard: list[Heard] = []
+        own_words: dict[str, None] = {}
+        while recording.silent_ms < UTTERANCE_GAP_MS and not recording.is_full:
+            recording.add(frame := await anext(frames))
+            heard.append(frame)
+            if not recording.spoken_ms:
+                del heard[:-_LEAD_FRAMES]
+                continue
+            if frame.interrupts and not cancels_echo:
+                own_words[self._runtime.snapshot().caption] = None
+            if words is None and _is_due(recording, checked_ms):
+                if frames.behind_ms > _MOST_BEHIND_MS:
+                    return None
+                checked_ms = recording.spoken_ms
+                words, is_stop = await self._judge(recording.audio(), " ".join(own_words))
+                if is_stop:
+                    return Call()
+            if words or (words == "" and recording.spoken_ms > checked_ms):
+                question = AudioStream([*heard, *frames.take_unread()], has_name=True)
+                # A server that the user has chosen may well hear better than we do.
+                if words and recording.silent_ms and not self._runtime.settings.hearing.url:
+                    question.known = (checked_ms, words)
+                return Call(question)
+        return None if words is None else Call(AudioStream(frames.take_unread()), True)
+
+    async def _judge(self, samples: bytes, own_words: str) -> tuple[str | None, bool]:
+        """The words without the name, or None if they are not for the robot. Also: is it "stop"?"""
+        now, language = self._runtime.snapshot(), self._runtime.settings.hearing.language
+        name = now.settings["name"]
+        self.is_busy = True
+        try:
+            text = words_in(await self._models.transcribe_here(samples, language, name))
+            self._runtime.warnings.clear("name")
+            if not text or is_part_of(text, own_words):
+                return None, False
+            words = after_name(text, name)
+            is_ringing = any(str(note.get("id")).startswith("ringing-") for note in now.notes)
+            if language != "en" or not (is_ringing or now.has_more_to_say or now.state == THINKING):
+                return words, False
+            # Whoever silences a robot seldom names it, and its own sound may have covered the name.
+            skill = "stop" if ends_in_stop(text) else await self._skill_for(words or text)
+            if is_ringing and skill == "alarm_snooze":
+                return words or text, False
+            return words, skill in ("stop", "alarm_stop")
+        finally:
+            self.is_busy = False
+
+
+def _is_due(recording: Recording, checked_ms: int) -> bool:
+    if recording.spoken_ms < max(LEAST_SPEECH_MS, checked_ms + 1):
+        return False
+    if recording.length_ms < _SHORT_MS:
+        return recording.silent_ms >= GUESS_AFTER_MS
+    return recording.length_ms < _SHORT_MS + FRAME_MS and checked_ms < _ENOUGH_MS

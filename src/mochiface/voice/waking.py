@@ -1,0 +1,136 @@
+"""Decides when the robot is being spoken to, and hands the microphone's frames to that question."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+
+from mochiface.async_loop import reason_for, spawn
+from mochiface.core.model.effects import Outcome
+from mochiface.core.model.events import LISTENING, Event
+from mochiface.runtime.runtime import Runtime
+from mochiface.voice.audio_stream import AudioStream, is_follow_up
+from mochiface.voice.frame_reader import FrameReader
+from mochiface.voice.name_spotter import UTTERANCE_GAP_MS, NameSpotter
+from mochiface.voice.recording import FRAME_MS, Heard, Recording
+
+_PAUSE_AFTER_MS = 5 * FRAME_MS
+_LONGEST_PAUSE_MS = 4000
+# An answer that began this long before the robot's question ended is still heard whole.
+_EARLY_ANSWER_MS = 1000
+
+
+class Waking:
+    """For one spell of recording, on the asyncio loop.
+
+    Frames go to the question that is being heard, and otherwise to the `spotter`. When someone
+    talks over the robot it pauses, which keeps their words clear, and goes on if they were not for
+    it.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        reader: FrameReader,
+        spotter: NameSpotter | None,
+        has_wake_word: bool,
+    ) -> None:
+        self.reader = reader
+        self._runtime, self._spotter, self._has_wake_word = runtime, spotter, has_wake_word
+        self._question: AudioStream | None = None
+        self._own_wake: Event | None = None
+        self._spotting: tuple[AudioStream, asyncio.Task[None]] | None = None
+        self._recent: deque[Heard] = deque(maxlen=_EARLY_ANSWER_MS // FRAME_MS)
+        self._talk = Recording()
+        self._paused_ms = 0
+
+    def add(self, frame: Heard, ends_wake_word: bool) -> None:
+        self._recent.append(frame)
+        if ends_wake_word:
+            return self.wake(AudioStream(), is_quiet=False)
+        if self._question and self._question.is_open:
+            return self._question.add(frame)
+        # A listening state with no question here belongs to another's ears.
+        spotter = self._spotter
+        if not (spotter and spotter.is_on) or self._runtime.snapshot().state == LISTENING:
+            self._stop_spotting()
+        elif self._spotting:
+            self._spotting[0].add(frame)
+        else:
+            frames = AudioStream([frame])
+            self._spotting = (frames, spawn(self._spot(spotter, frames)))
+        return self._pause_for(frame)
+
+    def wake(self, question: AudioStream, is_quiet: bool) -> None:
+        """Starts listening. The question takes frames from this moment, so none is lost."""
+        self._take(question)
+        self._own_wake = self._runtime.event("wake_word", {"quiet": is_quiet or None})
+        self._runtime.loop.post(self._own_wake)
+
+    def frames(self, outcome: Outcome) -> AudioStream:
+        """The question for an accepted `wake_word`, whoever sent it."""
+        if not (self._question and outcome.event is self._own_wake):
+            self._question = self._take(AudioStream(self._early_answer(outcome.event)))
+        self._question.entry = outcome.entry
+        self._resume()
+        return self._question
+
+    def follow(self, outcome: Outcome) -> None:
+        if not (question := self._question):
+            return
+        is_refused = outcome.event is self._own_wake and not outcome.accepted
+        if is_refused or (question.entry is not None and outcome.entry > question.entry):
+            question.close()
+            self._question = None
+        if is_refused:
+            self._resume()
+
+    def close(self) -> None:
+        self._take(AudioStream()).close()
+        self._resume()
+
+    def _take(self, question: AudioStream) -> AudioStream:
+        self._stop_spotting()
+        if self._question:
+            self._question.close()
+        self._question = question
+        return question
+
+    def _early_answer(self, event: Event) -> Iterable[Heard]:
+        """Only a follow-up reaches back. What came before any other waking was not for us."""
+        return self._recent if is_follow_up(event) and self._talk.spoken_ms else ()
+
+    async def _spot(self, spotter: NameSpotter, frames: AudioStream) -> None:
+        try:
+            call = await spotter.next_call(frames, self.reader.cancels_echo)
+        except Exception as error:
+            self._spotting = None
+            return self._runtime.warnings.warn("name", reason_for(error))
+        self._spotting = None
+        if call.question:
+            return self.wake(call.question, is_quiet=not call.is_name_alone)
+        await self._runtime.send(self._runtime.event("cancel", {}))
+        return self._resume()
+
+    def _stop_spotting(self) -> None:
+        if self._spotting:
+            self._spotting[1].cancel()
+        self._spotting = None
+
+    def _pause_for(self, frame: Heard) -> None:
+        playback, talk = self._runtime.playback, self._talk
+        talk.add(frame)
+        is_over = talk.silent_ms >= UTTERANCE_GAP_MS
+        if playback.is_paused:
+            self._paused_ms += FRAME_MS
+            is_decided = is_over and not (self._spotter and self._spotter.is_busy)
+            if is_decided or self._paused_ms >= _LONGEST_PAUSE_MS:
+                self.reader.trust.doubt()
+                self._resume()
+        elif is_over or talk.is_full:
+            talk.discard()
+        elif frame.interrupts and talk.may_be_speaking and talk.spoken_ms >= _PAUSE_AFTER_MS:
+            playback.is_paused = bool(self._spotting) or self._has_wake_word
+
+    def _resume(self) -> None:
+        self._runtime.playback.is_paused, self._paused_ms = False, 0
+        self._talk = Recording()
