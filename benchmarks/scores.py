@@ -1,5 +1,6 @@
 """One line of the results: what was measured, and whether it is good enough."""
 
+import sys
 from dataclasses import dataclass
 
 
@@ -26,3 +27,11 @@ class Score:
             verdict += f", aim of {self.aim:g} {'met' if self.value >= self.aim else 'not met'}"
         value = f"{self.value:.2f}{self.unit}"
         return f"{self.measure:<40}{self.detail:<30}{value:>11}  must be {must:<6} {verdict}"
+
+
+def report(rows):
+    """Prints (figure, measured, target, is it met) as a table, and exits non-zero on a miss."""
+    print("| Figure | Measured | Target |\n|---|---|---|")
+    for name, figure, target, met in rows:
+        print(f"| {name} | {figure} | {target}{'' if met else ' MISSED'} |")
+    sys.exit(not all(met for *_, met in rows))
