@@ -177,6 +177,35 @@ class Tft(Controller):
         self.written += len(pixels)
 
 
+class Gc9a01(Tft):
+    """Its maker's registers take a value only once FE and EF have unlocked them.
+
+    The glass needs its voltages set, and is wired with blue first and the levels inverted.
+    """
+
+    def power_on(self):
+        super().power_on()
+        self.unlocking = b""
+
+    @property
+    def is_lit(self):
+        return super().is_lit and {0xC3, 0xC4, 0xC9, 0xF0, 0x66} <= self.registers.keys()
+
+    def glass(self, size=(240, 240), offset=(0, 0)):
+        order = self.registers[0x36][0]
+        assert (order & 0xE0, self.registers[0xB6][1]) == (0, 0x20), "turned or mirrored"
+        pixels = self.memory[:, :240, :: 1 if order & 0x08 else -1]
+        return Image.fromarray(np.ascontiguousarray(pixels if self.inverted else ~pixels))
+
+    def _command(self, values):
+        super()._command(values)
+        self.unlocking += values if values in (b"\xfe", b"\xef") else b""
+
+    def _data(self, values):
+        if self.code < 0x60 or b"\xfe\xef" in self.unlocking:
+            super()._data(values)
+
+
 def at_depth(image, bits=16):
     """What is left of an image on a panel with so many bits a pixel."""
     mask = np.array([0xF8, 0xFC, 0xF8] if bits == 16 else [0xFC] * 3, np.uint8)

@@ -4,11 +4,11 @@ from luma.lcd import device as luma
 from mochiface import MochifaceError
 from mochiface.bodies import Lcd
 from mochiface.bodies.lcd import named_lcd
-from mochiface.bodies.panels import windows
+from mochiface.bodies.panels import gc9a01, windows
 from mochiface.bodies.panels.settings import LcdSettings
 from mochiface.paint.images import Painter
 from tests.bodies.boards import fit_spi
-from tests.bodies.controllers import Tft, at_depth, same
+from tests.bodies.controllers import Gc9a01, Tft, at_depth, same
 from tests.bodies.tour import opened, tour
 
 ALL = pytest.mark.parametrize("kind", [luma.st7789, luma.st7735, luma.ili9341])
@@ -17,6 +17,7 @@ ALL = pytest.mark.parametrize("kind", [luma.st7789, luma.st7735, luma.ili9341])
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
     monkeypatch.setattr(windows, "_SETTLE_SECONDS", 0)
+    monkeypatch.setattr(gc9a01, "_SETTLE_SECONDS", 0)
     monkeypatch.setattr(luma, "sleep", lambda _: None)
 
 
@@ -145,6 +146,45 @@ def test_a_named_panel_follows_its_settings(
     assert levels[18] == 1
     body.close()
     assert (levels[18], buses) == (0, [])
+
+
+def shows_round(panel, frame, turn=0, bits=16):
+    picture = Painter((240, 240), color=True, round_screen=True).image(frame).rotate(-turn)
+    return panel.is_lit and same(panel.glass(), at_depth(picture, bits))
+
+
+@pytest.mark.parametrize(("turn", "bits"), [(0, 16), (90, 18)])
+def test_a_gc9a01_shows_a_round_face_and_is_sent_only_what_changed(monkeypatch, turn, bits):
+    fit_spi(monkeypatch, panel := Gc9a01())
+    body = opened(named_lcd("gc9a01", LcdSettings(rotation=turn, color_bits=bits)))
+    frames = tour(smooth=True)[:30]
+    panel.transfers.clear()
+    for frame in frames:
+        body.show(frame)
+    assert shows_round(panel, frames[-1], turn, bits)
+    assert panel.pixel_bytes() < len(frames) * 240 * 240 * 2 * 0.75
+    panel.transfers.clear()
+    body.show(frames[-1])
+    assert panel.transfers == []
+    body.close()
+    assert panel.glass().getbbox() is None
+
+
+def test_a_gc9a01_gets_its_registers_again_after_losing_power_or_the_bus(monkeypatch):
+    fit_spi(monkeypatch, panel := Gc9a01())
+    body = opened(named_lcd("gc9a01", LcdSettings()))
+    body.show(tour()[0])
+    panel.replug()
+    for _ in range(4):
+        body.check()
+    assert shows_round(panel, tour()[0])
+    panel.unplug()
+    with pytest.raises(OSError, match="Remote I/O"):
+        body.show(tour()[20])
+    panel.replug()
+    body.show(tour()[20])
+    assert shows_round(panel, tour()[20])
+    body.close()
 
 
 def test_a_module_without_chip_select_or_backlight_pin_works(monkeypatch):

@@ -81,11 +81,11 @@ class Touch(Contact):
             self._contacts, self._is_stroking, self._stroked_at = 0, False, -inf
         self._contacts += 1
         if self._contacts >= _RUB_CONTACTS:
-            self._stroke(now)
+            self.stroke(now)
         return self._stroke_seconds
 
     def _hold(self, now: float) -> float:
-        self._stroke(now)
+        self.stroke(now)
         return _STROKE_AGAIN_SECONDS
 
     def _release(self, now: float) -> None:
@@ -93,7 +93,8 @@ class Touch(Contact):
         if not self._is_stroking:
             self._post("touched")
 
-    def _stroke(self, now: float) -> None:
+    def stroke(self, now: float) -> None:
+        """Counts this contact as a stroke, as when a finger on a screen is seen to move."""
         self._is_stroking = True
         if now >= self._stroked_at + _STROKE_AGAIN_SECONDS:
             self._stroked_at = now

@@ -1,6 +1,5 @@
 """A touch pad and a push-to-talk button, through gpiozero."""
 
-import os
 import queue
 import threading
 import time
@@ -17,7 +16,7 @@ from mochiface.findings import Finding
 from .body import Post
 from .contacts import Contact, PushToTalk, Touch
 from .libraries import require_libraries
-from .pi import OptionalPin, check_gpio
+from .pi import OptionalPin, check_gpiozero
 from .plugin import BodyConfig, BodyPlugin, BodySettings, PinUse
 
 Switch = Literal["pad", "button"]
@@ -109,9 +108,7 @@ def _make(config: BodyConfig[GpioSettings]) -> Gpio:
 
 
 def _check(config: BodyConfig[GpioSettings]) -> Iterator[Finding]:
-    # gpiozero can be told to use another machine's pins, or pretend ones.
-    if os.environ.get("GPIOZERO_PIN_FACTORY") not in ("mock", "pigpio"):
-        yield check_gpio(config.root)
+    return check_gpiozero(config.root)
 
 
 def _pins(config: BodyConfig[GpioSettings]) -> Iterator[PinUse]:

@@ -61,7 +61,7 @@ def named_lcd(name: str, settings: LcdSettings) -> Lcd:
     usually_inverted = name == "st7789" or size in model.inverted
     return Lcd(
         partial(connect_lcd, model, settings),
-        round_screen=settings.round,
+        round_screen=model.is_round if settings.round is None else settings.round,
         offset=settings.offset or model.offsets.get(size, (0, 0)),
         color_bits=settings.color_bits,
         bgr=settings.bgr,

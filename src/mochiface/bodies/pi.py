@@ -47,6 +47,12 @@ def check_gpio(root: Path) -> Finding:
     return fault("gpio", "This machine has no GPIO pins.", "Run this on the Raspberry Pi.")
 
 
+def check_gpiozero(root: Path) -> Iterator[Finding]:
+    """As `check_gpio`, unless gpiozero is told to use another machine's pins, or pretend ones."""
+    if os.environ.get("GPIOZERO_PIN_FACTORY") not in ("mock", "pigpio"):
+        yield check_gpio(root)
+
+
 def check_access(subject: str, device_file: Path, *, group: str) -> Finding:
     """Whether this user may use a file in /dev, which belongs to `group`."""
     if _is_usable(device_file):

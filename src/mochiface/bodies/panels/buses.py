@@ -30,12 +30,14 @@ def connect_oled(model: Model, settings: OledSettings) -> Iterator[Device]:
 def connect_lcd(model: Model, settings: LcdSettings) -> Iterator[Device]:
     from luma.lcd import device as controllers
 
+    from .gc9a01 import Gc9a01
+
     width, height = model.size(settings.size, "lcd")
     light: dict[str, Any] = {"backlight": lambda _: None}
     if settings.backlight_pin is not None:
         light = {"gpio_LIGHT": settings.backlight_pin, "active_low": settings.backlight_active_low}
     with _explained(), _bus(model, settings) as serial:
-        kind = getattr(controllers, model.name)
+        kind = Gc9a01 if model.name == "gc9a01" else getattr(controllers, model.name)
         with _owned(kind(serial, width, height, settings.rotation // 90, **light)) as device:
             yield device
 

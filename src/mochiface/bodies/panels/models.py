@@ -21,6 +21,7 @@ class Model:
     spi_mhz: int = 8
     memory: Size | None = None
     inverted: tuple[Size, ...] = ()
+    is_round: bool = False
 
     def size(self, wanted: Size | None, section: str) -> Size:
         if wanted is None:
@@ -69,5 +70,12 @@ LCDS = {
             inverted=((160, 80),),
         ),
         Model(name="ili9341", offsets={(320, 240): (0, 0), (240, 240): (0, 0)}, spi_mhz=32),
+        Model(
+            name="gc9a01",
+            offsets={(240, 240): (0, 0)},
+            spi_mhz=40,
+            inverted=((240, 240),),
+            is_round=True,
+        ),
     )
 }

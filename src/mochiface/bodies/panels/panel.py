@@ -10,6 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Frame
 
 Device = Any  # luma has no type annotations.
+KNOWN_MODULES = ("luma.", f"{__package__}.gc9a01")
 Connector = Callable[[], AbstractContextManager[Device]]
 
 
@@ -89,11 +90,11 @@ class Panel(ABC):
 
 
 def controller_of(device: Device) -> str:
-    """The luma class whose `display` the device uses, or "" if that is someone else's."""
+    """The known class whose `display` the device uses, or "" if that is someone else's."""
     display = getattr(type(device), "display", None)
-    if display is None or not display.__module__.startswith("luma."):
+    if display is None or not display.__module__.startswith(KNOWN_MODULES):
         return ""
-    return str(display.__qualname__.partition(".")[0])
+    return str(display.__qualname__.partition(".")[0].lower())
 
 
 def dimmed(contrast: int, brightness: int) -> int:

@@ -10,13 +10,17 @@ from mochiface.bodies.plugin import BodySettings
 from mochiface.core.model.errors import MochifaceError
 
 
-def _size(value: Any) -> tuple[int, int]:
-    """A width and a height. The longer comes first, since controllers are driven that way up."""
+def _written_size(value: Any) -> tuple[int, int]:
     if isinstance(value, list | tuple):
         value = "x".join(map(str, value))
-    if not (sides := re.fullmatch(r"([1-9]\d{1,2}) ?[x×] ?([1-9]\d{1,2})", str(value))):
+    if not (sides := re.fullmatch(r"([1-9]\d{1,3}) ?[x×] ?([1-9]\d{1,3})", str(value))):
         raise MochifaceError('Give a width and a height, as in "128x64".')
-    height, width = sorted(map(int, sides.groups()))
+    return int(sides[1]), int(sides[2])
+
+
+def _size(value: Any) -> tuple[int, int]:
+    """A width and a height. The longer comes first, since controllers are driven that way up."""
+    height, width = sorted(_written_size(value))
     return width, height
 
 
@@ -35,6 +39,8 @@ def _speed(value: int) -> int:
 
 
 Size = Annotated[tuple[int, int], BeforeValidator(_size)]
+WrittenSize = Annotated[tuple[int, int], BeforeValidator(_written_size)]
+I2cAddress = Annotated[int, Field(ge=0x08, le=0x77), BeforeValidator(_address)]
 Offset = Annotated[int, Field(ge=0, le=319)]
 Megahertz = Annotated[int, AfterValidator(_speed)]
 
@@ -57,16 +63,16 @@ class OledSettings(PanelSettings):
 
     bus: Literal["i2c", "spi"] = "i2c"
     i2c_port: BusNumber = 1
-    address: Annotated[int, Field(ge=0x08, le=0x77), BeforeValidator(_address)] = 0x3C
+    address: I2cAddress = 0x3C
     contrast: Annotated[int, Field(ge=0, le=255)] | None = None
     column_offset: Annotated[int, Field(ge=0, le=64)] | None = None
 
 
 class LcdSettings(PanelSettings):
-    """The section [lcd]. With no `offset` or `invert`, each is the usual one for the panel."""
+    """The section [lcd]. With no `offset`, `round` or `invert`, each is usual for the panel."""
 
     offset: tuple[Offset, Offset] | None = None
-    round: bool = False
+    round: bool | None = None
     bgr: bool = False
     invert: bool | None = None
     color_bits: Literal[16, 18] = 16

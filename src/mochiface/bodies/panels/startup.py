@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from .panel import Device
+from .panel import KNOWN_MODULES, Device
 
 # Whether it is a command rather than data, and its bytes.
 Message = tuple[bool, bytes]
@@ -16,7 +16,8 @@ def startup_of(device: Device) -> tuple[Message, ...]:
 
     It is empty for a device that luma does not drive over a serial interface.
     """
-    kind = next((c for c in type(device).__mro__ if c.__module__.startswith("luma.")), object)
+    kinds = type(device).__mro__
+    kind = next((each for each in kinds if each.__module__.startswith(KNOWN_MODULES)), object)
     if "serial_interface" not in inspect.signature(kind).parameters:
         return ()
     return _recorded(kind, device._w, device._h, device.mode, hasattr(device, "backlight"))

@@ -1,4 +1,4 @@
-"""Drives the ST7789, ST7735 and ILI9341, which take a window and then its pixels."""
+"""Drives the ST7789, ST7735, ILI9341 and GC9A01, which take a window and then its pixels."""
 
 import struct
 import time
@@ -13,7 +13,12 @@ from .panel import Device, controller_of
 from .startup import replay, startup_of
 
 # Each controller's values for 16 and for 18 bits a pixel.
-CONTROLLERS = {"st7789": (0x55, 0x06), "st7735": (0x05, 0x06), "ili9341": (0x55, 0x46)}
+CONTROLLERS = {
+    "st7789": (0x55, 0x06),
+    "st7735": (0x05, 0x06),
+    "ili9341": (0x55, 0x46),
+    "gc9a01": (0x05, 0x06),
+}
 
 _RESET, _WAKE, _PLAIN, _INVERTED, _ON = 0x01, 0x11, 0x20, 0x21, 0x29
 _COLUMNS, _ROWS, _WRITE, _ORIENTATION, _FORMAT = 0x2A, 0x2B, 0x2C, 0x36, 0x3A
@@ -44,7 +49,7 @@ class WindowDriver:
         controller = controller_of(device)
         self._formats = CONTROLLERS[controller]
         # luma offers these as options, and keeps no note of what it was told.
-        if controller == "st7789":
+        if controller in ("st7789", "gc9a01"):
             bgr, invert = bool(bgr), invert is not False
         elif controller == "ili9341":
             invert = bool(invert)
@@ -67,6 +72,8 @@ class WindowDriver:
 
     def recover(self) -> None:
         """Sets the panel up and redraws one band, since SPI cannot tell if it lost power."""
+        if hasattr(self._device, "send_registers"):
+            self._device.send_registers()
         self._set_up()
         (width, height), band = self._device.size, self._next_band
         self._send((0, height * band // _BANDS, width, height * (band + 1) // _BANDS))
@@ -103,9 +110,7 @@ class WindowDriver:
 
     def _send(self, box: Box) -> None:
         device = self._device
-        tile = self._painter.canvas.crop(box)
-        if turn := _TURNS[device.rotate]:
-            tile, box = tile.transpose(turn), _turned(box, device.size, device.rotate)
+        tile, box = turned_tile(self._painter.canvas, box, device.rotate)
         x, y = self._offset
         box = box[0] + x, box[1] + y, box[2] + x, box[3] + y
         if hasattr(device, "set_window"):
@@ -118,10 +123,12 @@ class WindowDriver:
         device.data(rgb565(tile) if self._color_bits == 16 else tile.tobytes())
 
 
-def _turned(box: Box, size: tuple[int, int], quarter_turns: int) -> Box:
-    """Where a box lands when its screen is turned clockwise."""
-    width, height = size
+def turned_tile(canvas: Image.Image, box: Box, quarter_turns: int) -> tuple[Image.Image, Box]:
+    """A box of the canvas, and where it lands, when the canvas is turned clockwise."""
+    tile, (width, height) = canvas.crop(box), canvas.size
+    if turn := _TURNS[quarter_turns]:
+        tile = tile.transpose(turn)
     for _ in range(quarter_turns):
         box = height - box[3], box[0], height - box[1], box[2]
         width, height = height, width
-    return box
+    return tile, box
