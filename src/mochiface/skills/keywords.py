@@ -7,10 +7,10 @@ from mochiface.skills.heard import words_of
 _SMALL_WORDS = """
     a about again all also am an and any anything are as at be been but by can could did do does
     doing dont for from get go got had has have he her here hers him his how hows i id if ill im
-    in into is it its ive just know me mine my myself of on or our out please really say she should
-    so some something tell than that thats the their them then there these they thing things this
-    those to up us was we were what whats when whens where wheres which who whos whose why will
-    with would you your
+    in into is it its ive just know many me mine much my myself of on or our out please really say
+    she should so some something tell than that thats the their them then there these they thing
+    things this those to up us was we were what whats when whens where wheres which who whos whose
+    why will with would you your
 """
 SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 _SAME = {

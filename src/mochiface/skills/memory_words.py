@@ -20,7 +20,7 @@ KEEP = (
 )
 MY_NAME = r"my (?:1st |full |real |new |preferred |nick ?)?name"
 NAMING = (
-    rf"(?:{MY_NAME} is(?: now| actually)?|my names|(?:call|address|refer to)"
+    rf"(?:{MY_NAME} is(?: now| actually)?|my names(?: now| actually)?|(?:call|address|refer to)"
     r" me(?: as| by the name)?|"
     r"(?:im|i am) (?:called|named|known as)|(?:change|set|update|save|"
     rf"correct) {MY_NAME} (?:to|as)|"
@@ -52,7 +52,7 @@ RECALL = (
 )
 FORGET = (
     r"(?:forget|stop remembering|(?:delete|erase|remove|wipe|clear|take)"
-    r"(?=.* (?:memor|you know|told you)))"
+    r"(?=.* (?:memor|you know|told you|my name$)))"
 )
 _EVERYTHING = (
     r"(?:all |your |of )*(?:everything|all|it all|memory|memories)(?: (?:you|"
@@ -71,7 +71,7 @@ _NOT_FROM_MEMORY = (
 
 
 def read_name(heard: Heard, _: Context) -> Arguments | None:
-    words = re.sub(_AFTER_NAME, "", heard.words)
+    words = re.sub(rf"{_AFTER_NAME}| and (?:i|im|my) .*", "", heard.words)
     if re.search(rf"^(?:{ASKING}|is|do you|did you|can i)\b(?! about)", words):
         return None
     forms = [rf".*\b{NAMING} (.+?)(?: not \w+)?"]
@@ -91,7 +91,11 @@ def read_name(heard: Heard, _: Context) -> Arguments | None:
     is_wish = re.search(
         r"\b(?:change|learn|remember|save|tell you|wrong|update|different)\b", words
     )
-    return {} if is_wish and re.search(rf"{MY_NAME}|call me", words) and not heard.asked else None
+    return (
+        {}
+        if is_wish and re.search(rf"{MY_NAME}(?! is)|call me", words) and not heard.asked
+        else None
+    )
 
 
 def read_fact(heard: Heard, _: Context) -> Arguments | None:

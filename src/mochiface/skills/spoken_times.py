@@ -13,7 +13,8 @@ UNIT = r"(?:days?|hours?|hrs?|minutes?|mins?|seconds?|secs?)"
 _SOME = r"(?:an? )?(?:half|quarter)(?: of)?(?: an?)?|(?:a )?couple(?: of)?|an?|another"
 _COUNT = rf"(?:{NUMBER}(?: (?:of )?an?)?|{_SOME})"
 _AMOUNT = (
-    rf"(?:{_COUNT} (?:more |extra )?{UNIT}|\d+(?:\.\d+)? [hms](?:\d+[ms]?)*)"
+    rf"(?:{_COUNT} (?:more |extra )?{UNIT}|(?<=for )hour(?= and 1/2)|"
+    r"\d+(?:\.\d+)? [hms](?:\d+[ms]?)*)"
     r"(?: and (?:1/2|1/4|3/4|half)(?! (?:of )?(?:an? )?(?:hour|minute)))?"
 )
 # The 30 of "1 hour 30", but not the 3 of "10 minutes 3 eggs".
@@ -46,7 +47,7 @@ CLOCK_TEXT = r"^(?:(?:[01]?\d|2[0-3]):[0-5]\d|(?:1[0-2]|[1-9]):[0-5]\d am or pm|
 def read_duration(words: str) -> int | None:
     """The seconds in words that `DURATION` matches. None if they can be read in two ways."""
     words = re.sub(r"(?<=\b[hms])(?=\d)|(?<=\d)(?=[ms])|(?<=\d[ms])(?=\d)", " ", words)
-    words = re.sub(r"\b(?:more|extra|of) ", "", words)
+    words = re.sub(r"\b(?:more|extra|of) ", "", re.sub("^hour", "1 hour", words))
     total, last_unit = Fraction(), None
     for found in re.finditer(rf"({_COUNT})(?: ({UNIT}|[hms])\b)?", re.sub(r"\band ", "", words)):
         count = _count(found[1])

@@ -47,6 +47,7 @@ def converse(robot):
         ("cancel the timer|6 minute timer", "six"),
         ("cancel the timer|all of them", "pasta five six"),
         ("delete my 7 am alarm", "work"),
+        ("delete my weekday alarm", "work"),
         ("cancel my 7 o'clock alarm|p.m.", "evening"),
         ("cancel my alarm|the evening one", "evening"),
         ("cancel the reminder to call mum", "mum"),
@@ -120,6 +121,11 @@ def test_words_about_cancelling_cancel_nothing(robot, converse, text):
         ("move the table reminder to 4 pm", {"table": "11T16:00"}),
         ("turn off tomorrow's alarm", {"work": "12T07:00"}),
         ("don't wake me up tomorrow", {"work": "12T07:00"}),
+        ("turn off my 7 am alarm this week", {"work": "15T07:00"}),
+        ("cancel my alarm on Thursday and Friday", {"work": "15T07:00"}),
+        ("make it 30 minutes|pasta", {"pasta": "10T15:40"}),
+        ("extend the pasta timer|2 minutes", {"pasta": "10T15:22"}),
+        ("move the mum reminder to Saturday morning|10", {"mum": "13T10:00"}),
         ("skip my weekday alarm", {"work": "12T07:00"}),
         ("move tomorrow's alarm to 8", {"work": "12T07:00", "new": "11T08:00"}),
     ],
@@ -135,9 +141,18 @@ def test_only_what_is_meant_is_changed(converse, turns, changed):
             "how much time is left on the pasta timer",
             "Your pasta timer has 8 minutes and 30 seconds left.",
         ),
-        ("when is my next alarm", "You have an alarm for 7 PM today."),
-        ("do I have an alarm for tomorrow", "You have an alarm for 7 AM on weekdays."),
-        ("what reminders do I have today", 'You have a reminder "call mum" for 6 PM today.'),
+        (
+            "when is my next alarm",
+            "You have an alarm for 7 PM today. It rings in 3 hours and 48 minutes.",
+        ),
+        (
+            "do I have an alarm for tomorrow",
+            "You have an alarm for 7 AM on weekdays. It rings in 15 hours and 48 minutes.",
+        ),
+        (
+            "when do I need to call mum",
+            'You have a reminder "call mum" for 6 PM today. It rings in 2 hours and 48 minutes.',
+        ),
     ],
 )
 def test_it_says_what_is_set(robot, converse, text, answer):

@@ -54,6 +54,7 @@ def test_a_timer_gets_its_length_and_label(robot, turns, seconds, label):
         "5 minutes and another for 10 minutes",
         "10 minutes 20 minutes",
         "1,5 hours",
+        "fifteen, no wait, fifty minutes",
     ],
 )
 def test_a_length_in_doubt_is_asked_for(robot, length):
@@ -137,6 +138,9 @@ def test_a_reminder_keeps_its_words_and_its_time(robot, turns, label, due):
     [
         ("set a timer for 0 seconds", "I can count down from 1 second to 7 days."),
         ("set a timer for 400 hours", "I can count down from 1 second to 7 days."),
+        ("remind me to call Jo on 3/5 at 5", "When shall I remind you?"),
+        ("remind me my flight is at 6:40 tomorrow", "When shall I remind you?"),
+        ("wake me at sunrise", "For what time?"),
         ("set an alarm for 25:00", "For what time?"),
         ("set an alarm for 7 and 7:15", "For what time?"),
         ("set an alarm for 2 pm today", "That time has passed."),

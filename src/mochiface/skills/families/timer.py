@@ -55,7 +55,7 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     found = read_unnamed(heard, _TIME_ME, now)
     if not (found and found[0].seconds):
         if not heard.is_pattern and re.search(
-            rf"\b(?:{ERASE}|{END}|dont|how(?! about))\b", heard.words
+            rf"\b(?:{ERASE}|{END}|dont|how(?! about))\b|^add (?!an?\b)", heard.words
         ):
             return None
         found = read_named(heard, TIMER, now)
@@ -90,7 +90,7 @@ def timer_pause(context: Context, which: Which = "") -> Result:
 
 @skill(
     examples=["resume the timer"],
-    patterns=[rf"(?:{_RESUME}) .+|resume|un ?pause"],
+    patterns=[rf"(?:{_RESUME}) .+|resume|un ?pause|continue"],
     needs=rf"\b{TIMER}\b",
     read=managing("timer", read_verb(_RESUME)),
 )
@@ -187,6 +187,7 @@ _ON = r"(?: (?:on|for|until|till|before) (?P<about>.+?)(?: (?:is|are) (?:done|re
         rf"(?: (?:is|are|is there|do i have|have i got))? (?:left|remaining|to go){_ON}",
         rf"(?P<unnamed>how (?:long|much longer|much more time)){_ON}",
         r"(?P<unnamed>is|are) (?P<about>.+?) (?:done|ready)(?: yet)?",
+        r"(?P<unnamed>hows|how is|how are) (?P<about>.+?) (?:doing|going|coming along)",
     ],
     needs=rf"\b{TIMER}\b",
     read=managing("timer", read_list),

@@ -15,6 +15,7 @@ from mochiface.skills.timers.choosing import Choice, choose, in_order
 from mochiface.skills.timers.entries import (
     MOST_LABEL,
     MOST_SECONDS,
+    MOST_SKIPPED,
     MOST_YEARS,
     WEEKDAYS,
     Countdown,
@@ -24,8 +25,9 @@ from mochiface.skills.timers.entries import (
     Weekday,
     new_id,
     times_after,
+    weekday_of,
 )
-from mochiface.skills.timers.phrases import full_name, full_names, say_date, say_when, short_name
+from mochiface.skills.timers.phrases import full_name, full_names, say_dates, say_when, short_name
 from mochiface.skills.timers.service import Timers
 
 _WHICH = 'The user\'s words for it, such as its label, length or time, or "all". Empty if not said'
@@ -142,19 +144,18 @@ def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) 
 
 
 def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) -> Result:
-    """One that repeats is only skipped if a day is named, unless that is its one weekday."""
+    """One that repeats is only skipped, if days are named."""
     choice = pick(context, kind, which, may_be_all=True)
     if isinstance(choice, Result):
         return choice
     timers = context.service(Timers)
     now, kept, skipped, removed = timers.now(), [], [], []
     for entry in choice.entries:
-        day = choice.day or (entry.at.date() if entry.at and only_next else None)
-        is_one_day = entry.repeat[1:] or only_next or not any(d in which for d in entry.repeat)
-        if day and entry.repeat and is_one_day:
-            kept.append(_skipping(context, entry, day))
-            name = full_name(entry, now)
-            skipped.append(context.say("alarm.skipped", name=name, day=say_date(day, now)))
+        days = choice.days or ([entry.due(now).date()] if only_next else [])
+        if days := [day for day in days if weekday_of(day) in entry.repeat]:
+            kept.append(_skipping(context, entry, days))
+            when = say_dates(days, now)
+            skipped.append(context.say("alarm.skipped", name=full_name(entry, now), day=when))
         else:
             removed.append(entry)
     timers.replace(choice.entries, kept)
@@ -163,12 +164,12 @@ def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) ->
     return Result(" ".join(said + skipped), note="Cancelled" if removed else "Skipped")
 
 
-def _skipping(context: Context, entry: Entry, day: date) -> Entry:
+def _skipping(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
     assert entry.at
-    if len(entry.skip) >= 30:
-        raise MochifaceError(context.say("timer.too_many", count=len(entry.skip)))
-    entry = entry.but(skip=sorted({*entry.skip, day}))
-    return (entry.at and entry.at.date() == day and entry.next_after(entry.at)) or entry
+    if len(skip := sorted({*entry.skip, *days})) > MOST_SKIPPED:
+        raise MochifaceError(context.say("timer.too_many", count=MOST_SKIPPED))
+    skipping = entry.but(skip=skip)
+    return skipping.next_after(entry.at - timedelta(seconds=1)) or skipping
 
 
 def listing(context: Context, kind: Kind, which: str) -> Result:
@@ -180,8 +181,12 @@ def listing(context: Context, kind: Kind, which: str) -> Result:
     names = full_names(chosen or in_order(entries, now), now, the="a")
     if not chosen:
         return Result(context.say("timer.list_unmatched", kind=kind, names=names))
-    result = Result(context.say("timer.list", names=names))
-    return result if chosen[1:] else timers.mention(chosen[0], result)
+    text = context.say("timer.list", names=names)
+    if chosen[1:]:
+        return Result(text)
+    if chosen[0].at and 60 <= (left := chosen[0].left(now) or 0) < 86400:
+        text += " " + context.say("alarm.rings_in", duration=say_duration(round(left / 60) * 60))
+    return timers.mention(chosen[0], Result(text))
 
 
 def change(
@@ -204,8 +209,13 @@ def change(
     due = old.at or old.due(now).replace(tzinfo=None)
     kept: list[Entry] = []
     base, was = old, due
-    if choice.day and old.repeat[1:] and not (repeat or label):
-        kept, due = [_skipping(context, old, choice.day)], datetime.combine(choice.day, due.time())
+    if choice.days[1:] and old.repeat:
+        raise MochifaceError(context.say("alarm.one_day"))
+    if choice.days and old.repeat and not (repeat or label):
+        kept, due = (
+            [_skipping(context, old, choice.days)],
+            datetime.combine(choice.days[0], due.time()),
+        )
         base = Entry(id=new_id(), kind=kind, label=old.label, at=due)
     days = repeat or (() if day or in_seconds else base.repeat)
 
@@ -216,7 +226,7 @@ def change(
         moved = due + timedelta(seconds=max(-MOST_SECONDS, min(MOST_SECONDS, add_seconds)))
         clock, day = f"{moved:%H:%M}", None if days else moved.date()
         days = [WEEKDAYS[(WEEKDAYS.index(d) + (moved.date() - was.date()).days) % 7] for d in days]
-    elif clock in ("am", "pm"):
+    elif clock in ("am", "pm") and (not day or (clock == "pm") == (due.hour >= 12)):
         clock = f"{due.hour % 12 + 12 * (clock == 'pm')}:{due.minute:02}"
     elif clock is None and (day or repeat):
         clock = f"{due:%H:%M}"

@@ -36,7 +36,11 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     for read in (_read_renaming, _read_shift, _read_new_time):
         for target, change in read(replace(heard, words=words), context, kind):
             which = which_in(target, context, kind)
-            if which is None and kind == "timer" and change.get("add_seconds"):
+            if (
+                which is None
+                and kind == "timer"
+                and (change.get("add_seconds") or "seconds" in change)
+            ):
                 is_unnamed = re.fullmatch(rf"|{IT}|me|us", target) and of_kind(context, kind)
                 which = {} if is_unnamed else None
             if which is not None:

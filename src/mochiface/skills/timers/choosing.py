@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 from mochiface.skills.heard import words_of
 from mochiface.skills.keywords import keywords
+from mochiface.skills.spoken_days import WEEKDAY, read_day
 from mochiface.skills.timers.entries import Entry, Now, weekday_of
 from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER
 from mochiface.skills.timers.when import MARK, When, find_parts, marked, read_when
@@ -24,65 +25,98 @@ _IDLE_WORDS = (
     r"labell?ed|scheduled|wake|number|remaining|1$)\b"
 )
 _ID = r"#([0-9a-f]{8})"
+_DATE = r"\d{4}-\d\d-\d\d"
+_EXCEPT = r" (?:except|but|apart from|other than) "
+_WEEK = r"\b(this|next|the rest of the) week\b"
+_REWRITES = (
+    (r"^(?:my )?(?=\d(?:st|nd|rd|th) |second )", "the "),
+    ("the second", "the 2nd"),
+    (r"(?<=\S) (?:1|ones)$", ""),
+    ("this weekend", "weekend"),
+    (r"^(?:the )?(morning|afternoon|evening)\b", r"in the \1"),
+)
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`entries` fit the words, which ask for them all if `is_all`. `day` is one that they name."""
+    """`entries` fit the words, which ask for them all if `is_all`.
+
+    `days` are named by the words too, and mean only those times of an entry that repeats.
+    """
 
     entries: list[Entry]
     is_all: bool
-    day: date | None
+    days: list[date]
 
 
 def in_order(entries: Sequence[Entry], now: Now) -> list[Entry]:
     """As they are said: timers in the order in which they were set, and the others by time."""
-    return sorted(
-        entries, key=lambda each: 0 if each.kind == "timer" else each.due(now).timestamp()
-    )
+    return sorted(entries, key=lambda e: 0 if e.kind == "timer" else e.due(now).timestamp())
 
 
-def as_which(entries: Sequence[Entry], is_all: bool = False, day: date | None = None) -> str:
+def as_which(entries: Sequence[Entry], is_all: bool = False, days: Sequence[date] = ()) -> str:
     """Words for `choose` that mean exactly these."""
-    return " ".join(
-        [*["all"] * is_all, *(f"#{each.id}" for each in entries), *[str(day)] * bool(day)]
-    )
+    return " ".join([*["all"] * is_all, *(f"#{each.id}" for each in entries), *map(str, days)])
 
 
 def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = False) -> Choice:
     """`entries` are in the order in which they were set. `is_answer` if we just listed them."""
+    today = now.local.date()
     if ids := re.findall(_ID, which):
-        entries = [each for each in entries if each.id in ids]
-    words = words_of(re.sub(_ID, "", which))
-    words, *unwanted = re.split(r" (?:except|but|apart from|other than) ", words, maxsplit=1)
-    words = re.sub(r"^(?:my )?(?=\d(?:st|nd|rd|th) |second )", "the ", words)
-    words = words.replace("the second", "the 2nd")
+        days = [day for each in re.findall(_DATE, which) if (day := read_day(each, today))]
+        named = [each for each in entries if each.id in ids]
+        return Choice(in_order(named, now), which.startswith("all"), days)
+    words, *unwanted = re.split(_EXCEPT, words_of(which), maxsplit=1)
     is_all = bool(re.search(_ALL, words))
-    words = re.sub(r"(?<=\S) (?:1|ones)$", "", words)
-    words = re.sub(
-        r"(?<!the )\b(morning|afternoon|evening)(?= alarm| reminder|$)", r"in the \1", words
-    )
-    words = re.sub(r"^the (morning|afternoon|evening)\b", r"in the \1", words)
+    for pattern, plain in _REWRITES:
+        words = re.sub(pattern, plain, words)
 
     # A label may itself hold a time or a number, as in "book a table for 8".
-    named = _labelled(entries, re.sub(_ALL, "", words)) if not find_parts(words)[1:] else []
-    is_label_only = named and any(each.label for each in named) and len(named) < len(entries)
-    place = None if is_label_only else re.search(_PLACE, words)
-    words = words.replace(place[0], "", 1) if place else words
-    parts = () if is_label_only and not is_all else find_parts(words)
-    when = read_when(parts, now.local)
-    rest = marked(words, parts).replace(MARK, "")
-    half = re.search(r"(?<!i )\b[ap]m\b", rest)
-    rest = re.sub(rf"{_ALL}|\b[ap]m\b", "", rest)
-    fitting = [each for each in _labelled(entries, rest) if _is_then(each, when, now)]
-    if half:
-        fitting = [each for each in fitting if _is_then(each, When(period=half[0]), now)]
+    named = _labelled(entries, words)
+    if not is_all and len(named) < len(entries) and named and not unwanted:
+        return Choice(in_order(named, now), False, [])
+    place, week = re.search(_PLACE, words), re.search(_WEEK, words)
+    words = re.sub(f"{_PLACE}|{_WEEK}", "", words)
+    parts = find_parts(words)
+    when, rest = read_when(parts, now.local), marked(words, parts).replace(MARK, "")
+    if half := re.search(r"(?<!i )\b[ap]m\b", rest):
+        when = replace(when, period=half[0], clock=when.clock and when.clock.within(half[0]))
+    fitting = _labelled(entries, re.sub(rf"{_ALL}|\b[ap]m\b", "", rest))
+    fitting = [each for each in fitting if _is_at(each, when, now)]
+
+    days = _days_named(when, week[1] if week else None, today)
+    weekdays = when.repeat or re.findall(rf"^{WEEKDAY}\b", when.day_words)
+    if same := [each for each in fitting if each.repeat and set(each.repeat) == set(weekdays)]:
+        # "My weekday alarm" and "my Monday alarm" name the whole of one with just those days.
+        others = [each for each in fitting if when.day and _rings_on(each, when.day, now)]
+        fitting, days = (
+            [each for each in fitting if each in same + others],
+            days * (len(others) > 1),
+        )
+    elif days:
+        fitting = [each for each in fitting if any(_rings_on(each, day, now) for day in days)]
     if place:
         fitting = _at_place(fitting, place[0], now, is_answer)
     if unwanted:
-        spared = choose(fitting, unwanted[0], now).entries
+        spared = choose(fitting, re.sub(_EXCEPT, " ", unwanted[0]), now).entries
         fitting = [each for each in fitting if each not in spared] if spared else []
-    return Choice(in_order(fitting, now), is_all, when.day)
+    return Choice(in_order(fitting, now), is_all, days)
+
+
+def _days_named(when: When, week: str | None, today: date) -> list[date]:
+    monday = today - timedelta(today.weekday())
+    if week:
+        start = monday + timedelta(7 * (week == "next"))
+        return [day for ahead in range(7) if (day := start + timedelta(ahead)) >= today]
+    coming = [today + timedelta(ahead) for ahead in range(8)]
+    return [when.day] if when.day else [day for day in coming[1:] if weekday_of(day) in when.repeat]
+
+
+def _rings_on(entry: Entry, day: date, now: Now) -> bool:
+    first = (entry.at or entry.due(now)).date()
+    return day == first or (
+        day > first and weekday_of(day) in entry.repeat and day not in entry.skip
+    )
 
 
 def _labelled(entries: Sequence[Entry], words: str) -> list[Entry]:
@@ -93,28 +127,17 @@ def _labelled(entries: Sequence[Entry], words: str) -> list[Entry]:
     return exact or [each for each in entries if wanted <= keywords(each.label)]
 
 
-def _is_then(entry: Entry, when: When, now: Now) -> bool:
+def _is_at(entry: Entry, when: When, now: Now) -> bool:
+    """Whether its length or its time of day is the one named, if any is."""
     if when.is_unclear or when.repeats_otherwise:
         return False
     if when.seconds is not None:
-        left = entry.left(now) or 0
-        return bool(entry.countdown and entry.countdown.seconds == when.seconds) or (
-            entry.kind != "timer" and abs(left - when.seconds) < 60
-        )
+        is_soon = entry.kind != "timer" and abs((entry.left(now) or 0) - when.seconds) < 60
+        return is_soon or bool(entry.countdown and entry.countdown.seconds == when.seconds)
     due = entry.at or entry.due(now)
-    if when.clock and due.time().replace(second=0) not in when.clock.choices:
-        return False
-    if when.period and not when.clock and (due.hour < 12) != (when.period == "am"):
-        return False
-    if when.day and entry.repeat:
-        return (
-            weekday_of(when.day) in entry.repeat
-            and when.day >= due.date()
-            and (when.day not in entry.skip)
-        )
-    if when.day and due.date() != when.day:
-        return False
-    return not when.repeat or set(when.repeat) == set(entry.repeat)
+    if when.clock:
+        return due.time().replace(second=0) in when.clock.choices
+    return not when.period or (due.hour < 12) == (when.period == "am")
 
 
 def _at_place(entries: list[Entry], place: str, now: Now, is_answer: bool) -> list[Entry]:

@@ -14,6 +14,7 @@ from mochiface.packs.documents import Spec
 MOST_ENTRIES = 50
 MOST_LABEL = 200
 MOST_SECONDS = 7 * 86400
+MOST_SKIPPED = 30
 MOST_YEARS = 5
 
 Kind = Literal["timer", "alarm", "reminder"]
@@ -74,7 +75,7 @@ class Entry(Spec):
     countdown: Countdown | None = None
     at: NaiveDatetime | None = None
     repeat: tuple[Weekday, ...] = ()
-    skip: Annotated[tuple[date, ...], Field(max_length=100)] = ()
+    skip: Annotated[tuple[date, ...], Field(max_length=MOST_SKIPPED)] = ()
 
     @model_validator(mode="after")
     def _has_one_time(self) -> Self:

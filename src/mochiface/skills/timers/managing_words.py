@@ -77,8 +77,8 @@ def _read_choice(heard: Heard, context: Context) -> Arguments | None:
             return None
     if not choice.entries:
         return None
-    day = choice.day or choose([], heard.known.get("which", ""), now).day
-    return {"which": as_which(choice.entries, choice.is_all, day)}
+    days = choose(offered, heard.known.get("which", ""), now).days or choice.days
+    return {"which": as_which(choice.entries, choice.is_all, days)}
 
 
 def _names_something(words: str) -> bool:
@@ -144,6 +144,10 @@ def read_list(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     if "unnamed" in heard.groups:
         about = heard.groups.get("about")
         return (which_in(about, context, kind) if about else {}) if entries else None
+    if task := heard.groups.get("task"):
+        return (
+            {"which": task} if any(keywords(task) == keywords(e.label) for e in entries) else None
+        )
     noun = NOUNS[kind]
     is_ours = re.search(r"\b(?:my|i|me|set|left|remaining|running|any|there)\b", words)
     is_general = re.search(rf"\ban? (?:\w+ )?{noun}", words) and not is_ours
@@ -172,7 +176,8 @@ def read_verb(verbs: str) -> Callable[[Heard, Context, Kind], Arguments | None]:
         if not found or re.search(f"{ASKING}|{DENIAL}", heard.words[: found.start()]):
             return None
         if not found[1] or re.fullmatch(IT, found[1]):
-            return {} if of_kind(context, kind) else None
+            is_resuming = "resume" in verbs
+            return {} if any(e.is_paused == is_resuming for e in of_kind(context, kind)) else None
         return which_in(found[1], context, kind)
 
     return read

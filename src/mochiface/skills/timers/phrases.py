@@ -24,6 +24,14 @@ def say_date(day: date, now: Now) -> str:
     return near.get((day - today).days) or f"on {say_day(day, today)}"
 
 
+def say_dates(days: Sequence[date], now: Now, last: str = "and") -> str:
+    """They are in order. A run of three or more is said by its ends."""
+    if len(days) > 2 and (days[-1] - days[0]).days == len(days) - 1:
+        first, final = (say_date(day, now).removeprefix("on ") for day in (days[0], days[-1]))
+        return f"from {first} to {final}"
+    return listed([say_date(day, now) for day in days], last)
+
+
 def say_due(entry: Entry, now: Now) -> str:
     """Its next or last time in full, as in "7 AM tomorrow"."""
     due = entry.due(now)
@@ -38,8 +46,8 @@ def say_when(entry: Entry, now: Now, before_time: str = "for") -> str:
     """Such as "for 7 AM on weekdays" or "in 20 minutes"."""
     if entry.at and entry.repeat:
         days = _REPEATS.get(entry.repeat) or f"every {listed([d.title() for d in entry.repeat])}"
-        skipped = [say_date(day, now) for day in entry.skip if day >= now.local.date()]
-        but = f", but not {listed(skipped, 'or')}" if skipped else ""
+        skipped = [day for day in entry.skip if day >= now.local.date()]
+        but = f", but not {say_dates(skipped, now, 'or')}" if skipped else ""
         return f"{before_time} {say_clock(entry.at.time())} {days}{but}"
     left = entry.left(now)
     if entry.countdown and left and left > 0:

@@ -78,8 +78,11 @@ def read_reminder(heard: Heard, now: datetime) -> tuple[When, str] | None:
     at += lead.end()
     tail = _tail([part for part in parts if part.start >= at], head, words, lead[0])
     end = tail[0].start - 1 if tail else len(words)
-    if re.search(r"\b(?:is|are|was|due|starts|opens|closes)$", words[at:end]):
-        end = len(words)
+    if re.search(r"\b(?:is|are|was|starts|opens|closes|leaves)$", words[at:end]):
+        # "That my flight is at six" says when the flight is, and not when to be reminded.
+        tail, end = [], len(words)
+    if re.search(r"\bon \d+[/.]\d\S*$", words[at:end]):
+        return When(is_unclear=True), _text(heard, words[at:end].rpartition(" on ")[0], False)
     return read_when(head + tail, now), _text(heard, words[at:end], end == len(words))
 
 

@@ -8,6 +8,7 @@ from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments
 from mochiface.skills.free_text import tidy
 from mochiface.skills.heard import Heard
+from mochiface.skills.spoken_days import WEEKDAYS
 from mochiface.skills.spoken_times import ClockTime, part_of_day
 from mochiface.skills.timers.when import (
     MARK,
@@ -37,17 +38,19 @@ ARTICLES = r"(?:(?:an?|another|the|my|1|new|2nd|second|3rd|more|quick|extra|repe
 _FILLER = (
     r"\b(?:(?:that |which |so it |and have it )?(?:to |will )?(?:go(?:es|ing)? off|rings?|sounds?|"
     r"repeats?|repeating|lasts?|lasting)|to wake (?:me|us)(?: up)?|for (?:me|us)|set|going|running|"
-    r"started|starting|please|as well|too|also|so i (?:can )?(?:wake|get) up)(?!\S)"
+    r"started|please|as well|too|also|so i (?:can )?(?:wake|get) up)(?!\S)"
 )
-_CALLED = (
-    r"(?:and )?(?:for|to|called|named|labell?ed|titled|(?:call|name|label) it|with the \w+|on)"
-)
+_CALLED = r"(?:and )?(?:for|to|called|named|labell?ed|titled|(?:call|name|label) it|with the \w+)"
 # Words that show "WORDS timer" to be no label, and so no request for a new one.
 _NO_LABEL = (
     r"\b(?:what\w*|how\w*|when\w*|which|why|is|are|was|do|does|did|have|any|all|no|not|dont|cancel|"
     r"stop|delete|remove|clear|kill|end|pause|resume|snooze|change|move|reset|restart|extend|list|"
     r"show|check|off|to|on|from|of|the|my|an?|i|you|your|and|add|make|skip|fire|smoke|burglar|"
     r"security|false|paused|stopped)\b"
+)
+# Such words may correct the time, or say when in a way that we cannot follow.
+_DOUBTFUL_LABEL = (
+    r"\d|^\W|^(?:a few|some|several|a while)\b|\b(?:or|no|not|actually|sorry|i mean)\b"
 )
 _ANSWER_FILLER = r"^(?:(?:make it|set it|say|its|it is|i said|i meant|how about|maybe|to|do) )+"
 
@@ -114,8 +117,11 @@ def read_named(heard: Heard, noun: str, now: datetime) -> tuple[When, str] | Non
             or (re.fullmatch(r"(?:new )?(?:\w+ )?", found["new"] + found["label"]) and is_bare)
         ):
             label = named[1] if named else found["label"].strip()
-            if re.search(rf"^[\d\W]+$|^(?:a few|some|several|a while|or)\b|\b{noun}", label):
+            is_name = named and re.search(r"\b(?:call|name|label|title)", rest[: named.start(1)])
+            if re.search(rf"\b{noun}" if is_name else rf"\b{noun}|{_DOUBTFUL_LABEL}", label):
                 return When(is_unclear=True), ""
+            if re.search("repeating|recurring", found["new"]) and not (when.repeat or when.day):
+                when = replace(when, repeat=WEEKDAYS)
             return when, tidy(heard.as_typed(label))
     if heard.is_pattern:
         return None
@@ -150,6 +156,7 @@ def _is_in_label(part: Part, words: str) -> bool:
 def _explains_all(frame: str) -> bool:
     """Whether nothing is left in the words that could change when is meant."""
     doubt = (
-        r"\d|\b(?:before|after|earlier|later|every|except|not|dont|minus|half|quarter|until|past)\b"
+        r"\d|\b(?:before|after|earlier|later|every|except|not|dont|minus|half|quarter|until|past|"
+        rf"starting|utc|gmt|bst|cet|[ecmp][sd]t)\b|{MARK} (?:\w+ ){{1,2}}time$|\bon my (?!phone)"
     )
     return not re.search(doubt, frame) and not part_of_day(frame.replace("i am", ""))

@@ -53,7 +53,8 @@ _DAY = (
     rf"\d{{4}} - \d\d - \d\d)(?: {_PERIOD}s?)?"
 )
 _VAGUE = (
-    r"(?:(?:next|this) (?:week(?:end)?|month|year)|later(?: on)?|soon|in a (?:bit|while|few \w+))"
+    r"(?:(?:next|this) (?:week(?:end)?|month|year)|later(?: on)?|soon|in a (?:bit|while|few \w+)|"
+    r"(?:at|around) (?:(?:breakfast|lunch|dinner|tea|bed) ?time|sunrise|sunset|dawn|dusk))"
 )
 _AT = r"(?:(?:at|for|by|until|till) )?(?:(?:about|around|exactly|like) )?"
 # Each is a kind of part, the words that may lead into it, and the part. The earlier ones win.
