@@ -58,12 +58,12 @@ def get_timers(timers: TheTimers) -> list[dict[str, Any]]:
     return list(timers.listing())
 
 
-@router.delete("/timers/{entry_id}")
-def delete_timer(timers: TheTimers, entry_id: str) -> dict[str, str]:
+@router.delete("/timers/{id}")
+def delete_timer(timers: TheTimers, id: str) -> dict[str, str]:
     """Cancels one for good, and stops it if it is ringing."""
-    if not timers.delete(entry_id):
+    if not timers.delete(id):
         raise HTTPException(404, "There is no timer, alarm or reminder with that id.")
-    return {"id": entry_id}
+    return {"id": id}
 
 
 @router.get("/memory")
@@ -72,9 +72,9 @@ def get_memory(memories: TheMemories) -> list[dict[str, str]]:
     return list(memories.listing())
 
 
-@router.delete("/memory/{fact_id}")
-def delete_memory(memories: TheMemories, fact_id: str) -> dict[str, str]:
+@router.delete("/memory/{id}")
+def delete_memory(memories: TheMemories, id: str) -> dict[str, str]:
     """Forgets one thing."""
-    if not memories.delete(fact_id):
+    if not memories.delete(id):
         raise HTTPException(404, "Nothing with that id is remembered.")
-    return {"id": fact_id}
+    return {"id": id}

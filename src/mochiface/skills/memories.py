@@ -72,9 +72,17 @@ class Memories(Service):
         self.offered: list[str] = []
         self.latest: tuple[str, Result] | None = None
         self._store = Store(context, "memory", MemoryFile)
+        self._seen_ids: set[str] = set()
 
     def start(self) -> None:
-        self.context.runtime.watcher.watch(self._store.path, self.known)
+        self.context.runtime.watcher.watch(self._store.path, self.notice_changes)
+
+    def notice_changes(self) -> None:
+        """What another robot has forgotten must go from this one's conversation too."""
+        with suppress(StoreError):
+            before, self._seen_ids = self._seen_ids, {each["id"] for each in self.listing()}
+            if before - self._seen_ids:
+                self._drop_copies()
 
     def read(self) -> MemoryFile:
         """Raises StoreError if the file cannot be read."""
@@ -97,10 +105,11 @@ class Memories(Service):
 
     def add(self, text: str) -> Fact:
         """The same words are kept once, as the newest."""
-        fact = Fact(id=secrets.token_hex(4), text=text)
+        same = (each for each in self.known().facts if each.text.casefold() == text.casefold())
+        fact = next(same, None) or Fact(id=secrets.token_hex(4), text=text)
 
         def edit(file: MemoryFile) -> MemoryFile:
-            others = [each for each in file.facts if each.text.casefold() != text.casefold()]
+            others = [each for each in file.facts if each.id != fact.id]
             if len(others) == MOST_FACTS:
                 raise MochifaceError(self.context.say("memory.full", count=MOST_FACTS))
             return MemoryFile(name=file.name, facts=(*others, fact))
@@ -118,11 +127,15 @@ class Memories(Service):
                 facts=tuple(each for each in file.facts if each.id not in ids),
             )
         )
+        self._seen_ids -= set(ids)
+        self._drop_copies()
+        return True
+
+    def _drop_copies(self) -> None:
         self.context.last_said, self.context.last_result, self.latest = "", None, None
         keywords.cache_clear()
         for listener in self.on_forget:
             listener()
-        return True
 
     def context_for(self, text: str) -> Sequence[str]:
         """One shared word is not enough: "my zip code" must not give away "my door code"."""

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from mochiface.skills.memories import MOST_FACTS, Memories
@@ -161,3 +163,15 @@ def test_it_has_limits(robot, write):
     write("memory/memory.json", {"format": 1, "facts": facts})
     assert robot.say("remember that I like figs").startswith("I can remember only 200 things.")
     assert len(kept(robot)) == MOST_FACTS
+
+
+def test_the_same_words_are_kept_once(told):
+    told.say("remember that My Door code is 88")
+    assert sorted(kept(told)) == sorted(FACTS)
+
+
+def test_what_another_robot_forgets_leaves_this_ones_conversation(told, start):
+    other, is_cleared = start(), threading.Event()
+    other.context.service(Memories).on_forget.append(is_cleared.set)
+    told.say("forget my locker code")
+    assert is_cleared.wait(30)

@@ -10,7 +10,7 @@ from mochiface.skills.timers.phrases import MOST_SAID, digits_left, face_name
 MOST_COUNTDOWNS = 4
 MISSED_SECONDS = 12 * 3600
 _MISSED_NOTE = "missed"
-_LONGEST_LABEL = 12
+_LONGEST_LABEL = 20
 
 
 class Countdowns:

@@ -18,6 +18,8 @@ GAP_SECONDS = 3.0
 LATE_SECONDS = 60
 # A follow-up question starts a moment after the robot has stopped talking.
 _SETTLE_SECONDS = 1.0
+# A robot that has just started needs a moment before it has a voice and a speaker.
+_MISSED_DELAY_SECONDS = 4
 _PATIENCE_SECONDS = 30
 _LONGEST_SOUND_SECONDS = 10
 _WORDS_EVERY_SECONDS = 25
@@ -89,10 +91,12 @@ class Ringer:
             return []
         if over := [ring for ring in self.rings if self._is_over(ring, now)]:
             return over
-        is_new = any(ring.first_sounded is None for ring in self.rings)
-        if self.rings and now.uptime - self._busy_at >= (
-            _SETTLE_SECONDS if is_new else GAP_SECONDS
+        if all(
+            r.is_late and now.uptime < r.seen.uptime + _MISSED_DELAY_SECONDS for r in self.rings
         ):
+            return []
+        is_new = any(ring.first_sounded is None for ring in self.rings)
+        if now.uptime - self._busy_at >= (_SETTLE_SECONDS if is_new else GAP_SECONDS):
             self._sound(snapshot, now)
         return []
 
