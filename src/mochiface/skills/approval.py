@@ -20,9 +20,10 @@ _MOST_DEPTH = 8
 
 _YES = (
     r"yes|yeah|yep|yup|sure|ok|okay|all right|alright|of course|certainly|absolutely|"
-    r"go ahead|go on|go for it|do it|do that|please do|you may|confirm|confirmed"
+    r"go ahead|go on|go for it|do it|do that|please do|you may|confirm|confirmed|"
+    r"y|sure thing|sounds good|thats right|correct|definitely"
 )
-_NO = r"no|nope|nah|dont|do not|not now|better not|no way"
+_NO = r"no|n|nope|nah|(?:dont|do not)(?: do it| do that)?|not now|(?:better|of course) not|no way"
 _POLITE = r"please|thanks|thank you|oh|um|uh|hey|then"
 
 

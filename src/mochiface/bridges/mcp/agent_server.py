@@ -73,8 +73,8 @@ async def serve_stdio(find_robot: FindRobot) -> None:
             return await robot.call_tool(name, arguments)
 
     server = _server(list_tools, call_tool)
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 @asynccontextmanager
