@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import select
 import signal
 import socket
 import subprocess
@@ -17,6 +18,7 @@ from mochiface.cli import quick_client
 from mochiface.cli.hook import events_for
 from mochiface.cli.watch import label_for
 from mochiface.packs.home import home_folder
+from mochiface.server import address
 from tests.driving import until
 
 MOCHIFACE = [sys.executable, "-m", "mochiface"]
@@ -85,17 +87,19 @@ def test_every_event_in_the_lines_to_paste_is_understood():
 def test_the_hook_never_fails_its_caller(home):
     for data in (b"", b"\xff{", b"[1]", b"[" * 100_000, report("Stop"), report(["Stop"], cwd=7)):
         hook(data)
+    (home / "running.json").write_text("{")
+    hook(report("Stop"))
     with socket.create_server(("127.0.0.1", 0)) as stuck:
-        for listed in ("{", json.dumps({"url": f"http://127.0.0.1:{stuck.getsockname()[1]}"})):
-            (home / "running.json").write_text(listed)
-            hook(report("Stop"))
+        address.announce(home, url := f"http://127.0.0.1:{stuck.getsockname()[1]}")
+        hook(report("Stop"))
+        address.withdraw(home, url)
     with subprocess.Popen([*MOCHIFACE, "hook"], **PIPES) as never_closed:
         assert never_closed.wait(30) == 0
 
 
 def test_the_hook_imports_nothing_slow(robot):
     script = "import sys, atexit; atexit.register(lambda: print(*sys.modules)); "
-    script += "before = set(sys.modules); from mochiface.cli import main; main(['hook'])"
+    script += "from mochiface.cli import main; main(['hook'])"
     data = json.dumps(report("Stop"))
     done = subprocess.run([sys.executable, "-c", script], input=data, text=True, stdout=-1)
     assert notes(robot)
@@ -107,6 +111,23 @@ def test_a_robot_that_needs_its_token_is_reached(silent_home, https):
     with Robot(host="0.0.0.0", port=0, https=https, open_page=False) as robot:
         hook(report("Stop"))
         assert notes(robot) == [("shop is done", "done")]
+
+
+def test_a_killed_robots_port_is_sent_nothing_and_an_earlier_robot_is_found(home):
+    def announce_and_die(port):
+        script = "import sys, pathlib; from mochiface.server.address import announce; "
+        script += f"announce(pathlib.Path(sys.argv[1]), 'http://127.0.0.1:{port}')"
+        subprocess.run([sys.executable, "-c", script, home], check=True)
+
+    (home / "settings.toml").write_text('[speaker]\ndevice = "none"\n')
+    with socket.create_server(("127.0.0.1", 0)) as stranger:
+        announce_and_die(stranger.getsockname()[1])
+        hook(report("Stop"))
+        with Robot(port=0, open_page=False) as robot:
+            announce_and_die(stranger.getsockname()[1])
+            hook(report("Stop"))
+            assert notes(robot)
+        assert not select.select([stranger], [], [], 0)[0]
 
 
 @pytest.mark.parametrize("base", [None, "", "/data", "relative"])

@@ -71,7 +71,7 @@ def test_only_a_plain_yes_is_one_and_anything_else_ends_the_question(rig, llm, h
         "Yes?",
         "Please",
         "What is 2 plus 2?",
-        "Yes no",
+        "Of course not",
         "Stop",
     ):
         assert propose(rig, llm) == QUESTION

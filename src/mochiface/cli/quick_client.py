@@ -1,7 +1,7 @@
 """Sends events to the running robot, if there is one, and imports next to nothing to do it.
 
-`hook` runs at every step of a coding agent, and `client` alone takes ten times as long as Python's
-own start. So do `socket`, `pathlib` and `platformdirs` between them, which is why they are avoided.
+`hook` runs at every step of a coding agent, and may take three times as long as Python's own start.
+That leaves no time to import `client`, nor even `socket`, `pathlib` or `platformdirs`.
 """
 
 import _socket
@@ -10,18 +10,13 @@ import os
 import sys
 
 _SECONDS = 1.0
-_NEEDS_TOKEN = b"401"
 
 
 def post(event: dict[str, object]) -> None:
     """Returns once the robot has the event, or cannot get it. It never raises."""
     try:
-        with open(os.path.join(home_folder(), "running.json"), "rb") as file:
-            listed = json.loads(file.read())
-        body = json.dumps(event).encode()
-        is_plain = listed["url"].startswith("http:") and not listed.get("earlier")
-        if not is_plain or _request(listed["url"], body) == _NEEDS_TOKEN:
-            _post_with_token(body)
+        if url := _announced(home := home_folder()):
+            _request(url, _token(home), json.dumps(event).encode())
     except Exception:
         return
 
@@ -41,19 +36,47 @@ def home_folder() -> str:
     return str(home.home_folder())
 
 
-def _post_with_token(body: bytes) -> None:
-    """The slower way, which makes sure that the robot is alive before it sends the token."""
+def _announced(home: str) -> str | None:
+    """As `server.address.announced`, which is left the rare cases."""
+    with open(os.path.join(home, "running.json"), "rb") as file:
+        listed = json.loads(file.read())
+    if sys.platform != "win32" and not listed.get("earlier"):
+        return str(listed["url"]) if _is_any_running(os.path.join(home, ".running")) else None
     from pathlib import Path
 
-    from mochiface.server.address import announced, read_token
+    from mochiface.server.address import announced
 
-    home = Path(home_folder())
-    if url := announced(home):
-        _request(url, body, f"Authorization: Bearer {read_token(home) or ''}\r\n")
+    return announced(Path(home))
 
 
-def _request(url: str, body: bytes, headers: str = "") -> bytes:
-    """Gives the status. The address is in figures, as the robot announces it."""
+def _is_any_running(folder: str) -> bool:
+    """A killed robot's port may be another program's by now, which must not get the token."""
+    import fcntl
+
+    opened = [os.open(folder, os.O_RDONLY)]
+    try:
+        fcntl.flock(opened[0], fcntl.LOCK_EX)
+        for name in os.listdir(folder):
+            opened.append(os.open(os.path.join(folder, name), os.O_RDONLY))
+            fcntl.flock(opened[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        for descriptor in reversed(opened):
+            os.close(descriptor)
+    return False
+
+
+def _token(home: str) -> str:
+    try:
+        with open(os.path.join(home, "token"), "rb") as file:
+            return file.read().decode().lstrip("\ufeff").strip()
+    except FileNotFoundError:
+        return ""
+
+
+def _request(url: str, token: str, body: bytes) -> None:
+    """The address is in figures, as the robot announces it."""
     scheme, _, authority = url.partition("://")
     host, _, port = authority.rpartition(":")
     connection = _socket.socket(_socket.AF_INET6 if "[" in host else _socket.AF_INET)
@@ -62,9 +85,10 @@ def _request(url: str, body: bytes, headers: str = "") -> bytes:
         connection.connect((host.strip("[]").encode(), int(port)))  # Text would load a codec.
         if scheme == "https":
             connection = _encrypted(connection, host.strip("[]"))
-        head = f"POST /api/events HTTP/1.1\r\nHost: {authority}\r\nConnection: close\r\n{headers}"
+        head = f"POST /api/events HTTP/1.1\r\nHost: {authority}\r\nConnection: close\r\n"
+        head += f"Authorization: Bearer {token}\r\n" if token else ""
         connection.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-        return connection.recv(4096)[9:12]
+        connection.recv(4096)
     finally:
         connection.close()
 
