@@ -1,1 +1,9 @@
-from tests.voice.conftest import llm, own_models, start, wyoming  # noqa: F401
+from tests.voice.conftest import (  # noqa: F401
+    llm,
+    own_models,
+    smallest,
+    spoken,
+    start,
+    voice_extra,
+    wyoming,
+)

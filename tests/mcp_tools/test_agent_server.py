@@ -17,7 +17,7 @@ from PIL import Image
 
 from mochiface import Robot
 from tests.driving import until
-from tests.mcp_tools.test_approval import Lender, tool
+from tests.mcp_tools.test_approval import Lender, listening, tool
 
 STDIO = [sys.executable, "-m", "mochiface", "mcp"]
 
@@ -142,6 +142,32 @@ def test_an_agents_skill_is_no_part_of_the_users_conversation(rig):
     rig.ask("Set a timer")
     as_agent(rig, lambda client: use(client, "chance_coin"))
     assert rig.brain.understand("Ten minutes").skill == "timer"
+
+
+def test_the_users_spoken_answer_goes_to_the_agent_and_not_to_the_brain(
+    start, llm, wyoming, spoken
+):
+    (rig, microphone), answer = listening(start, serve=True), "Set the volume to ten percent."
+    wyoming.transcript, sound = answer, spoken(answer)
+
+    async def steps(client):
+        asking = asyncio.create_task(use(client, "ask_user", question="What next?"))
+        await asyncio.to_thread(rig.reach, "listening")
+        microphone.say(bytes(16_000) + sound)
+        assert await asking == answer
+        silence = await use(client, "ask_user", question="Anything else?", seconds=1)
+        assert silence == "Error: The user did not answer."
+
+        asking = asyncio.create_task(use(client, "ask_user", question="Sure?", seconds=120))
+        await asyncio.to_thread(rig.reach, "listening")
+        asking.cancel()
+        await asyncio.to_thread(until, lambda: rig.robot.state == "idle")
+        rig.brain.listen(False)
+        assert "microphone is closed" in await use(client, "ask_user", question="Hello?")
+
+    as_agent(rig, steps)
+    assert wyoming.said == ["What next?", "Anything else?", "Sure?"]
+    assert (llm.requests, rig.runtime.settings.volume) == ([], 0.5)
 
 
 def test_the_guards_of_the_api_stand_before_it(rig):

@@ -7,6 +7,7 @@ import pytest
 from mochiface.skills import approval, tool_sources
 from mochiface.skills.tool_sources import OutsideTool, ToolSource
 from tests.driving import until
+from tests.voice.rig import Microphone
 from tests.voice.servers import call
 
 LAMP = '{"name": "desk lamp", "level": 40}'
@@ -25,6 +26,13 @@ class Lender(ToolSource):
 
 def tool(name, is_read_only=False, description="", **schema):
     return OutsideTool(name, description, schema, is_read_only)
+
+
+def listening(start, **options):
+    rig, microphone = start({"hearing.listen": True}, **options), Microphone()
+    rig.robot.attach(microphone)
+    until(lambda: microphone.is_recording and rig.brain.status()["microphone_open"], 60)
+    return rig, microphone
 
 
 @pytest.fixture
@@ -116,6 +124,24 @@ def test_a_yes_counts_once_the_question_has_reached_the_user(rig, llm, house, ho
         rig.robot.send("cancel")
     asking("Yes").result(30)
     assert len(house.calls) == runs
+
+
+def test_next_words_that_a_program_takes_end_the_question_too(rig, llm, house):
+    propose(rig, llm)
+    rig.robot.on("ask", lambda asked: asked.text == "Later" and rig.robot.send("cancel"))
+    rig.ask("Later")
+    rig.ask("Yes")
+    assert house.calls == []
+
+
+def test_a_spoken_yes_needs_no_wake_word(start, llm, wyoming, spoken, house):
+    rig, microphone = listening(start)
+    rig.brain.skills.sources.add(house)
+    llm.replies, wyoming.transcript = [call("TurnOn", LAMP)], "Yes, please."
+    rig.asking("Turn on the desk lamp")
+    rig.reach("listening")
+    microphone.say(bytes(16_000) + spoken("Yes, please."))
+    assert until(lambda: house.calls, 60) == [("TurnOn", json.loads(LAMP))]
 
 
 def test_every_argument_is_said_or_else_nothing_is_asked(rig, llm, house):

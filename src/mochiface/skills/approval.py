@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.events import Event
 from mochiface.skills.context import Context, listed
 from mochiface.skills.heard import words_of
 from mochiface.skills.tool_sources import OfferedTool
@@ -47,6 +48,7 @@ class Approval:
         self.pending: PendingCall | None = None
         self._context = context
         self._until_ms: int | None = None
+        self._utterances = 0
         context.runtime.loop.subscribe(self._on_effect)
 
     def ask(self, tool: OfferedTool, arguments: dict[str, Any], extra: object) -> str:
@@ -59,6 +61,7 @@ class Approval:
         key = "tool.ask_with" if details else "tool.ask"
         question = self._context.say(key, **facts, details=details)
         self.pending, self._until_ms = PendingCall(tool, arguments, question, extra), None
+        self._utterances = 0
         return question
 
     def told(self, sentence: str) -> None:
@@ -84,15 +87,15 @@ class Approval:
         return pending if is_yes else None, _is_only(_NO, words)
 
     def _on_effect(self, effect: "Effect") -> None:
-        """On the character's thread. A `say` may be somebody else's question."""
+        """On the character's thread."""
         if self.pending and isinstance(effect, Outcome) and effect.accepted:
-            if effect.event.name == "say":
-                self._context.runtime.tasks.soon(self.drop)
-            elif effect.event.name in ("cancel", "touched"):
-                self._context.runtime.tasks.soon(self._drop_if_untold)
+            self._context.runtime.tasks.soon(self._follow, effect.event)
 
-    def _drop_if_untold(self) -> None:
-        if self._until_ms is None:
+    def _follow(self, event: Event) -> None:
+        """A `say` may be somebody else's question, and a program may take the next words."""
+        self._utterances += event.name == "ask" and "text" in event.fields
+        is_cut_short = event.name in ("cancel", "touched") and self._until_ms is None
+        if event.name == "say" or is_cut_short or self._utterances > 1:
             self.drop()
 
 
