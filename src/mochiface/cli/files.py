@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-_LISTS = ("expressions", "scenes", "themes", "presets", "modes", "sounds", "glyphs")
+_LISTS = ("expressions", "scenes", "themes", "presets", "modes", "sounds", "glyphs", "gestures")
 
 
 def list_(
@@ -41,7 +41,7 @@ def list_(
 
 
 def new(
-    kind: Annotated[str, typer.Argument(help="mode, scene, expression, glyph or theme.")],
+    kind: Annotated[str, typer.Argument(help="mode, scene, expression, gesture, glyph or theme.")],
     name: Annotated[str, typer.Argument(help="A built-in name starts you with a copy of it.")],
 ) -> None:
     """Start a file in your home folder, and print where it is."""

@@ -76,6 +76,7 @@ class _AnimationSpec(Spec):
     name: Name | None = None
     description: Description = ""
     poster_ms: Milliseconds = 0
+    gesture: Name | None = None
     motions: Motions = []
     marks: Marks = []
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mochiface.packs.animations import ExpressionSpec, SceneSpec
 from mochiface.packs.documents import Spec, read_object, validated
+from mochiface.packs.gestures import GestureSpec
 from mochiface.packs.glyphs import GlyphSpec
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.modes import ModeSpec
@@ -18,6 +19,7 @@ SPECS: dict[str, type[Spec]] = {
     "expression": ExpressionSpec,
     "card": ExpressionSpec,
     "scene": SceneSpec,
+    "gesture": GestureSpec,
     "preset": PresetSpec,
     "theme": ThemeSpec,
     "mode": ModeSpec,

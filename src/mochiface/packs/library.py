@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.library import DEFAULT_THEME, Library
@@ -19,6 +19,8 @@ from mochiface.disk import home_lock
 from mochiface.packs.animations import build_expression, build_scene
 from mochiface.packs.documents import validated
 from mochiface.packs.entries import SPECS, Entry, find_files, read_entry
+from mochiface.packs.fields import look_up
+from mochiface.packs.gestures import Gesture, build_gesture
 from mochiface.packs.glyphs import build_glyph, load_font
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.icons import Icons
@@ -47,6 +49,7 @@ class LoadedPacks:
     problems: Sequence[str]
     broken: Mapping[tuple[str, str], str]
     references: References
+    gestures: Mapping[str, Gesture]
 
     def find(self, kind: str, name: str) -> str | None:
         """The name of the thing that `name` means, as a `NameIndex` finds it."""
@@ -107,9 +110,17 @@ def read_packs(
     sounds = dict(sorted({**starter_takes(RING_SET), **sounds}.items()))
     loader = _Loader(home, last, drafts, References(sounds))
     glyphs = loader.load("glyph", lambda e: build_glyph(e.spec))
-    expressions = loader.load("expression", lambda e: build_expression(e.name, e.spec, glyphs))
+    gestures = loader.load("gesture", lambda e: build_gesture(e.spec))
+
+    def checked(entry: Entry) -> Any:
+        """An animation's spec. Its gesture stays there, since the core moves no head."""
+        if entry.spec.gesture:
+            look_up("gesture", "gesture", entry.spec.gesture, gestures)
+        return entry.spec
+
+    expressions = loader.load("expression", lambda e: build_expression(e.name, checked(e), glyphs))
     cards = loader.load("card", lambda e: build_expression(e.name, e.spec, glyphs))
-    scenes = loader.load("scene", lambda e: build_scene(e.name, e.spec, glyphs))
+    scenes = loader.load("scene", lambda e: build_scene(e.name, checked(e), glyphs))
     presets = loader.load("preset", lambda e: build_preset(e.name, e.spec, scenes))
     base = _built_in("theme")[DEFAULT_THEME].spec
     themes = loader.load(
@@ -150,7 +161,14 @@ def read_packs(
     }
     problems += loader.problems
     return LoadedPacks(
-        library, loader.entries, presets, emoji, problems, loader.broken, loader.references
+        library,
+        loader.entries,
+        presets,
+        emoji,
+        problems,
+        loader.broken,
+        loader.references,
+        gestures,
     )
 
 

@@ -72,9 +72,12 @@ def _needed(packs: LoadedPacks, name: str) -> Iterator[Entry]:
     named = [("mode", name), ("preset", mode.preset.name), ("theme", mode.theme)]
     named += [("scene", scene) for scene in mode.preset.favourites]
     named += [("expression", each) for each in sorted(filter(None, expressions))]
+    named += [("gesture", r.gesture) for options in mode.reactions.values() for r in options]
     for kind, wanted in named:
         if entry := packs.entries[kind].get(wanted or ""):
             yield entry
+            if gesture := packs.entries["gesture"].get(getattr(entry.spec, "gesture", "")):
+                yield gesture
             for mark in getattr(entry.spec, "marks", ()):
                 if glyph := packs.entries["glyph"].get(mark.glyph):
                     yield glyph

@@ -10,10 +10,11 @@ from mochiface.packs.names import NameIndex
 # The kind of thing that each field names. `*` is every value of an object, and `KEYS` every key.
 # A list stands for each of its items.
 _MARKS = {"marks.glyph": "glyph"}
+_ANIMATION = {**_MARKS, "gesture": "gesture"}
 _FIELDS: dict[str, dict[str, str]] = {
-    "expression": _MARKS,
+    "expression": _ANIMATION,
     "card": _MARKS,
-    "scene": _MARKS,
+    "scene": _ANIMATION,
     "preset": {"favourites": "scene"},
     "theme": {
         "states.*.expression": "expression",
@@ -28,6 +29,7 @@ _FIELDS: dict[str, dict[str, str]] = {
         "speech.KEYS": "expression",
         "speech.*": "sound",
         "reactions.*.expression": "expression",
+        "reactions.*.gesture": "gesture",
         "reactions.*.sound": "sound",
     },
 }

@@ -37,6 +37,10 @@ _EXAMPLES: dict[str, dict[str, Any]] = {
         "motions": [{"field": "squash", "amount": 0.2, "period_ms": 1000, "wave": "pulse"}],
         "marks": [{"glyph": "sparkle", "at": "right", "x": 22, "y": -12}],
     },
+    "gesture": {
+        "description": "A slow bow.",
+        "keys": [{"hold_ms": 600}, {"tilt": 0.9, "hold_ms": 700}, {"tilt": 0.9, "hold_ms": 600}],
+    },
     "glyph": {
         "description": "A crescent: a round dot, with a smaller one cut out of it.",
         "parts": [{"path": "M0 0", "pen": 14}, {"path": "M4 -3", "pen": 12, "ink": "cut"}],

@@ -126,7 +126,10 @@ def _kind_of(path: Path) -> str:
         return path.stem.lower()
     if kind := KIND_FOLDERS.get(path.resolve().parent.name):
         return kind
-    fields = read_object(path).keys()
+    content = read_object(path)
+    fields, keys = content.keys(), content.get("keys")
+    if isinstance(keys, list) and any(isinstance(key, dict) and "pan" in key for key in keys):
+        return "gesture"
     return max(("mode", *SPECS), key=lambda kind: len(fields & SPECS[kind].model_fields.keys()))
 
 
