@@ -9,7 +9,7 @@ WATCH_SETTINGS = {"allow_interspersed_args": False}
 
 
 def watch(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")],
+    command: Annotated[list[str], typer.Argument(help="After --, as in: watch -- make test")],
     name: Annotated[str | None, typer.Option(help="What the note calls it.")] = None,
 ) -> None:
     """Run a command, and show on the robot how it goes. Its output and status pass through."""
