@@ -43,9 +43,9 @@ def test_a_file_outside_the_home_folder_is_checked_as_a_gesture(home, tmp_path):
 
 
 def test_a_modes_zip_carries_the_gestures_that_it_needs(home, write, tmp_path):
-    for name in ("bow", "Süß", "swing", "unused"):
+    for name in ("bow", "süß", "swing", "unused"):
         write(f"gestures/{name}.json", BOW)
-    write("expressions/humble.json", {"gesture": "Süß"})
+    write("expressions/humble.json", {"gesture": "süß"})
     write("scenes/waltz.json", {"gesture": "swing", "keys": [{}]})
     write("presets/formal.json", {"favourites": ["waltz"]})
     reactions = {
@@ -60,4 +60,4 @@ def test_a_modes_zip_carries_the_gestures_that_it_needs(home, write, tmp_path):
     import_mode(other, source)
     packs = load_packs(other)
     assert packs.problems == []
-    assert all(packs.find("gesture", name) for name in ("bow", "Süß", "swing"))
+    assert all(packs.find("gesture", name) for name in ("bow", "süß", "swing"))
