@@ -36,6 +36,40 @@ CASES = {
     "*so very* good. I *do so* Like it.": ["so very good.", "I do so Like it."],
     "(happy) Hello.": ["Hello."],
     r"It is \(2 \times x\), or $\frac{1}{2}$ of $5.": ["It is 2 × x, or 1/2 of $5."],
+    "Bake it for 3~5 minutes at ~180°C~200°C.": [
+        "Bake it for 3 to 5 minutes at about 180°C to 200°C."
+    ],
+    "2**3 is 8, x**2 * y is a*b, and **2** is 1_000.": [
+        "2 to the power of 3 is 8, x to the power of 2 × y is a × b, and 2 is 1000."
+    ],
+    "H<sub>2</sub>O is #1 at 10<sup>3</sup>.": ["H2O is number 1 at 10 to the power of 3."],
+    "Press <Enter> in <b>bold</b>. I ❤️ it.": ["Press Enter in bold.", "I love it."],
+    "It&#39;s salt &amp; pepper, R&D.": ["It's salt & pepper, R&D."],
+    "Try the *rolls* today. A cat *purrs* a lot.": ["Try the rolls today.", "A cat purrs a lot."],
+    "*Waves* are wet. Try the *rolls*": ["Waves are wet.", "Try the rolls"],
+    "Buy bread (rolls) or *ice cream*.": ["Buy bread (rolls) or ice cream."],
+    "Well, *sighs* fine. Bye *waves*": ["Well, fine.", "Bye"],
+    "The answer is [B]. [C] is not. It is [4].": ["The answer is B.", "C is not.", "It is 4."],
+    "[Paris] is in [France]. Press [1] now.": ["Paris is in France.", "Press 1 now."],
+    "It is big [1]. It is old[2]. Hi [happy] you.": ["It is big.", "It is old.", "Hi you."],
+    "<|channel>thought\nThey greet. So.\n<channel|>Hello.": ["Hello."],
+    "<|channel|>analysis<|message|>A hi. So.<|end|><|start|>assistant<|channel|>final<|message|>"
+    "Hello.<|return|>": ["Hello."],
+    "\uff08点头\uff09好的。他说「好。」北京\uff08首都\uff09很大。": [
+        "好的。",
+        "他说「好。」",
+        "北京\uff08首都\uff09很大。",
+    ],
+    "We leave on Jan. 5 at noon. See Fig. 2.": ["We leave on Jan. 5 at noon.", "See Fig. 2."],
+    "Tea, etc. and more, etc. No. Ask Jan. Go.": [
+        "Tea, etc. and more, etc.",
+        "No.",
+        "Ask Jan.",
+        "Go.",
+    ],
+    "It is 20°C. Enjoy.": ["It is 20°C.", "Enjoy."],
+    "आज धूप है। कल बारिश होगी।": ["आज धूप है।", "कल बारिश होगी।"],
+    "كيف حالك؟ أنا بخير.": ["كيف حالك؟", "أنا بخير."],
 }
 
 
@@ -44,8 +78,9 @@ def read(packs):
     def lookup(name):
         return packs.expression_called(name)
 
-    def read(pieces, eager=False):
-        return list(filter(None, map(Cleaner(lookup).clean, split(pieces, eager))))
+    def read(pieces, eager=False, language="en"):
+        clean = Cleaner(lookup, language).clean
+        return list(filter(None, map(clean, split(pieces, eager, language))))
 
     return read
 
@@ -63,6 +98,19 @@ def test_no_markup_survives_any_mixture(read, pieces):
     for sentence in sentences:
         assert sentence.text
         assert not set(sentence.text) & set("*`[]\n😍")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("de", "Am 3. Mai, z. B. um ca. 8 Uhr. Gut.", ["Am 3. Mai, z. B. um ca. 8 Uhr.", "Gut."]),
+        ("de", "[glücklich] *nickt* Es dauert 3~5 Tage.", ["Es dauert 3–5 Tage."]),
+        ("fr", "Mme. Roy arrive. M. Roy aussi !", ["Mme. Roy arrive.", "M. Roy aussi!"]),
+        ("el", "Πώς είσαι; Καλά.", ["Πώς είσαι;", "Καλά."]),
+    ],
+)
+def test_the_language_decides_where_a_sentence_ends(read, language, text, expected):
+    assert [each.text for each in read([text], language=language)] == expected
 
 
 def test_a_sentence_is_given_before_the_next_arrives():

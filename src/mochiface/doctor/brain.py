@@ -48,6 +48,8 @@ def check_microphone(setup: Setup) -> Iterator[Finding]:
 
 def _check_model(slot: ModelSlot, settings: Settings) -> Finding:
     kind, name = slot.kind, slot.name
+    if slot.state == OFF and not getattr(settings, kind).model:
+        return ok(kind, "There is no voice for this language, so replies are captions.")
     if slot.state == OFF:
         return ok(kind, f"The {KINDS[kind].title} is turned off in the settings.")
     if slot.state == LOADING:
@@ -84,4 +86,4 @@ async def _try_server(slot: ModelSlot, settings: Settings) -> None:
     elif slot.kind == VOICE:
         await model.synthesise("Hello.")
     else:
-        await model.transcribe(bytes(SAMPLE_RATE), settings.hearing.language)
+        await model.transcribe(bytes(SAMPLE_RATE), settings.language)

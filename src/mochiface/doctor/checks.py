@@ -12,6 +12,7 @@ from mochiface.bodies.speaker import output_names
 from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor import brain
 from mochiface.doctor.bodies import check_bodies, check_conflicts
+from mochiface.doctor.language import check_language
 from mochiface.doctor.setup import Setup
 from mochiface.doctor.tool_servers import check_tool_servers
 from mochiface.findings import Finding, fault, ok, warning
@@ -33,7 +34,7 @@ def examine(
         settings, findings = Settings(), [fault("settings", str(error), advice)]
     names = tuple(dict.fromkeys(bodies or settings.bodies))
     setup = Setup(home=home, settings=settings, bodies=names, root=root)
-    of_brain = [brain.check_models, brain.check_microphone, check_tool_servers]
+    of_brain = [brain.check_models, brain.check_microphone, check_tool_servers, check_language]
     checks = [*CHECKS, *of_brain] if with_brain else CHECKS
     findings += [finding for check in checks for finding in check(setup)]
     # Two bodies may check the same bus.

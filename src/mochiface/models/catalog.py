@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.languages import ENGLISH, language_for
 
 LLM, VOICE, HEARING, UNDERSTANDING = "llm", "voice", "hearing", "understanding"
 WEIGHTS = "model.safetensors"
@@ -43,7 +44,7 @@ class Kind:
 KINDS = {
     VOICE: Kind(
         title="voice",
-        default="en_US-ljspeech-medium",
+        default=language_for(ENGLISH).voice,
         names="a Piper voice such as en_US-ljspeech-medium, or an .onnx file",
         libraries=("piper",),
         engine="piper.Piper",

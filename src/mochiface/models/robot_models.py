@@ -12,6 +12,7 @@ from mochiface.models.pool import ModelPool, is_installed
 from mochiface.models.protocols import LanguageModel, SpeechToText, TextEmbedder, TextToSpeech
 from mochiface.models.settings import NONE, BrainSettings, ServerSettings
 from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, ModelSlot, ServerSlot
+from mochiface.packs.languages import language_for, language_of_voice
 
 if TYPE_CHECKING:
     import numpy as np
@@ -80,7 +81,7 @@ class RobotModels:
         return {
             "question": f"Download {size} from huggingface.co, to run on this machine: {names}?",
             "bytes": total,
-            "choices": choices(self.slots, self.pool.taken_bytes()) if self._is_open_choice else [],
+            "wanted": wanted(self.slots, self.pool.taken_bytes()) if self._is_open_choice else [],
             "models": [{"name": slot.name, "bytes": slot.total_bytes} for slot in waiting],
         }
 
@@ -104,6 +105,21 @@ class RobotModels:
                 raise
         # The voice was changed in mid-sentence.
         return await self.synthesise(text)
+
+    async def try_voice(self, text: str, settings: BrainSettings, mode_voice: str) -> bytes:
+        """Samples as a mode that names this voice would have them. Nothing is downloaded."""
+        wanted = _wanted(settings, mode_voice)
+        slot = self._slot(*wanted.get(MODE_VOICE, wanted[VOICE]))
+        try:
+            if slot.state == CONSENT and MODE_VOICE in wanted:
+                raise MochifaceError(
+                    f"The voice {slot.name} has not been downloaded. Switch to a mode that has "
+                    "it, and agree to the download."
+                )
+            voice: TextToSpeech = await slot.model()
+            return await voice.synthesise(text)
+        finally:
+            self.pool.give_back(slot, self._on_change)
 
     async def transcribe(self, samples: bytes, language: str) -> str:
         recogniser: SpeechToText = await self._model(HEARING)
@@ -162,15 +178,19 @@ class RobotModels:
 
 def _wanted(settings: BrainSettings, mode_voice: str) -> dict[str, _Wanted]:
     wanted: dict[str, _Wanted] = {}
+    usual_voice, is_english = language_for(settings.language).voice or NONE, settings.is_english
+    if not is_english and language_of_voice(mode_voice) not in (None, settings.language):
+        mode_voice = ""
+    # A server's own default voice is taken to be English.
+    server_voice = mode_voice or ("" if is_english or usual_voice == NONE else usual_voice)
     for kind in KINDS:
         section = getattr(settings, kind)
         if isinstance(section, ServerSettings) and section.url:
-            wanted[kind] = (kind, mode_voice if kind == VOICE else "", section)
+            wanted[kind] = (kind, server_voice if kind == VOICE else "", section)
         else:
-            wanted[kind] = (kind, section.model or KINDS[kind].default, None)
-    if mode_voice not in ("", KINDS[VOICE].default) and not (
-        settings.voice.url or settings.voice.model
-    ):
+            default = usual_voice if kind == VOICE else KINDS[kind].default
+            wanted[kind] = (kind, section.model or default, None)
+    if mode_voice not in ("", usual_voice) and not (settings.voice.url or settings.voice.model):
         wanted[MODE_VOICE] = (VOICE, mode_voice, None)
     hearing = settings.hearing
     if hearing.url and hearing.listen and hearing.wakes_to_name and is_installed(HEARING):

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_va
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Name, Text
+from mochiface.packs.languages import ENGLISH, language_code
 
 NONE = "none"  # In place of a model's name: do without.
 # In place of a wake word: the robot's name alone, or that as well as the usual wake word.
@@ -72,10 +73,14 @@ class LlmSettings(ServerSettings):
 
 
 class VoiceSettings(ServerSettings):
-    """`model` beats the mode's voice. `name` picks one of an OpenAI-compatible server's voices."""
+    """`model` beats the mode's voice. `name` picks one of an OpenAI-compatible server's voices.
+
+    Without `styled`, a mode leaves the voice's pace and pitch alone, and adds no effect.
+    """
 
     url: Annotated[Text, _url("tcp://192.168.1.20:10200", "tcp")] = ""
     name: Text = ""
+    styled: bool = True
 
 
 class HearingSettings(ServerSettings):
@@ -83,7 +88,6 @@ class HearingSettings(ServerSettings):
 
     url: Annotated[Text, _url("tcp://192.168.1.20:10300", "tcp")] = ""
     listen: bool = False
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
     wake_word: Text = AUTO
     device: Text = ""
     pause_seconds: Annotated[float, Field(ge=0.2, le=5)] = 0.7
@@ -129,8 +133,13 @@ class McpSettings(Spec):
 class BrainSettings(Spec):
     """Every section, as `Settings` inherits them."""
 
+    language: Annotated[Text, AfterValidator(language_code)] = ENGLISH
     llm: LlmSettings = Field(default_factory=LlmSettings)
     voice: VoiceSettings = Field(default_factory=VoiceSettings)
     hearing: HearingSettings = Field(default_factory=HearingSettings)
     understanding: ModelSettings = Field(default_factory=ModelSettings)
     mcp: dict[Name, McpSettings] = Field(default_factory=dict, max_length=MOST_TOOL_SERVERS)
+
+    @property
+    def is_english(self) -> bool:
+        return self.language == ENGLISH

@@ -30,6 +30,7 @@ from mochiface.packs.fields import (
 )
 from mochiface.packs.names import checked_name, unknown
 from mochiface.packs.presets import STOCK
+from mochiface.packs.voices import VoiceSpec
 from mochiface.packs.wordings import check_wordings
 
 SENSE_EVENTS = tuple(name for name, entry in EVENTS.items() if entry[0] == SENSES)
@@ -121,7 +122,7 @@ class ModeSpec(Spec):
     chatter: bool = False
     eye_color: Color | None = None
     theme: Name | None = None
-    voice: Text | None = None
+    voice: VoiceSpec | None = None
     mouth: MouthSpec | None = None
     marks: Marks = []
     speech: dict[str, Sound] | None = None
@@ -172,7 +173,7 @@ def build_mode(
         chatter=spec.chatter,
         eye_color=rgb(spec.eye_color) if spec.eye_color else None,
         theme=spec.theme,
-        voice=spec.voice,
+        voice=spec.voice.name if spec.voice else None,
     )
 
 

@@ -18,12 +18,15 @@ _VOICE_NAME = re.compile(r"\w[\w +-]{0,99}")
 
 def without_paths(mode: dict[str, Any], home: Path) -> tuple[dict[str, Any], list[str]]:
     """A mode's content without a `voice` that could be a file, and a note if it had one."""
-    voice = mode.get("voice")
+    written = mode.get("voice")
+    voice = written.get("name") if isinstance(written, dict) else written
     if not (voice and isinstance(voice, str)):
         return mode, []
     if _VOICE_NAME.fullmatch(voice) and not os.path.lexists(home / voice):
         return mode, []
     note = f"The voice {voice[:200]!r} is left out, since a shared mode cannot name a file."
+    if isinstance(written, dict):
+        return mode | {"voice": written | {"name": None}}, [note]
     return {field: value for field, value in mode.items() if field != "voice"}, [note]
 
 

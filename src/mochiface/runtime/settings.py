@@ -75,7 +75,7 @@ def read_values(path: Path) -> dict[str, Any]:
 def settings_from(values: Mapping[str, Any]) -> Settings:
     """Checks values that are laid out as in the file, and fills in the defaults."""
     character, sections, fields = default_settings(), {}, {}
-    for name, value in values.items():
+    for name, value in _migrated(values).items():
         if name in ("mode", "theme", "units") and isinstance(value, str):
             value = name_from_file(value) or value  # So "Cat" is cat.
         if name in SETTINGS:
@@ -92,6 +92,15 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
     return validated(Settings, fields | {"character": character, "sections": sections})
 
 
+def _migrated(values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Version 0.1.0 had `language` under [hearing]. One at the top wins."""
+    hearing = values.get("hearing")
+    if not (isinstance(hearing, dict) and "language" in hearing):
+        return values
+    rest = {name: value for name, value in hearing.items() if name != "language"}
+    return {"language": hearing["language"], **values, "hearing": rest}
+
+
 def is_own_setting(name: str) -> bool:
     """Whether a top-level name is one of mochiface's own, and so cannot be a body's section."""
     return name in SETTINGS or name in _FIELDS
@@ -99,6 +108,8 @@ def is_own_setting(name: str) -> bool:
 
 def apply_changes(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
     """Sets each key, such as "mode" or "llm.url", in nested tables, or removes it for None."""
+    if "language" in changes:
+        changes = {"hearing.language": None, **changes}
     for key, value in changes.items():
         inner = table
         *sections, name = key.split(".")

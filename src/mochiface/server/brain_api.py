@@ -3,16 +3,19 @@
 import asyncio
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
-from mochiface.core.model.rules import FLAG, text
-from mochiface.packs.documents import parse_object
+from mochiface.core.model.rules import FLAG
+from mochiface.packs.documents import Spec, parse_object, validated
+from mochiface.packs.fields import Name
 from mochiface.packs.names import unknown
+from mochiface.packs.voices import VoiceSpec
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.requests import JsonBody, TheBrain, TheConversation, TheRuntime, report, takes
 from mochiface.voice.exchange import Exchange
@@ -25,8 +28,14 @@ router = APIRouter(prefix="/api")
 
 LIMITS = {"/api/brain/hear": 10_000_000, "/api/say": 30_000_000}
 _MOST_SECONDS = 30
-_SAMPLE_TEXT = text(300)
+_TRIAL = {"text": "Hello.", "voice": {"pitch": -4, "effect": "room"}}
 _AUDIO = {"content": {"audio/*": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class _VoiceTrial(Spec):
+    text: Annotated[str, Field(min_length=1, max_length=300)] | None = None
+    mode: Name | None = None
+    voice: VoiceSpec | None = None
 
 
 def brain_status(brain: "Brain | None") -> dict[str, Any]:
@@ -106,7 +115,7 @@ async def understand(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> di
 def answer(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> dict[str, Any]:
     """The sentences that answer a text, each with its feeling. Nothing is spoken."""
     sentences = brain.answer(_question(runtime, body).fields["text"])
-    return {"sentences": [asdict(sentence) for sentence in sentences]}
+    return {"sentences": [{"text": each.text, "feeling": each.feeling} for each in sentences]}
 
 
 @router.post("/brain/hear", openapi_extra={"requestBody": _AUDIO})
@@ -123,12 +132,19 @@ async def try_model(brain: TheBrain) -> dict[str, Any]:
     return {"reply": await brain.try_model(), "seconds": round(time.monotonic() - began, 2)}
 
 
-@router.post("/brain/test/voice", response_class=Response, openapi_extra=takes({"text": "Hello."}))
-async def try_voice(brain: TheBrain, body: JsonBody) -> Response:
-    """A WAV file of the current voice, for the page to play. The robot stays silent."""
-    words = body.get("text", "Hello. This is my voice.")
-    _SAMPLE_TEXT.check("text", words)
-    return Response(wav_bytes(await brain.synthesise(words)), media_type="audio/wav")
+@router.post("/brain/test/voice", response_class=Response, openapi_extra=takes(_TRIAL))
+async def try_voice(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> Response:
+    """A WAV file of the current voice, a `mode`'s, or an unsaved `voice`. The robot is silent."""
+    trial = validated(_VoiceTrial, body)
+    # Any language's voice can count.
+    words = trial.text or (
+        "Hello. This is my voice." if runtime.settings.is_english else "1, 2, 3."
+    )
+    if voice := trial.voice or (trial.mode and brain.voice_of(trial.mode)):
+        samples = await brain.try_voice(words, voice)
+    else:
+        samples = await brain.synthesise(words)
+    return Response(wav_bytes(samples), media_type="audio/wav")
 
 
 def _decode(file: bytes) -> bytes:

@@ -34,6 +34,7 @@ class Result:
 
     `data` is what a language model is told, if that is not the text. With `needs_yes`, the text
     asks whether an outside tool may run, and is said exactly as it is.
+    `is_users_text` marks the words of a user's skill, which need not be English as ours are.
     """
 
     text: str = ""
@@ -44,6 +45,7 @@ class Result:
     is_mistake: bool = False
     data: str | None = None
     needs_yes: bool = False
+    is_users_text: bool = False
 
     @property
     def is_question(self) -> bool:

@@ -115,12 +115,22 @@ class Skills:
         if question and self.context.runtime.loop.now_ms() >= question.until_ms:
             question = None
         matcher = await asyncio.to_thread(Matcher, text, self.context)
+        if not self.context.runtime.settings.is_english:
+            return await asyncio.to_thread(self._in_other_language, matcher, question)
         if request := await asyncio.to_thread(matcher.by_form, question):
             return request
         meaning = Meaning()
         if self._meanings:
             meaning = await self._meanings.of(matcher.unaddressed, matcher.skills.values())
         return await asyncio.to_thread(self._by_meaning, matcher, meaning)
+
+    def _in_other_language(self, matcher: Matcher, question: Question | None) -> Request | None:
+        """The built-in skills answer in English, so a model that can translate calls them."""
+        if not self.has_capable_model:
+            return matcher.by_form(question)
+        request = matcher.by_form(None)
+        is_ours = request and matcher.skills[request.skill].is_built_in and request.skill != "stop"
+        return None if is_ours else request
 
     def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
         if request := matcher.by_meaning(meaning):
@@ -212,9 +222,11 @@ class Skills:
                 result = asyncio.run(result)
             if isinstance(result, Result):
                 return result
-            return Result(context.say("skill.done") if result is None else str(result))
+            if result is None:
+                return Result(context.say("skill.done"))
+            return Result(str(result), is_users_text=not skill.is_built_in)
         except MochifaceError as error:
-            return Result(str(error), "confused")
+            return Result(str(error), "confused", is_users_text=not skill.is_built_in)
         except (Exception, SystemExit):
             # The message may hold a key or an address, so it is for the log alone.
             log.exception("The skill %s failed.", skill.name)

@@ -15,6 +15,7 @@ from mochiface.models.choices import settings_for
 from mochiface.models.pool import ModelPool
 from mochiface.models.robot_models import RobotModels
 from mochiface.models.slots import FAILED
+from mochiface.packs.voices import VoiceSpec
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import Settings
 from mochiface.skills.declaration import Request
@@ -29,6 +30,7 @@ from mochiface.voice.reply import Sentence
 from mochiface.voice.speech import Speech
 from mochiface.voice.thinker import Thinker
 from mochiface.voice.turn import Turn
+from mochiface.voice.voicing import for_voice, in_style
 
 # With no face to keep waiting, a slow machine may take this long over a sentence.
 _SILENT_ANSWER_SECONDS = 120
@@ -166,7 +168,22 @@ class Brain:
     async def synthesise(self, text: str) -> bytes:
         # The first words after a switch of mode can come before the news of it.
         self._configure()
-        return await self.models.synthesise(text)
+        voice, settings = self.voice_of(), self._runtime.settings
+        samples = await self.models.synthesise(for_voice(text, voice, settings))
+        return await in_style(samples, voice, settings)
+
+    def voice_of(self, mode: str | None = None) -> VoiceSpec:
+        """A mode's voice, or the current one's."""
+        now = self._runtime.snapshot()
+        name = now.packs.require_mode(mode) if mode else now.mode.name
+        return now.packs.entries["mode"][name].spec.voice or VoiceSpec()
+
+    async def try_voice(self, text: str, voice: VoiceSpec) -> bytes:
+        """Samples of any voice, saved or not. They are not played."""
+        settings = self._runtime.settings
+        text = for_voice(text, voice, settings)
+        samples = await self.models.try_voice(text, settings, voice.name or "")
+        return await in_style(samples, voice, settings)
 
     async def try_model(self) -> str:
         """What the language model says to a greeting. It is neither spoken nor remembered."""

@@ -214,7 +214,8 @@ class Conversation:
         if outcome.state == SAD and reason:
             self.runtime.warnings.warn("reply", reason)
             # A robot with no screen has no other way to say why it is sad.
-            if self._speech.is_audible and not (self._exchange and self._exchange.output):
+            can_say = self._speech.is_audible and self.runtime.settings.is_english
+            if can_say and not (self._exchange and self._exchange.output):
                 self._when_idle = ("say", {"text": apology_for(reason)})
         elif task.done() and not task.cancelled() and task.result():
             self._when_idle = task.result()

@@ -9,6 +9,7 @@ from typing import Any
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.protocols import LanguageModel, Message, ToolCall, ToolsRefusedError
 from mochiface.packs.documents import parse_object
+from mochiface.packs.languages import ENGLISH
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.approval import PendingCall
 from mochiface.skills.declaration import Result
@@ -18,7 +19,7 @@ from mochiface.voice.doubt import Doubt
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import generate
 from mochiface.voice.persona import briefing
-from mochiface.voice.reply import Sentence, sentences_of
+from mochiface.voice.reply import Sentence, sentences_of_result
 
 MOST_TOOL_ROUNDS = 4
 
@@ -38,6 +39,7 @@ class ModelAnswer:
         self._talk = [*earlier, {"role": "user", "content": draft.question}]
         self._done: list[tuple[str, object, Result]] = []
         self._untold: list[Result] = []
+        self._language = runtime.settings.language
 
     async def run_approved(self, approved: PendingCall) -> None:
         """Runs the call that the user has just said yes to, so that `sentences` tell of it."""
@@ -64,9 +66,9 @@ class ModelAnswer:
         for result in self._untold:
             # Tidying the words could hide a part of what the user is asked to agree to.
             if result.needs_yes:
-                yield Sentence(result.text, "curious")
+                yield Sentence(result.text, "curious", is_caption=self._language != ENGLISH)
                 continue
-            for sentence in sentences_of(result.text, result.feeling):
+            for sentence in sentences_of_result(result, self._language):
                 yield sentence
 
     async def _rounds(self, eager: bool) -> AsyncGenerator[Sentence, None]:
@@ -88,7 +90,8 @@ class ModelAnswer:
             self._talk.append(_asking_for(calls, " ".join(said)))
             for call in calls:
                 result = await self._call(call)
-                if result.is_question:
+                # In another language, the model has to put the question.
+                if result.is_question and self._language == ENGLISH:
                     return
                 self._talk.append(_answer_to(call, result))
         raise MochifaceError("My language model went round in circles with its tools.")
@@ -98,10 +101,10 @@ class ModelAnswer:
     ) -> AsyncGenerator[Sentence, None]:
         """One request. A guess, or a claim that no tool bears out, ends what is said of it."""
         model, draft, now = self._model, self._draft, self._runtime.snapshot()
-        is_english = self._runtime.settings.hearing.language == "en"
-        talk = " ".join(message["content"] for message in self._talk) if is_english else None
+        place, language = self._runtime.settings.place, self._language
+        talk = " ".join(message["content"] for message in self._talk) if language == ENGLISH else None
         tools = await asyncio.to_thread(self._skills.tools, talk) if model.takes_tools else []
-        messages = [*briefing(now, self._runtime.settings.place, model, known), *self._talk]
+        messages = [*briefing(now, place, model, known, language), *self._talk]
         doubt = Doubt(draft.question, is_checked=model.is_embedded)
 
         def on_piece(piece: str | ToolCall) -> None:
@@ -109,7 +112,7 @@ class ModelAnswer:
 
         eager = eager and not doubt.is_question
         excuse, has_spoken = "", False
-        words = generate(model, messages, now, eager, tools, on_piece, **doubt.options)
+        words = generate(model, messages, now, eager, tools, on_piece, language, **doubt.options)
         async with aclosing(words):
             async for sentence in words:
                 if not draft.results and claims_an_action(sentence.text, draft.question):
@@ -123,7 +126,8 @@ class ModelAnswer:
                 elif not tools:
                     break
         if excuse and not calls:
-            for sentence in sentences_of(self._skills.context.say(excuse), "embarrassed"):
+            refusal = Result(self._skills.context.say(excuse), "embarrassed")
+            for sentence in sentences_of_result(refusal, language):
                 yield sentence
 
     async def _call(self, call: ToolCall) -> Result:

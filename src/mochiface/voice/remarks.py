@@ -97,6 +97,7 @@ class Remarks:
         if now.state != IDLE or not self._models.can(LLM) or (llm.url and not writes_lines):
             return
         model = await self._models.language_model()
+        writes_lines &= runtime.settings.is_english or not model.is_embedded
         for topic in topics(now.mode) if writes_lines else ():
             while topic not in now.fresh_lines and self._misses.get(topic, 0) < _TRIES:
                 self._warm = None
@@ -114,9 +115,12 @@ class Remarks:
         own = [(t, line) for t, lines in now.mode.lines.items() for line in lines]
         examples = [(PROMPTS[t], line) for t, line in own if t in PROMPTS and t != topic]
         shown = as_messages(random.sample(examples, min(_EXAMPLES, len(examples))))
-        messages = [*briefing(now, "", model), *shown, {"role": "user", "content": PROMPTS[topic]}]
+        language = self._runtime.settings.language
+        prompt = {"role": "user", "content": PROMPTS[topic]}
+        messages = [*briefing(now, "", model, language=language), *shown, prompt]
         line = ""
-        async with aclosing(generate(model, messages, now, temperature=0.8)) as sentences:
+        words = generate(model, messages, now, language=language, temperature=0.8)
+        async with aclosing(words) as sentences:
             async for sentence in sentences:
                 longer = f"{line} {sentence.text}".strip()
                 line = longer if len(longer) <= _LONGEST else line
@@ -126,7 +130,8 @@ class Remarks:
 
     async def _warm_up(self, model: LanguageModel, now: Snapshot) -> None:
         """Has the embedded model read the persona and the history before the next question."""
-        known = [*briefing(now, "", model), *self._thinker.history.messages()]
+        language = self._runtime.settings.language
+        known = [*briefing(now, "", model, language=language), *self._thinker.history.messages()]
         if self._warm != (model, known):
             with suppress(OutOfTokensError):
                 greeting = {"role": "user", "content": "Hi"}

@@ -3,14 +3,18 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.languages import ENGLISH
 from mochiface.voice.feelings import NEUTRAL
 from mochiface.voice.markup import plain
 from mochiface.voice.sentences import split
+
+if TYPE_CHECKING:
+    from mochiface.skills.declaration import Result
 
 TOO_SLOW = "I took too long to think. A smaller model or a longer thinking_seconds would help."
 
@@ -20,10 +24,11 @@ Voice = Callable[[str], Awaitable[bytes]]
 
 @dataclass(frozen=True)
 class Sentence:
-    """Plain words, and the name of an expression."""
+    """Plain words, and the name of an expression. One that `is_caption` is only shown."""
 
     text: str
     feeling: str = NEUTRAL
+    is_caption: bool = False
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -31,10 +36,19 @@ class Sentence:
         return {"text": self.text, "feeling": None if self.feeling == NEUTRAL else self.feeling}
 
 
-def sentences_of(text: str, feeling: str | None = None, eager: bool = False) -> list[Sentence]:
+def sentences_of(
+    text: str, feeling: str | None = None, eager: bool = False, language: str = ENGLISH
+) -> list[Sentence]:
     """What there is to pronounce in a text. With `eager`, the first sentence may come in two."""
-    words = map(plain, split([text], eager))
+    words = (plain(each, language) for each in split([text], eager, language))
     return [Sentence(each, feeling or NEUTRAL) for each in words if each]
+
+
+def sentences_of_result(result: "Result", language: str) -> list[Sentence]:
+    """Our own wordings are English, so the voice of another language leaves them to the caption."""
+    if language == ENGLISH or result.is_users_text:
+        return sentences_of(result.text, result.feeling, language=language)
+    return [replace(each, is_caption=True) for each in sentences_of(result.text, result.feeling)]
 
 
 class Reply:
@@ -91,7 +105,8 @@ class Reply:
 
     async def _voice(self, voice: Voice | None) -> None:
         while sentence := await self._written.get():
-            self._voiced.put_nowait((sentence, await voice(sentence.text) if voice else b""))
+            samples = await voice(sentence.text) if voice and not sentence.is_caption else b""
+            self._voiced.put_nowait((sentence, samples))
         self._voiced.put_nowait(None)
 
 

@@ -6,21 +6,39 @@ It goes a character at a time, so it makes no difference where the stream happen
 import re
 from collections.abc import Iterable, Iterator
 
-# What is passed over, up to the mark that ends it: reasoning, tool calls and code.
-_HIDDEN = {
-    f"<{tag}>": f"</{tag}>"
-    for tag in ("think", "thinking", "thought", "reasoning", "reflection", "tool_call")
-} | {"```": "```", "[think]": "[/think]"}
-_LONGEST_MARK = max(len(mark) for mark in _HIDDEN.values())
+from mochiface.packs.languages import ENGLISH, language_for
 
-_END = re.compile(r"([.!?]+)[\"'”’)\]*_]*\s$")
-_SHORT_FORM = re.compile(
-    r"(?:(?<![\w'’])(?:(?i:mr|mrs|ms|dr|prof|st|mt|sr|jr|vs|approx|capt|lt|sgt|inc|ltd)|[A-HJ-Z])"
-    r"|\b[a-zA-Z]\.[a-zA-Z]|\bPh\.D)$"
+_REASONING_TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "seed:think")
+# What is passed over, up to the mark that ends it: reasoning, tool calls and code.
+_HIDDEN = {f"<{tag}>": f"</{tag}>" for tag in (*_REASONING_TAGS, "tool_call")} | {
+    "```": "```",
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|channel>": "<channel|>",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|start_thinking|>": "<|end_thinking|>",
+    # Of gpt-oss's channels, only the final one is for the user.
+    "<|channel|>": "final<|message|>",
+    "<|start|>": "final<|message|>",
+}
+_OPENERS = tuple(_HIDDEN)
+# The last is gpt-oss's too, from a server that strips the special tokens.
+_CLOSERS = (*_HIDDEN.values(), "assistantfinal")
+_LONGEST_MARK = max(map(len, _OPENERS + _CLOSERS))
+
+_CLOSING = "\"'”’“»)\\]*_"
+_INITIALS = re.compile(r"(?:(?<![\w'’°])[^\W\d_]|\b[^\W\d_]\.[^\W\d_]|\bPh\.D)$")
+_LAST_WORD = re.compile(r"(?:^|[\s(\"“*])([^\s(\"“*]+)$")
+_CLAUSE = re.compile(r"(?:[^\W\d][,;:،]|[—–])\s$")
+_NO_CLAUSE = re.compile(r"(?:&#?\w+;|\d ?[—–])\s$")
+_OPEN_ASIDE = re.compile(
+    r"\[[^\]]{0,60}$|[(\uff08][^)\uff09]{0,60}$|(?<![*\w])\*[^\W\d][^*]{0,60}$"
 )
-_CLAUSE = re.compile(r"(?:[^\W\d][,;:]|[—–])\s$")
-_OPEN_ASIDE = re.compile(r"\[[^\]]{0,60}$|\([^)]{0,60}$|(?<![*\w])\*[^\W\d][^*]{0,60}$")
-_FULL_WIDTH_ENDS = "。\N{FULLWIDTH EXCLAMATION MARK}\N{FULLWIDTH QUESTION MARK}"
+# These need no space after them: Chinese and Japanese, Indic, Arabic, Urdu, Armenian, Ethiopic,
+# Burmese and Khmer.
+_OTHER_STOPS = "。\uff01\uff1f।॥؟\u06d4\u0589።፧။។"
+_AFTER_OTHER_STOPS = _OTHER_STOPS + '」』”’"\uff09)'
+_CLAUSE_ENDS = ",;:—–،、\uff0c"
 _FIRST_CLAUSE_WORDS = 3
 _CONJUNCTION = re.compile(r"(?:\S+\s+){4,}(?=(?:because|but|which|that|when|while|where)\s$)")
 _LONG = 240
@@ -30,11 +48,13 @@ _TOO_LONG = 600
 class Splitter:
     """An `eager` one cuts the first sentence at a clause, so that the voice starts sooner."""
 
-    def __init__(self, eager: bool = False) -> None:
-        self._eager = eager
+    def __init__(self, eager: bool = False, language: str = ENGLISH) -> None:
+        self._eager, self._language = eager, language_for(language)
+        self._end = re.compile(rf"([.!?{self._language.stops}]+)[{_CLOSING}]*\s$")
         self._text = ""
         self._list_number = 0
         self._closer = self._passed = ""
+        self._may_be_whole = False
 
     def feed(self, piece: str) -> Iterator[str]:
         for character in piece:
@@ -43,20 +63,24 @@ class Splitter:
                 if self._passed.endswith(self._closer):
                     self._closer = self._passed = ""
                 continue
+            if self._may_be_whole and self._begins_another(character):
+                yield self._take()
             self._text += character
-            if character in ">`]":
-                self._look_for_hidden()
-            if self._is_whole(character) and (sentence := self.flush()):
-                self._eager = False
-                yield sentence
+            self._look_for_hidden()
+            if self._is_whole(character) and self._text.strip():
+                yield self._take()
             elif self._eager and character == " " and (clause := self._take_clause()):
                 self._eager = False
                 yield clause
 
     def flush(self) -> str:
         """Whatever is left."""
-        text, self._text = self._text.strip(), ""
+        text, self._text, self._may_be_whole = self._text.strip(), "", False
         return text
+
+    def _take(self) -> str:
+        self._eager = False
+        return self.flush()
 
     def _take_clause(self) -> str:
         text = self._text.lstrip()
@@ -67,14 +91,15 @@ class Splitter:
 
     def _look_for_hidden(self) -> None:
         tail = self._text[-_LONGEST_MARK:].lower()
-        for opener, closer in _HIDDEN.items():
-            if tail.endswith(opener):
-                self._text, self._closer = self._text[: -len(opener)] + " ", closer
-                return
-            if tail.endswith(closer):
-                # The server's template opened it, so all before this was reasoning.
-                self._text = ""
-                return
+        if tail.endswith(_OPENERS):
+            opener = next(filter(tail.endswith, _OPENERS))
+            self._text, self._closer = self._text[: -len(opener)] + " ", _HIDDEN[opener]
+        elif tail.endswith(_CLOSERS):
+            self._on_lone_closer()
+
+    def _on_lone_closer(self) -> None:
+        """The server's template opened it, so all before this was reasoning."""
+        self.flush()
 
     def _numbers_an_item(self, text: str) -> bool:
         """A list counts from 1. Any other number with a stop after it is an answer."""
@@ -83,32 +108,59 @@ class Splitter:
         self._list_number = int(text)
         return True
 
+    def _begins_another(self, character: str) -> bool:
+        """Settles an end that was in doubt, by the character that follows it."""
+        is_after_space = self._text[-1].isspace()
+        if character.isspace() if is_after_space else character in _AFTER_OTHER_STOPS:
+            return False
+        self._may_be_whole = False
+        return not (is_after_space and (character.isdigit() or character.islower()))
+
     def _is_whole(self, last: str) -> bool:
         text = self._text
-        if last == "\n" or last in _FULL_WIDTH_ENDS or len(text) >= _TOO_LONG:
+        if last == "\n" or len(text) >= _TOO_LONG:
             return True
-        if not last.isspace() or _OPEN_ASIDE.search(text):
+        if not (last.isspace() or last in _OTHER_STOPS) or _OPEN_ASIDE.search(text):
             return False
-        if end := _END.search(text):
-            before = text[: end.start()]
+        if last in _OTHER_STOPS:
+            self._may_be_whole = True
+            return False
+        if end := self._end.search(text):
             if end[1] == ".":
-                return not (_SHORT_FORM.search(before) or self._numbers_an_item(before))
+                return self._is_full_stop(text[: end.start()])
             return end[1].strip(".") != ""
-        if _CLAUSE.search(text):
+        if _CLAUSE.search(text) and not _NO_CLAUSE.search(text):
             if self._eager:
                 return len(text.split()) >= _FIRST_CLAUSE_WORDS
             return len(text) > _LONG // 2
         return len(text) >= _LONG
 
+    def _is_full_stop(self, before: str) -> bool:
+        """Whether the dot after this text surely ends a sentence."""
+        language = self._language
+        word = found[1] if (found := _LAST_WORD.search(before)) else ""
+        if word.lower() in language.titles.split() or self._numbers_an_item(before):
+            return False
+        if language.has_dotted_ordinals and word.isdigit() and len(word) <= 2:
+            return False
+        if initials := _INITIALS.search(before):
+            is_initial = initials[0].isupper() and word != "I"
+            if is_initial or "." in initials[0] or (word.islower() and language.code != ENGLISH):
+                return False
+        # "No." by itself is an answer, which should not have to wait.
+        if word.lower() in language.short_forms.split() and before.strip() != "No":
+            self._may_be_whole = True
+        return not self._may_be_whole
+
 
 def is_unfinished(text: str) -> bool:
     """Whether this part is only a clause, and its sentence goes on in the next."""
-    return text[-1].isalnum() or text[-1] in ",;:—–"
+    return text[-1].isalnum() or text[-1] in _CLAUSE_ENDS
 
 
-def split(pieces: Iterable[str], eager: bool = False) -> Iterator[str]:
+def split(pieces: Iterable[str], eager: bool = False, language: str = ENGLISH) -> Iterator[str]:
     """If `pieces` raises, the unfinished sentence is left out."""
-    splitter = Splitter(eager)
+    splitter = Splitter(eager, language)
     for piece in pieces:
         yield from splitter.feed(piece)
     if rest := splitter.flush():

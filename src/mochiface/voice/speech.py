@@ -17,6 +17,7 @@ from mochiface.core.model.effects import Play, StopClip
 from mochiface.core.model.events import Event
 from mochiface.core.model.sounds import Line, reading_ms
 from mochiface.core.sound.reader import mouth_percent
+from mochiface.packs.languages import looks_english
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.recorded_say import RecordedSay
 from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of
@@ -78,7 +79,7 @@ class Speech:
         speech = turn.speech
         assert speech
         mouth, whole = _Mouth(self._runtime, turn, is_aloud), Sentence(speech.text)
-        sentences = sentences_of(speech.text, eager=True)
+        sentences = self._sentences_of(speech.text)
         if isinstance(speech.event, RecordedSay):
             await mouth.say(whole, speech.event.samples, by_speaker=True)
         elif speech.wordless or not (sentences and is_aloud and self.is_audible):
@@ -119,8 +120,20 @@ class Speech:
         if not (isinstance(effect, Play) and isinstance(effect.what, Line) and self.is_audible):
             return
         is_resting = getattr(self._runtime.bodies.talker(), "is_resting", False)
-        if not is_resting and (sentences := sentences_of(effect.what.text, eager=True)):
+        if is_resting or self._is_in_wrong_language(effect.what):
+            return
+        if sentences := self._sentences_of(effect.what.text):
             self._line = spawn(self._say_line(_Clip(self._runtime, effect.clip), sentences))
+
+    def _sentences_of(self, text: str) -> list[Sentence]:
+        return sentences_of(text, eager=True, language=self._runtime.settings.language)
+
+    def _is_in_wrong_language(self, line: Line) -> bool:
+        """A mode's lines are judged all together, since one alone may be too short to tell."""
+        if self._runtime.settings.is_english:
+            return False
+        own = [text for lines in self._runtime.snapshot().mode.lines.values() for text in lines]
+        return looks_english(" ".join(own) if line.text in own else line.text)
 
     async def _say_line(self, clip: "_Clip", sentences: list[Sentence]) -> None:
         clip.post("sound_started")
@@ -195,7 +208,7 @@ class _Mouth:
 
         volume, talker = runtime.snapshot().settings["volume"], runtime.bodies.talker()
         body: object = None
-        if talker and not by_speaker:
+        if talker and not (by_speaker or sentence.is_caption):
             body, sound = talker, partial(runtime.playback.play_words, talker, text, volume)
         elif samples and (speaker := runtime.bodies.speaker()):
             body, sound = speaker, partial(runtime.playback.play_samples, speaker, samples, volume)

@@ -10,7 +10,7 @@ from mochiface.skills.skills import Skills
 from mochiface.voice.draft import Draft
 from mochiface.voice.model_answer import ModelAnswer
 from mochiface.voice.persona import History
-from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of
+from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of_result
 
 
 class Thinker:
@@ -55,7 +55,7 @@ class Thinker:
             draft.skill = request.skill
             await draft.confirmed()
             draft.results.append(result := await self._skills.run(request))
-            for sentence in sentences_of(result.text, result.feeling):
+            for sentence in sentences_of_result(result, self._runtime.settings.language):
                 yield sentence
             return
         model = await self._models.language_model()

@@ -23,6 +23,7 @@ _MISSED_DELAY_SECONDS = 4
 _PATIENCE_SECONDS = 30
 _LONGEST_SOUND_SECONDS = 10
 _WORDS_EVERY_SECONDS = 25
+_MOST_SHOWN = 120
 ICONS = {"timer": "timer", "alarm": "alarm", "reminder": "bell"}
 
 
@@ -134,8 +135,22 @@ class Ringer:
         for ring in rings:
             ring.last_said = now.uptime
         if rings and snapshot.state != ERROR:
-            text = " ".join(self.words(ring, now) for ring in rings)
-            self._runtime.post("say", text=text, entry=snapshot.entry)
+            if self._runtime.settings.is_english:
+                text = " ".join(self.words(ring, now) for ring in rings)
+            else:
+                text = self._labels(rings, now)
+            if text:
+                self._runtime.post("say", text=text, entry=snapshot.entry)
+
+    def _labels(self, rings: list[Ring], now: Now) -> str:
+        """Another language's voice says only the user's own words. What was missed is shown."""
+        for ring in rings:
+            if ring.is_late:
+                text, icon = self.words(ring, now)[:_MOST_SHOWN], ICONS[ring.entry.kind]
+                self._runtime.post("show", id=ring.note_id, text=text, icon=icon, seconds=60)
+        return ". ".join(
+            ring.entry.label for ring in rings if ring.entry.label and not ring.is_late
+        )
 
     def _has_words_due(self, ring: Ring, now: Now) -> bool:
         if ring.last_said is None:

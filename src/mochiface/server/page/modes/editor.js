@@ -6,6 +6,7 @@ import { markUnsaved } from "../lib/unsaved.js";
 import { backButton, button, card, selectField, textField, toggle } from "../parts/fields.js";
 import { findings } from "../parts/findings.js";
 import { linesField, reactions } from "./reactions.js";
+import { voiceCard } from "./voice.js";
 
 const names = (list) => list.map(({ name }) => name);
 
@@ -52,9 +53,9 @@ function form(content, changed, redraw) {
           "Record your own under Sounds.",
         ),
         selectField("Theme", [["", "The usual"], ...names(themes)], content.theme, set("theme")),
-        textField("Voice", content.voice, set("voice"), { placeholder: "The usual" }),
       ),
     ),
+    voiceCard(content, changed),
     card(
       "Chatter",
       toggle("Make a remark now and then", Boolean(content.chatter), set("chatter")),

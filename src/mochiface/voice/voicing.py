@@ -1,0 +1,25 @@
+"""What is done to a sentence just before it is synthesised, and to its sound just after."""
+
+import asyncio
+
+from mochiface.packs.languages import ENGLISH, language_of_voice
+from mochiface.packs.voices import VoiceSpec
+from mochiface.runtime.settings import Settings
+
+
+def for_voice(text: str, voice: VoiceSpec, settings: Settings) -> str:
+    """A Wyoming server's voice is mostly Piper too, and needs the respelling that ours has."""
+    language = language_of_voice(settings.voice.model or voice.name or "") or ENGLISH
+    if not (settings.voice.url.startswith("tcp:") and settings.is_english and language == ENGLISH):
+        return text
+    from mochiface.models.pronunciation import respelled
+
+    return respelled(text)
+
+
+async def in_style(samples: bytes, voice: VoiceSpec, settings: Settings) -> bytes:
+    if not (samples and voice.changes_sound and settings.voice.styled):
+        return samples
+    from mochiface.voice.styling import styled
+
+    return await asyncio.to_thread(styled, samples, voice)
