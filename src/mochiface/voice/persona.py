@@ -1,5 +1,6 @@
 """What the language model is told: who it is, and the little that it remembers."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -27,6 +28,14 @@ _WITHOUT_TOOLS = "You can only talk: you cannot act or look things up, so never 
 _KEEP_ENGLISH = (
     "Leave the feelings in brackets in English. Tools take and give English, so translate both "
     "ways, but leave names, labels and things to remember in the user's own words."
+)
+_RECITED_WORDS = 4
+# These change when "you are" is recited as "I am".
+_PERSON_WORDS = frozenset(("i", "m", "am", "my", "me", "you", "re", "are", "your"))
+_ASSISTANT = re.compile(
+    r"\b(?:as an|I(?:['’]m| am)(?: just)? an?) (?:\w+[ -]){0,2}"
+    r"(?:AI|artificial intelligence|language model|assistant|chatbot)\b",
+    re.IGNORECASE,
 )
 
 
@@ -72,6 +81,17 @@ def briefing(
     ]
     told = as_messages([(" ".join(known), "I will keep that in mind.")]) if known else []
     return [{"role": "system", "content": persona}, *as_messages(shown), *told]
+
+
+def recites(sentence: str, now: Snapshot) -> bool:
+    """Whether a small model is reading out its persona, or has dropped it for an assistant's."""
+    told, said = _runs(now.mode.persona or _PLAIN_PERSONA), _runs(sentence)
+    return bool(told & said or _ASSISTANT.search(sentence))
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = [word for word in re.findall(r"\w+", text.lower()) if word not in _PERSON_WORDS]
+    return {tuple(words[at : at + _RECITED_WORDS]) for at in range(len(words) - _RECITED_WORDS + 1)}
 
 
 def _date_and_time(now: Snapshot) -> str:
