@@ -81,7 +81,7 @@ class RobotModels:
         return {
             "question": f"Download {size} from huggingface.co, to run on this machine: {names}?",
             "bytes": total,
-            "wanted": wanted(self.slots, self.pool.taken_bytes()) if self._is_open_choice else [],
+            "choices": choices(self.slots, self.pool.taken_bytes()) if self._is_open_choice else [],
             "models": [{"name": slot.name, "bytes": slot.total_bytes} for slot in waiting],
         }
 

@@ -27,6 +27,7 @@ class Language:
 
     A full stop never ends a sentence after one of the `titles`. After one of the `short_forms` it
     does so only if a capital follows. `stops` end a sentence, as well as the usual marks.
+    `yes` and `no` answer whether an outside tool may run.
     """
 
     code: str
@@ -36,6 +37,8 @@ class Language:
     short_forms: str = ""
     has_dotted_ordinals: bool = False
     stops: str = ""
+    yes: str = ""
+    no: str = ""
 
 
 @cache

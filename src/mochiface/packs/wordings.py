@@ -13,16 +13,18 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 @cache
-def plain_wordings() -> dict[str, str]:
-    """By keys such as "timer.set"."""
+def plain_wordings() -> dict[str, list[str]]:
+    """By keys such as "timer.set". Each has one sentence, or several that take turns."""
     families = read_object(BUILT_IN / "wordings.json")
     return {
-        f"{family}.{key}": text for family, own in families.items() for key, text in own.items()
+        f"{family}.{key}": [text] if isinstance(text, str) else text
+        for family, own in families.items()
+        for key, text in own.items()
     }
 
 
 def wordings_for(key: str, own: Mapping[str, Sequence[str]] | None) -> Sequence[str]:
-    return (own or {}).get(key) or (plain_wordings()[key],)
+    return (own or {}).get(key) or plain_wordings()[key]
 
 
 def filled(wording: str, facts: Mapping[str, object]) -> str:
@@ -41,7 +43,7 @@ def check_wordings(wordings: Mapping[str, Sequence[str]]) -> None:
     for key, choices in wordings.items():
         if key not in plain_wordings():
             raise MochifaceError(f"wordings: {unknown('wording', key, plain_wordings())}")
-        plain = plain_wordings()[key]
+        plain = plain_wordings()[key][0]
         wanted = set(_PLACEHOLDER.findall(plain))
         for text in choices:
             found = set(_PLACEHOLDER.findall(text))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
+from mochiface.packs.languages import language_for
 from mochiface.skills.context import Context, listed
 from mochiface.skills.heard import words_of
 from mochiface.skills.tool_sources import OfferedTool
@@ -60,6 +61,9 @@ class Approval:
             raise MochifaceError("The user must agree to this, and it is too long to read out.")
         key = "tool.ask_with" if details else "tool.ask"
         question = self._context.say(key, **facts, details=details)
+        if not self._context.runtime.settings.is_english:
+            # It must be heard as it is, so it cannot be translated. Our English is left out.
+            question = ", ".join(filter(None, (*facts.values(), details))) + "?"
         self.pending, self._until_ms = PendingCall(tool, arguments, question, extra), None
         self._utterances = 0
         return question
@@ -83,8 +87,12 @@ class Approval:
             return None, False
         name = re.escape(words_of(runtime.snapshot().settings["name"]))
         words = " ".join(re.sub(rf"\b(?:{name})\b", "", words_of(text)).split())
-        is_yes = _is_only(_YES, words) and "?" not in text
-        return pending if is_yes else None, _is_only(_NO, words)
+        language = language_for(runtime.settings.language)
+        yes = "|".join([_YES, *map(words_of, language.yes.split())])
+        no = "|".join([_NO, *map(words_of, language.no.split())])
+        is_no = _is_only(no, words)
+        is_yes = _is_only(yes, words) and not (is_no or "?" in text)
+        return pending if is_yes else None, is_no
 
     def _on_effect(self, effect: "Effect") -> None:
         """On the character's thread."""

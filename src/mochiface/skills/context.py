@@ -50,7 +50,7 @@ class Context:
         self.last_result: Result | None = None
         self.last_request: Request | None = None
         self.skills: dict[str, Skill] = {}
-        self._last_wordings: dict[str, str] = {}
+        self._used_wordings: dict[str, list[str]] = {}
         self.services = {kind: kind(self) for kind in services}
 
     def service(self, kind: type[ServiceT]) -> ServiceT:
@@ -67,9 +67,12 @@ class Context:
         snapshot = self.runtime.snapshot()
         own = snapshot.packs.entries["mode"][snapshot.mode.name].spec.wordings
         choices = wordings_for(key, own)
-        fresh = [each for each in choices if each != self._last_wordings.get(key)]
+        used = self._used_wordings.get(key, [])
+        fresh = [each for each in choices if each not in used]
         # Not `self.random`, or a seeded die would fall differently in each mode.
-        wording = self._last_wordings[key] = Random().choice(fresh or choices)
+        wording = Random().choice(fresh or choices)
+        # Each has its turn before any comes again.
+        self._used_wordings[key] = [wording, *used][: len(choices) - 1]
         return filled(wording, facts)
 
     def send(self, event: str, /, **fields: Any) -> None:

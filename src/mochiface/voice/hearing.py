@@ -90,7 +90,7 @@ class Hearing:
         """The words, less the robot's name if they call it by that."""
         name, language = (
             self._runtime.snapshot().settings["name"],
-            self._runtime.settings.hearing.language,
+            self._runtime.settings.language,
         )
         if has_name and not self._runtime.settings.hearing.url:
             text = words_in(await self._models.transcribe_here(samples, language, name))
@@ -101,9 +101,7 @@ class Hearing:
     async def recorded_words(self, samples: bytes) -> str:
         if not await asyncio.to_thread(has_speech, samples):
             return ""
-        return words_in(
-            await self._models.transcribe(samples, self._runtime.settings.hearing.language)
-        )
+        return words_in(await self._models.transcribe(samples, self._runtime.settings.language))
 
     async def words(self, frames: AudioStream, turn: Turn) -> str:
         """Hears someone out, and answers nothing."""
@@ -141,6 +139,6 @@ class Hearing:
             round(runtime.settings.hearing.pause_seconds * 1000),
             # A robot that is deaf to all but itself would miss the rest of the question.
             lambda answer: bool(waking and waking.reader.hears_over_itself) and is_quick(answer),
-            lambda text: runtime.settings.hearing.language == "en" and trails_off(text),
+            lambda text: runtime.settings.is_english and trails_off(text),
         )
         return await endpointer.listen(frames, frames.known)

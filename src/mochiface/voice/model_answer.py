@@ -18,7 +18,7 @@ from mochiface.voice.claims import claims_an_action
 from mochiface.voice.doubt import Doubt
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import generate
-from mochiface.voice.persona import briefing
+from mochiface.voice.persona import briefing, recites
 from mochiface.voice.reply import Sentence, sentences_of_result
 
 MOST_TOOL_ROUNDS = 4
@@ -66,7 +66,7 @@ class ModelAnswer:
         for result in self._untold:
             # Tidying the words could hide a part of what the user is asked to agree to.
             if result.needs_yes:
-                yield Sentence(result.text, "curious", is_caption=self._language != ENGLISH)
+                yield Sentence(result.text, "curious")
                 continue
             for sentence in sentences_of_result(result, self._language):
                 yield sentence
@@ -91,7 +91,7 @@ class ModelAnswer:
             for call in calls:
                 result = await self._call(call)
                 # In another language, the model has to put the question.
-                if result.is_question and self._language == ENGLISH:
+                if result.needs_yes or (result.is_question and self._language == ENGLISH):
                     return
                 self._talk.append(_answer_to(call, result))
         raise MochifaceError("My language model went round in circles with its tools.")
@@ -102,10 +102,13 @@ class ModelAnswer:
         """One request. A guess, or a claim that no tool bears out, ends what is said of it."""
         model, draft, now = self._model, self._draft, self._runtime.snapshot()
         place, language = self._runtime.settings.place, self._language
-        talk = " ".join(message["content"] for message in self._talk) if language == ENGLISH else None
+        talk = (
+            " ".join(message["content"] for message in self._talk) if language == ENGLISH else None
+        )
         tools = await asyncio.to_thread(self._skills.tools, talk) if model.takes_tools else []
         messages = [*briefing(now, place, model, known, language), *self._talk]
-        doubt = Doubt(draft.question, is_checked=model.is_embedded)
+        # The form of a question can be read only in English. Without it, names are still judged.
+        doubt = Doubt(draft.question if language == ENGLISH else "", is_checked=model.is_embedded)
 
         def on_piece(piece: str | ToolCall) -> None:
             calls.append(piece) if isinstance(piece, ToolCall) else doubt.add(piece)
@@ -117,6 +120,9 @@ class ModelAnswer:
             async for sentence in words:
                 if not draft.results and claims_an_action(sentence.text, draft.question):
                     excuse = "unable.do"
+                elif model.is_embedded and recites(sentence.text, now):
+                    excuse = "" if has_spoken else "talk.pass"
+                    break
                 elif doubt.is_guess(sentence.text):
                     excuse = "" if has_spoken else "unable.unsure"
                     break

@@ -80,7 +80,7 @@ class NameSpotter:
 
     async def _judge(self, samples: bytes, own_words: str) -> tuple[str | None, bool]:
         """The words without the name, or None if they are not for the robot. Also: is it "stop"?"""
-        now, language = self._runtime.snapshot(), self._runtime.settings.hearing.language
+        now, language = self._runtime.snapshot(), self._runtime.settings.language
         name = now.settings["name"]
         self.is_busy = True
         try:

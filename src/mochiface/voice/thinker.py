@@ -3,14 +3,19 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from mochiface.models.catalog import LLM
 from mochiface.models.robot_models import RobotModels
+from mochiface.models.settings import NONE
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.memories import Memories
 from mochiface.skills.skills import Skills
+from mochiface.skills.small_talk import SmallTalk
 from mochiface.voice.draft import Draft
+from mochiface.voice.generation import Cleaner
 from mochiface.voice.model_answer import ModelAnswer
 from mochiface.voice.persona import History
 from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of_result
+from mochiface.voice.sentences import split
 
 
 class Thinker:
@@ -19,6 +24,7 @@ class Thinker:
     def __init__(self, runtime: Runtime, models: RobotModels, skills: Skills) -> None:
         self.history = History()
         self._runtime, self._models, self._skills = runtime, models, skills
+        self._small_talk = SmallTalk(skills.context, models)
         skills.context.service(Memories).on_forget.append(self.forget)
 
     def forget(self) -> None:
@@ -41,6 +47,13 @@ class Thinker:
         draft.reply = Reply(self._answer(draft, history, eager), voice)
         return draft
 
+    @property
+    def _makes_small_talk(self) -> bool:
+        """A model that is still to be downloaded is not stood in for, so that the user is told."""
+        settings = self._runtime.settings
+        has_nothing_to_tell = self._models.can(LLM) or settings.llm.model == NONE
+        return settings.is_english and not settings.llm.url and has_nothing_to_tell
+
     async def _answer(
         self, draft: Draft, history: History, eager: bool
     ) -> AsyncGenerator[Sentence, None]:
@@ -49,13 +62,19 @@ class Thinker:
             await draft.confirmed()
             approved, is_no = approval.answer(draft.question)
             if is_no:
-                yield Sentence(self._skills.context.say("tool.declined"))
+                declined = self._skills.context.say("tool.declined")
+                yield Sentence(declined, is_caption=not self._runtime.settings.is_english)
                 return
         if not approved and (request := await self._skills.understand(draft.question)):
             draft.skill = request.skill
             await draft.confirmed()
             draft.results.append(result := await self._skills.run(request))
             for sentence in sentences_of_result(result, self._runtime.settings.language):
+                yield sentence
+            return
+        if self._makes_small_talk and (talk := await self._small_talk.answer(draft.question)):
+            cleaner = Cleaner(self._runtime.snapshot().packs.expression_called)
+            for sentence in filter(None, map(cleaner.clean, split([talk.text]))):
                 yield sentence
             return
         model = await self._models.language_model()
