@@ -134,7 +134,7 @@ def test_listening_is_remembered_and_pushed_to_every_page(voice_extra, program, 
 
 def test_the_page_asks_for_consent_and_shows_a_reply_as_text(voice_extra, program, serve, llm, hub):
     rig, _ = serve({"voice.url": None})
-    llm.replies = [["1 < 2 &amp; so."]]
+    llm.replies = [["1 < 2 &amp;amp; so."]]
 
     def use_page():
         with sync_playwright() as playwright:

@@ -50,11 +50,11 @@ def test_the_language_chooses_the_voice_over_a_modes_english_one(start, code, vo
 
 def test_skills_work_through_tools_and_only_the_models_words_are_spoken(start, llm, wyoming):
     rig = start(GERMAN)
-    llm.replies = [call("volume", '{"percent": 30}'), ["Am 3. Mai: 30%. ", "Gut."]]
+    llm.replies = [call("volume", '{"percent": 30}'), ["Ab 3. Mai 30%. ", "Gut."]]
     answer = rig.ask("Volume 30")
     assert (answer.skill, rig.runtime.settings.volume) == (None, 0.3)
     assert "Always answer in German." in llm.requests[0]["messages"][0]["content"]
-    assert wyoming.said == ["Am 3. Mai: 30%.", "Gut."]
+    assert wyoming.said == ["Ab 3. Mai 30%.", "Gut."]
     assert set(wyoming.voices) == {"de_DE-thorsten-medium"}
 
 

@@ -40,7 +40,7 @@ def hertz(pcm):
 
 
 def resonance(pcm):
-    power = np.abs(np.fft.rfft(floats(pcm))) ** 4
+    power = np.abs(np.fft.rfft(np.diff(floats(pcm), prepend=0))) ** 4
     return np.average(np.fft.rfftfreq(len(pcm) // 2, 1 / 16_000), weights=power)
 
 
@@ -122,11 +122,11 @@ def test_a_servers_voice_takes_the_modes_pace_and_respelling_unless_turned_off(s
 
 
 def test_a_mode_or_an_unsaved_voice_can_be_tried(start, wyoming):
-    rig = start()
+    rig = start(serve=True, open_page=False)
     wyoming.ms_per_letter = 50
 
     def tried(**body):
-        return httpx.post(f"{rig.robot.serve(port=0)}/api/brain/test/voice", json=body, timeout=30)
+        return httpx.post(f"{rig.robot.url}/api/brain/test/voice", json=body, timeout=30)
 
     def frames(**body):
         return wave.open(io.BytesIO(tried(**body).content)).getnframes()
