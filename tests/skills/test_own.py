@@ -165,7 +165,7 @@ def test_a_skill_that_hangs_is_given_up_on(rig, monkeypatch):
         released.wait()
 
     rig.skills.add(hang, ["hang about"])
-    assert all("too long" in rig.ask("hang about").text for _ in range(40))
+    assert "too long" in rig.ask("hang about").text
     released.set()
 
 

@@ -103,6 +103,8 @@ def test_a_fact_that_is_not_heard_is_shown(start):
     rig.ask("Be Wall-E")
     rig.ask("What's the volume?")
     until(lambda: [note["text"] for note in rig.runtime.snapshot().notes] == ["Volume 50%"])
+    rig.ask("Dance")
+    until(lambda: not rig.runtime.snapshot().notes)
 
 
 def test_a_fact_that_is_heard_is_not_shown(rig):

@@ -5,7 +5,6 @@ import inspect
 import re
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack
 from typing import Any
 
@@ -16,19 +15,19 @@ from mochiface.packs.names import unknown
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.warnings import log
 from mochiface.skills.approval import Approval
-from mochiface.skills.context import Context, listed
+from mochiface.skills.asking import question_for
+from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Result, Skill
 from mochiface.skills.families import built_in
-from mochiface.skills.heard import words_of
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
 from mochiface.skills.own import own_skill
 from mochiface.skills.tool_sources import OfferedTool, ToolSources
-from mochiface.skills.values import Values, flag_words
 
 RUN_SECONDS = 20
 QUESTION_SECONDS = 45
 NOTE_SECONDS = 8
+_NOTE_ID = "answer"
 _MOST_NOTE_CHARACTERS = 120
 # Longer texts are left to the language model, which also bounds the work of the patterns.
 MOST_CHARACTERS = 400
@@ -156,7 +155,7 @@ class Skills:
         skill = self.context.skills[request.skill]
         try:
             async with asyncio.timeout(RUN_SECONDS):
-                return await _on_own_thread(lambda: self._call(skill, request))
+                return await asyncio.to_thread(self._call, skill, request)
         except TimeoutError:
             return Result(self.context.say("skill.slow"), "worried")
 
@@ -213,7 +212,7 @@ class Skills:
         context, parameters = self.context, skill.parameters
         try:
             if missing := parameters.missing(request.arguments):
-                return Result(self._question_for(skill, missing[0]), "curious", asks=missing[0])
+                return Result(question_for(skill, missing[0], context), "curious", asks=missing[0])
             values = parameters.checked(request.arguments)
             if parameters.context:
                 values[parameters.context] = context
@@ -232,46 +231,17 @@ class Skills:
             log.exception("The skill %s failed.", skill.name)
             return Result(context.say("skill.failed"), "sad")
 
-    def _question_for(self, skill: Skill, name: str) -> str:
-        say, values, argument = self.context.say, Values(skill.parameters.types), words_of(name)
-        if name in skill.asks:
-            return say(skill.asks[name])
-        if name in values.choices:
-            choices = {value: words for words, value in values.choices[name].items()}
-            return say("skill.choose", choices=listed(list(choices.values()), "or"))
-        if name in values.flags:
-            true, false = (each.partition("|")[0] for each in flag_words(name))
-            if false.isalpha():
-                return say("skill.choose", choices=f"{true} or {false}")
-            if argument.split()[-1] in ("on", "state", "enabled", "active", "power"):
-                return say("skill.choose", choices="on or off")
-            return say("skill.whether", argument=argument)
-        is_count = name in values.numbers and argument.endswith("s") and argument[-2:] != "ss"
-        return say("skill.how_many" if is_count else "skill.which", argument=argument)
-
     def _show_note(self, result: Result) -> None:
-        """A caption goes when the sounds end, which is too soon for a fact that was not heard."""
+        """Keeps a short fact that was not heard on the face, until the next answer at most."""
         snapshot = self.context.runtime.snapshot()
         is_unheard = snapshot.mode.speech or snapshot.settings["mute"]
         note = result.text if result.note is None else result.note
-        if note and (is_unheard or not snapshot.settings["volume"]):
-            fields = {"id": "answer", "text": note[:_MOST_NOTE_CHARACTERS], "seconds": NOTE_SECONDS}
-            self.context.runtime.post("show", **fields)
-
-
-async def _on_own_thread(call: Callable[[], Result]) -> Result:
-    """A skill that hangs must not use up the loop's few threads, or stop the program ending."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, name="mochiface skill", daemon=True).start()
-    return await asyncio.wrap_future(future)
+        if 0 < len(note) <= _MOST_NOTE_CHARACTERS and (
+            is_unheard or not snapshot.settings["volume"]
+        ):
+            self.context.runtime.post("show", id=_NOTE_ID, text=note, seconds=NOTE_SECONDS)
+        elif any(each["id"] == _NOTE_ID for each in snapshot.notes):
+            self.context.runtime.post("hide", id=_NOTE_ID)
 
 
 def _bears_on(skill: Skill, talk: str | None) -> bool:
