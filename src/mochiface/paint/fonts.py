@@ -87,5 +87,5 @@ def _font(source: Source, size_px: int, is_smooth: bool) -> ImageFont.FreeTypeFo
     if source == _ROUNDED:
         font.set_variation_by_axes([750])
     elif source == _FONTS[0] and (is_smooth or size_px > LETTER_SIZES[-1]):
-        font.set_variation_by_axes([600 if is_smooth or size_px < 16 else 500])
+        font.set_variation_by_axes([600])
     return font

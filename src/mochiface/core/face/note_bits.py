@@ -21,6 +21,11 @@ _LINE_ROWS = 14
 _BAR_ROWS = 7
 _GAP = 4
 _RING_STEPS = 64
+# An arc is drawn too thick and then cut to this, which leaves it perfectly round.
+_RING = [
+    sum(1 << y for y in range(ROWS) if 23**2 < (2 * x - 27) ** 2 + (2 * y - 27) ** 2 < 28**2)
+    for x in range(ROWS)
+]
 
 
 class NoteBits:
@@ -126,14 +131,15 @@ class NoteBits:
 def _badge(icon: Glyph | None, ring: tuple[int, int] | None) -> list[int]:
     """An icon, a ring, or a smaller icon inside a ring."""
     columns = [0] * (ROWS if ring else 24 if icon else 0)
-    if icon:
-        _add(columns, icon, ONE if ring else ONE * 11 // 8)
     if ring:
         start, length = ring
         parts = [Part(points=_arc(at, 0), pen=ONE) for at in range(0, _RING_STEPS, 4)]
         if length:
-            parts.append(Part(points=_arc(start, length), pen=2 * ONE))
+            parts.append(Part(points=_arc(start, length), pen=4 * ONE))
         _add(columns, Glyph(parts=parts), ONE)
+        columns = [bits & kept for bits, kept in zip(columns, _RING)]
+    if icon:
+        _add(columns, icon, ONE if ring else ONE * 11 // 8)
     return columns
 
 
