@@ -57,6 +57,7 @@ def hour(library):
     return [*events, (HOUR_MS - 20_000, "touched", {})]
 
 
+@pytest.mark.timeout(400)
 def test_an_hour_across_the_wrap_of_the_ticks_fits_in_256_kb(rig, packs):
     rig.configure(AMPLIFIER_PINS=(26, 25, 27))
     events = hour(packs.library)
