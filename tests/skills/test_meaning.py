@@ -9,6 +9,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.models.store import default_file
 from mochiface.skills.classifier import NONE, load_classifier
 from mochiface.skills.families import built_in
+from mochiface.skills.small_talk import TOPICS
 from mochiface.skills.training import digest_of, examples, train
 
 
@@ -47,7 +48,8 @@ def skill_for(rig, text):
 
 
 def test_the_classifier_was_made_from_todays_examples():
-    assert {label for _, label in examples()} <= {NONE, *(each.name for each in built_in()[0])}
+    known = {NONE, *(each.name for each in built_in()[0]), *(f"talk_{each}" for each in TOPICS)}
+    assert {label for _, label in examples()} <= known
     assert load_classifier().digest == digest_of(examples()), "run mochiface.skills.training"
 
 

@@ -67,7 +67,7 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
     for row, (text, _) in zip(present, labelled, strict=True):
         row[[terms[each] for each in terms_in(text) if each in terms]] = 1
     # The embedding's numbers are brought to a spread of about 1.
-    scales = np.repeat(np.float32([1, _TERM_WEIGHT]), [vectors.shape[1], len(terms)])
+    scales = np.repeat(np.array([1, _TERM_WEIGHT], np.float32), [vectors.shape[1], len(terms)])
     scales *= vectors.shape[1] ** 0.5
     features = np.hstack([vectors, present]) * scales
     random, width, size = np.random.default_rng(0), len(scales), vectors.shape[1]
@@ -100,7 +100,7 @@ def train(labelled: Sequence[tuple[str, str]], vectors: Vectors) -> Classifier:
 
 
 def _kept(random: np.random.Generator, shape: tuple[int, ...], dropout: float) -> Vectors:
-    return (random.random(shape, np.float32) > dropout) / np.float32(1 - dropout)
+    return ((random.random(shape, np.float32) > dropout) / (1 - dropout)).astype(np.float32)
 
 
 def main() -> None:
