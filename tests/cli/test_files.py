@@ -49,7 +49,7 @@ def test_everything_built_in_passes_check(command, home):
     ("keys", "code", "message"),
     [
         ([{"hold_ms": 100}, {"x": 5}], 0, "The loop is open"),
-        ([{}, {"x": 5}, {}], 0, "Every hold_ms is the same"),
+        ([{}, {"x": 5}, {}], 0, "The keys are evenly timed"),
         ([{"hold_ms": 100}, {"x": 30}, {}], 1, "keys[1]: The eyes leave the screen by 5 px"),
         ([{"hold_ms": 100}, {"spread": 40}, {}], 1, "The eyes leave the screen"),
         ([{"hold_ms": 100}, {"pinch": 5}, {}], 1, "keys[1]: Pinched eyes must overlap"),

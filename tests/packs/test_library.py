@@ -112,7 +112,7 @@ def test_a_broken_mode_names_its_file_field_and_fix_and_stops_no_other(
             {"keys": [{"hold": 5}]},
             "keys[0]: Unknown field 'hold'. Did you mean 'hold_ms'",
         ),
-        ("scenes/a.json", {"keys": [{"hold_ms": 0}, {}]}, "Every hold_ms is 0"),
+        ("scenes/a.json", {"keys": [{"hold_ms": 0}, {}]}, "No key lasts any time"),
         (
             "scenes/a.json",
             {"keys": [{}, {"turn": 3}]},

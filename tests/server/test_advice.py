@@ -20,7 +20,6 @@ def test_a_robot_without_the_voice_extra_points_to_its_settings(silent_home, vis
         advice = (
             "I have no language model. Install the voice extra, or give me a server in Settings."
         )
-        expect(page.locator("#reply")).to_have_text(advice)
         expect(page.locator("#problems")).to_have_text(advice)
 
         news.get_by_role("link", name="Settings").click()
@@ -43,13 +42,13 @@ def test_an_export_names_its_controls_and_no_flags(robot, visit):
         expect(page.get_by_role("main").get_by_role("status")).to_contain_text(outcome)
         expect(page.get_by_role("main")).not_to_contain_text("--")
 
-    make({"Frames a second": "99"}, "“Frames a second” must be")
-    make({"Frames a second": "50", "Screen size": "2000x2000"}, "Choose fewer under “Animations”")
+    make({"Frames a second": "99"}, "must be a number from 1 to 50")
+    make({"Frames a second": "50", "Screen size": "2000x2000"}, "choose fewer under “Animations”")
     page.get_by_label("Animations").select_option("states")
     make({"Frames a second": "", "Screen size": "32x32", "Fit within": "12KB"}, "were made at")
     page.get_by_text("LVGL", exact=True).click()
     page.get_by_label("As GIFs").check()
-    make({"Screen size": "500x500"}, "Lower “Screen size”, or turn off “As GIFs”.")
+    make({"Screen size": "500x500"}, "lower “Screen size” or turn off “As GIFs”.")
 
 
 def test_a_dismissed_warning_stays_away_until_it_recurs(robot, page, write):

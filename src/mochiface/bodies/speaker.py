@@ -201,7 +201,8 @@ def _playback(device: str | None, feed: Generator[bytes, int, None]) -> Iterator
             yield
     except miniaudio.MiniaudioError as error:
         raise MochifaceError(
-            "No sound device could be opened. Connect a speaker, or listen in the dashboard."
+            "No sound device could be opened. "
+            'Connect a speaker, or turn on "Sound here" in the dashboard.'
         ) from error
 
 

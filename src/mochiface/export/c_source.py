@@ -10,6 +10,7 @@ from mochiface.export.cast import Cast
 from mochiface.export.portraits import Studio
 from mochiface.export.results import MB, SIGNATURE, Item, Report, amount
 from mochiface.packs.names import ascii_name
+from mochiface.problems import too_large
 
 USUAL_STEM = "mochiface_faces"
 MAX_BYTES = 32 * MB
@@ -38,8 +39,13 @@ class Store:
             self.size_bytes += len(picture)
             if self.size_bytes > MAX_BYTES:
                 raise MochifaceError(
-                    f"These frames take over {amount(MAX_BYTES)}, more than a board's flash. "
-                    "Choose fewer with --only, or lower --size or --fps."
+                    too_large(
+                        f"These frames take over {amount(MAX_BYTES)}, more than a board's flash.",
+                        "Choose fewer with --only, or lower --size or --fps.",
+                        "only",
+                        "size",
+                        "fps",
+                    )
                 )
         return self.numbers[picture]
 
@@ -107,10 +113,13 @@ def filled(template: str, fields: dict[str, object]) -> bytes:
     return Template(source).substitute(fields).encode()
 
 
-def report(studio: Studio, cast: Cast, items: list[Item], note: str, advice: str) -> Report:
-    """`advice` says how to shrink an export that is too large for many boards."""
+def report(
+    studio: Studio, cast: Cast, items: list[Item], note: str, advice: tuple[str, ...]
+) -> Report:
+    """`advice` says how to shrink an export that is too large, as `too_large` takes it."""
     size_bytes = sum(item.size_bytes for item in items)
-    warning = f"{amount(size_bytes)} is more than many boards have room for in a program. {advice}"
+    reason = f"{amount(size_bytes)} is more than many boards have room for in a program."
+    warning: str = too_large(reason, *advice)
     warnings = [warning] if size_bytes > _USUAL_PROGRAM_BYTES else []
     mode, size = studio.mode.name, cast.options.size
     return Report(mode, size, items, cast.states, size_bytes, notes=[note], warnings=warnings)

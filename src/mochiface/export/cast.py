@@ -13,6 +13,7 @@ from mochiface.core.model.rules import COLOR, number, parse_color, whole
 from mochiface.export.portraits import Portrait, Studio
 from mochiface.packs.names import unknown
 from mochiface.paint.images import Painter
+from mochiface.problems import too_large
 
 # The names that xiaozhi's server sends to its boards.
 EMOTIONS = (
@@ -158,8 +159,14 @@ class Cast:
         most = min(MAX_FRAMES, MAX_PIXELS // (width * height))
         if count > most:
             raise MochifaceError(
-                f"{count:,} frames is too many at {width}×{height}, where the limit is {most:,}. "
-                "Choose fewer with --only, or lower --size or --fps."
+                too_large(
+                    f"{count:,} frames is too many at {width}×{height}, "
+                    f"where the limit is {most:,}.",
+                    "Choose fewer with --only, or lower --size or --fps.",
+                    "only",
+                    "size",
+                    "fps",
+                )
             )
 
 

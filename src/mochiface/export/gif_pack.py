@@ -8,6 +8,7 @@ from mochiface.export.cast import USUAL_FPS, Cast, Options
 from mochiface.export.gif import Gif, encode_gif
 from mochiface.export.portraits import Studio
 from mochiface.export.results import Export, Item, Report, against_partitions, amount
+from mochiface.problems import Problem, too_large
 
 LVGL_WIDEST_PX = 480
 EVERYTHING = ("emotions", "states")
@@ -67,8 +68,12 @@ def make_gifs(
             report = Report(studio.mode.name, options.size, items, cast.states, total_bytes)
             return {name: gif.data for name, gif in gifs.items()}, replace(report, notes=notes)
     raise MochifaceError(
-        f"The faces do not fit in {amount(fit_bytes or 0)}, even with the least detail. "
-        "Lower --size, or choose fewer with --only."
+        too_large(
+            f"The faces do not fit in {amount(fit_bytes or 0)}, even with the least detail.",
+            "Lower --size, or choose fewer with --only.",
+            "size",
+            "only",
+        )
     )
 
 
@@ -96,4 +101,8 @@ def _what_was_given_up(options: Options) -> str:
         flags += (
             f" --max-colors {options.most_colors}{' --glow' if options.glow else ', and no glow'}"
         )
-    return f"To fit, the faces were made with {flags}."
+    text, colors = (
+        f"To fit, the faces were made with {flags}.",
+        options.color and options.most_colors,
+    )
+    return Problem(text, "detail_lowered", fps=options.fps, colors=colors, glow=options.glow)

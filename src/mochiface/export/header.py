@@ -52,7 +52,7 @@ def export_header(studio: Studio, options: Options, stem: str = c_source.USUAL_S
     note = f"{first_step} frames share {len(store.numbers)} bitmaps."
     if options.size[0] > 128 or options.size[1] > 64:
         note += " The sketches are for 128x64 at most: change their `display` to your screen's."
-    advice = "Choose fewer with --only, or lower --fps."
+    advice = ("Choose fewer with --only, or lower --fps.", "only", "fps")
     return Export(files, c_source.report(studio, cast, items, note, advice))
 
 

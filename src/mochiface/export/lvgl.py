@@ -10,6 +10,7 @@ from mochiface.export.cast import Cast, Options
 from mochiface.export.gif_pack import LVGL_WIDEST_PX, make_gifs
 from mochiface.export.portraits import Studio
 from mochiface.export.results import Export, Item
+from mochiface.problems import too_large
 
 MOST_SLOTS = 127  # lv_animimg counts its pictures in an int8_t.
 
@@ -35,8 +36,12 @@ def export_lvgl(
     width = options.size[0]
     if as_gifs and width > LVGL_WIDEST_PX:
         raise MochifaceError(
-            f"LVGL 9.5 cannot open a GIF wider than {LVGL_WIDEST_PX} px. "
-            "Lower --size, or leave out --gif."
+            too_large(
+                f"LVGL 9.5 cannot open a GIF wider than {LVGL_WIDEST_PX} px.",
+                "Lower --size, or leave out --gif.",
+                "size",
+                "no_gif",
+            )
         )
     cast = Cast(studio, options, ())
     store = c_source.Store()
@@ -70,7 +75,9 @@ def export_lvgl(
     }
     files = {f"{stem}.{kind}": c_source.filled(f"lvgl.{kind}", fields) for kind in "hc"}
     note = f"{len(store.numbers)} descriptors in {color_format}, for {fields['widget']}."
-    advice = "Choose fewer with --only" + ("." if as_gifs else ", or use --gif: it is far smaller.")
+    advice: tuple[str, ...] = ("Choose fewer with --only.", "only")
+    if not as_gifs:
+        advice = ("Choose fewer with --only, or use --gif: it is far smaller.", "only", "gif")
     return Export(files, c_source.report(studio, cast, items, note, advice))
 
 

@@ -16,6 +16,7 @@ import httpx
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import KINDS
 from mochiface.models.settings import ServerSettings, is_loopback
+from mochiface.problems import Problem
 
 _ROUTE = re.compile(r"/(?:chat/completions|audio/speech|audio/transcriptions)$")
 _MOST_ERROR_BYTES = 20_000
@@ -70,9 +71,8 @@ class OpenAiServer:
             finally:
                 await response.aclose()
         except _UNREACHABLE:
-            raise MochifaceError(
-                f"I cannot reach my {self._title}. Check that it runs at {self._host}."
-            ) from None
+            text = f"I cannot reach my {self._title}. Check that it runs at {self._host}."
+            raise MochifaceError(Problem(text, "unreachable", f"{self._kind}.url")) from None
         except TimeoutError:
             raise self.error(
                 f"went quiet. It sent nothing of use for {self._seconds:g} s"
@@ -98,9 +98,9 @@ class OpenAiServer:
         return self.error("broke off. The connection ended in mid-reply")
 
     def nonsense(self) -> MochifaceError:
-        return self.error(
-            f"makes no sense. Check that {self._host} is an OpenAI-compatible server, "
-            f"and that url under [{self._kind}] ends in /v1"
+        opening = f"makes no sense. Check that {self._host} is an OpenAI-compatible server,"
+        return MochifaceError(
+            self._problem("not_compatible", "url", opening, "and that {} ends in /v1.")
         )
 
     def explanation(self, body: str | bytes) -> str:
@@ -132,31 +132,41 @@ class OpenAiServer:
             self._not_before = time.monotonic() + seconds
             if tries > 1:
                 return await self._send(route, request, tries - 1)
-        refusal = RefusedError(f"My {self._title} {self._why(response, said)}".strip())
+        refusal = RefusedError(self._why(response, said))
         refusal.status, refusal.said = response.status_code, said
         raise refusal
 
-    def _why(self, response: httpx.Response, said: str) -> str:
-        status, section = response.status_code, f"under [{self._kind}]"
+    def _why(self, response: httpx.Response, said: str) -> Problem:
+        status = response.status_code
+        answered = f"{self._host} answered {status}. {said}".strip()
         if status == 401 or (status == 403 and "model" not in said.lower()):
             # Servers quote parts of a wrong key, so their words are left out.
             if status == 401 or not said or _ABOUT_THE_KEY.search(said):
-                return f"refused the key. Check key {section}."
+                return self._problem("key_refused", "key", "refused the key.", "Check {}.")
             opening = "refused the request."
         elif status == 403:
-            opening = f"is not open to this account. Check model {section}."
+            opening = "is not open to this account."
+            return self._problem("model_refused", "model", opening, "Check {}.", answered)
         elif status == 402:
             opening = "is out of credit."
         elif status == 429:
             opening = "is busy or out of credit. Try again in a moment."
         elif status == 404 or response.is_redirect:
-            opening = f"was not found. Check url and model {section}."
-            opening += "" if "/v1" in self._url else " Most addresses end in /v1."
+            more = answered if "/v1" in self._url else f"Most addresses end in /v1. {answered}"
+            return self._problem("not_found", "url and model", "was not found.", "Check {}.", more)
         elif _TOO_LONG.search(said):
             opening = "cannot take so much at once. Ask it in fewer words."
         else:
             opening = "failed."
-        return f"{opening} {self._host} answered {status}. {said}"
+        return Problem(f"My {self._title} {opening} {answered}", "server_failed")
+
+    def _problem(self, code: str, setting: str, what: str, advice: str, more: str = "") -> Problem:
+        """`advice` has {} where the setting is named, as in the file or as in the page."""
+        names = (f"{setting} under [{self._kind}]", f"its {setting.replace('url', 'address')}")
+        text, reason = (
+            f"My {self._title} {what} {advice.format(name)} {more}".strip() for name in names
+        )
+        return Problem(text, code, f"{self._kind}.{setting.split()[0]}", reason)
 
 
 def _retry_after(response: httpx.Response) -> float | None:

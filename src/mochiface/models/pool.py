@@ -10,6 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import KINDS, Model, find_model
 from mochiface.models.local import LocalSlot
 from mochiface.models.slots import FAILED, UNAVAILABLE, ModelSlot
+from mochiface.problems import Problem
 
 
 def is_installed(kind: str) -> bool:
@@ -35,7 +36,7 @@ class ModelPool:
         if not is_installed(kind):
             way_out = f", or set url under [{kind}] in settings.toml" if KINDS[kind].server else ""
             problem = f"I have no {KINDS[kind].title}. Install the voice extra{way_out}."
-            return ModelSlot(kind, name, UNAVAILABLE, problem)
+            return ModelSlot(kind, name, UNAVAILABLE, Problem(problem, "needs_extra", kind=kind))
         try:
             source = find_model(kind, name, home)
         except MochifaceError as error:

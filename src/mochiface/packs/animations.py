@@ -142,7 +142,7 @@ def build_scene(name: str, spec: SceneSpec, glyphs: Mapping[str, Glyph]) -> Anim
         ]
     cycle_ms = sum(key.hold_ms for key in keys[:-1])
     if not cycle_ms:
-        raise MochifaceError("keys: Every hold_ms is 0. Give the keys some time, such as 400.")
+        raise MochifaceError("keys: No key lasts any time. Give each some, such as 400 ms.")
     motions, marks = _pose_motions(spec.motions), build_marks(spec.marks, glyphs)
     return Animation(
         name=name,

@@ -9,8 +9,19 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.names import unknown
+from mochiface.problems import Problem, as_problem
 
 MAX_JSON_BYTES = 1_000_000
+# A problem's code for each of pydantic's, and its names for a limit.
+_CODES = {
+    **dict.fromkeys(("missing", "string_too_short"), "required"),
+    **dict.fromkeys(("float_type", "float_parsing", "int_type", "int_parsing"), "not_a_number"),
+    **dict.fromkeys(("greater_than", "greater_than_equal"), "too_low"),
+    **dict.fromkeys(("less_than", "less_than_equal"), "too_high"),
+    **dict.fromkeys(("too_long", "string_too_long"), "too_long"),
+    "int_from_float": "not_whole",
+}
+_LIMITS = ("gt", "ge", "lt", "le", "max_length")
 
 
 class Spec(BaseModel):
@@ -102,19 +113,29 @@ def validated(spec: type[SpecT], data: Mapping[str, Any], within: str = "") -> S
     try:
         return spec.model_validate(data)
     except ValidationError as errors:
-        raise MochifaceError(" ".join(_explain(e, within) for e in errors.errors()[:3])) from None
+        first, *more = (_explain(error, within) for error in errors.errors()[:3])
+        text = " ".join([first, *more])
+        problem = Problem(text, first.code, first.field, first.reason, **first.values)
+        raise MochifaceError(problem) from None
 
 
-def _explain(error: Mapping[str, Any], within: str) -> str:
+def _explain(error: Mapping[str, Any], within: str) -> Problem:
     parts = (f"[{p}]" if isinstance(p, int) else f".{p[:64]}" for p in error["loc"])
-    field = within + "".join(parts)
+    field = (within + "".join(parts)).removeprefix(".").removesuffix(".[key]")
     message = str(error["msg"]).removeprefix("Value error, ").rstrip(".")
     if error["type"] == "missing":
         message = "This field is required. Add it"
     elif error["type"] == "model_type":
         message = "Input should be an object, in { and }"
     message += "" if message.endswith("?") else "."
-    return f"{field.removeprefix('.').removesuffix('.[key]')}: {message}" if field else message
+    text, context = f"{field}: {message}" if field else message, error.get("ctx", {})
+    if isinstance(cause := context.get("error"), MochifaceError):
+        inner = as_problem(cause)
+        field = ".".join(filter(None, (field, inner.field)))
+        return Problem(text, inner.code, field, inner.reason, **inner.values)
+    limit = next((name for name in _LIMITS if name in context), None)
+    values = {"limit": context[limit], "inclusive": limit not in ("gt", "lt")} if limit else {}
+    return Problem(text, _CODES.get(error["type"], "invalid"), field, message, **values)
 
 
 def as_json(data: Any) -> bytes:

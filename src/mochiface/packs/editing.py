@@ -13,6 +13,7 @@ from mochiface.packs.entries import SPECS, Entry, find_files, path_of
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.library import load_packs
 from mochiface.packs.names import checked_name, unknown
+from mochiface.problems import as_problem
 
 
 class ConflictError(MochifaceError):
@@ -76,7 +77,7 @@ def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
     for draft in drafts:
         if problem := packs.problem_of(draft):
             reason = problem.removeprefix(f"{draft.path}: ")
-            raise MochifaceError(f"The {draft.kind} {draft.name}: {reason}")
+            raise MochifaceError(as_problem(reason).prefixed(f"The {draft.kind} {draft.name}: "))
 
 
 def save_file(

@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.problems import Problem
 
 MAX_NAME = 64
 # Most disks allow a file's name 255 bytes, and an ending must fit too.
@@ -128,4 +129,4 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> MochifaceError:
         advice = f"Choose from: {', '.join(names[:40])}{', ...' if names[40:] else '.'}"
     else:
         advice = "There are none."
-    return MochifaceError(f"Unknown {kind} {name!r}. {advice}")
+    return MochifaceError(Problem(f"Unknown {kind} {name!r}. {advice}", "unknown", kind=kind))

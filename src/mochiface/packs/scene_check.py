@@ -28,7 +28,7 @@ def check_scene(spec: SceneSpec, scene: Animation) -> list[Finding]:
         findings.append(Finding(f"keys: {advice}", is_advice=True))
     holds = [key.hold_ms for key in scene.keys[:-1]]
     if len(holds) > 1 and len(set(holds)) == 1:
-        advice = "Every hold_ms is the same, which looks mechanical. Hold a pose, then move fast."
+        advice = "The keys are evenly timed, which looks mechanical. Hold a pose, then move fast."
         findings.append(Finding(f"keys: {advice}", is_advice=True))
 
     layouts = [_layout(key.pose) for key in scene.keys]

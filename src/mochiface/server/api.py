@@ -8,6 +8,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.listing import describe_mode, list_sounds
 from mochiface.paint.images import Painter, encode_png
 from mochiface.paint.sizes import parse_size
+from mochiface.problems import describe
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.requests import JsonBody, TheRuntime, report, send, takes
 
@@ -15,7 +16,7 @@ router = APIRouter(prefix="/api")
 
 
 def describe_state(runtime: Runtime) -> dict[str, Any]:
-    now = runtime.snapshot()
+    now, warnings = runtime.snapshot(), runtime.warnings.current()
     return {
         "state": now.state,
         "session": now.session,
@@ -23,7 +24,8 @@ def describe_state(runtime: Runtime) -> dict[str, Any]:
         "faults": list(now.faults),
         "caption": now.caption,
         "notes": [dict(note) for note in now.notes],
-        "warnings": runtime.warnings.current(),
+        "warnings": warnings,
+        "problems": [describe(warning) for warning in warnings],
         "dropped_events": now.dropped_events,
     }
 

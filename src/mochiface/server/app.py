@@ -7,6 +7,7 @@ from starlette.types import ASGIApp
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.editing import ConflictError
+from mochiface.problems import Problem, describe
 from mochiface.server import api, brain_api, completions, dashboard, live, skills_api
 from mochiface.server.guard import Guard
 from mochiface.server.mcp_route import McpRoute
@@ -30,8 +31,8 @@ def make_app(conversation: Conversation, open_host: str | None) -> ASGIApp:
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, ConflictError):
-        return JSONResponse({"detail": str(error), "clashes": error.clashes}, 409)
+        return JSONResponse(describe(error) | {"code": "conflict", "clashes": error.clashes}, 409)
     if isinstance(error, OSError):
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
-        return JSONResponse({"detail": f"The disk refused. {cause}."}, 422)
-    return JSONResponse({"detail": str(error)}, 422)
+        return JSONResponse(describe(Problem(f"The disk refused. {cause}.", "disk")), 422)
+    return JSONResponse(describe(error), 422)

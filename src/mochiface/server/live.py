@@ -14,6 +14,7 @@ from mochiface.core.model.frames import Frame
 from mochiface.packs.documents import parse_object
 from mochiface.paint.images import Painter, encode_jpeg, encode_png
 from mochiface.paint.sizes import parse_size
+from mochiface.problems import describe
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.api import describe_state
 from mochiface.server.brain_api import brain_status
@@ -117,7 +118,7 @@ class LiveClient:
                         self._runtime.event(message.pop("event", None), message)
                     )
             except MochifaceError as error:
-                self.tell({"type": "error", "detail": str(error)})
+                self.tell({"type": "error", **describe(error)})
 
     def _be_speaker(self, wanted: bool) -> None:
         if wanted or self._runtime.bodies.guest_speaker is self._speaker:
@@ -190,7 +191,7 @@ async def live(
     try:
         painter = Painter(parse_size(size), color=color, live=True) if frames else None
     except MochifaceError as error:
-        await socket.send_json({"type": "error", "detail": str(error)})
+        await socket.send_json({"type": "error", **describe(error)})
         await socket.close(1008)
         return
     client = LiveClient(socket, runtime, clients)

@@ -33,7 +33,9 @@ class Rule:
             shown = f"{len(str(value))} characters" if long else repr(value)[:40]
             if isinstance(value, str) and not (self.is_text or long):
                 shown = "the text " + shown
-            raise MochifaceError(f"{what} must be {self.wanted}, not {shown}.")
+            error = MochifaceError(f"{what} must be {self.wanted}, not {shown}.")
+            error.subject, error.wanted = what, self.wanted
+            raise error
 
 
 class _Range(Rule):

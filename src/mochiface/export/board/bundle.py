@@ -18,6 +18,7 @@ from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.modes import sounds_named
 from mochiface.packs.names import ascii_name
 from mochiface.packs.sounds import load_samples
+from mochiface.problems import too_large
 
 CONFIG = "config.py"
 DATA = "mochidata"
@@ -74,7 +75,11 @@ def build_bundle(
     bundle = Bundle(files, notes)
     if bundle.size_bytes > _USUAL_ROOM_BYTES:
         notes.append(
-            "This is too much for a board with 4 MB of flash. Keep fewer takes, or use --no-sounds."
+            too_large(
+                "This is too much for a board with 4 MB of flash.",
+                "Keep fewer takes, or use --no-sounds.",
+                "no_sounds",
+            )
         )
     return bundle
 

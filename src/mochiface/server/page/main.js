@@ -4,6 +4,7 @@ import { h, icon } from "./lib/dom.js";
 import { connect } from "./lib/socket.js";
 import { loaded, publish } from "./lib/store.js";
 import { watchUnsaved } from "./lib/unsaved.js";
+import { markField } from "./parts/marks.js";
 import { complain } from "./parts/toasts.js";
 
 const TITLES = {
@@ -49,9 +50,10 @@ async function show(moveFocus) {
   }
 }
 
-// Whatever a click could not do ends up here, and is put to the user in the robot's own words.
+// Whatever a click could not do ends up here, and is shown at its field if it has one.
 addEventListener("unhandledrejection", (event) => {
   if (event.reason?.isRefusal) event.preventDefault();
+  if (markField(document.querySelector("dialog[open]") ?? main, event.reason?.problem)) return;
   complain(event.reason?.message ?? "Something went wrong.");
 });
 // A file that misses its drop zone must not take the place of the page.

@@ -9,6 +9,7 @@ from mochiface.packs.fields import Color, Name
 from mochiface.packs.library import LoadedPacks, load_packs
 from mochiface.packs.names import name_from_file
 from mochiface.paint.sizes import parse_size
+from mochiface.problems import describe
 from mochiface.runtime.settings import load_settings
 from mochiface.server.studio.preview_jobs import draft_portrait
 
@@ -75,7 +76,8 @@ def make_export(
         # The command may then update what the user unpacks from the download.
         note_as_exported(home, [data, *made.files.values()])
     (folder / name).write_bytes(data)
-    return ExportResult(name, report)
+    described = {key: list(map(describe, report.get(key, ()))) for key in ("notes", "warnings")}
+    return ExportResult(name, report | {"described": described})
 
 
 def _assets(

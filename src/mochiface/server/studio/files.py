@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs import editing, trash
 from mochiface.packs.documents import Spec, validated
+from mochiface.problems import describe
 from mochiface.runtime.validate import check_draft
 from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import TheEditor
@@ -46,11 +47,15 @@ def check_file(editor: TheEditor, kind: str, name: str, body: JsonBody) -> list[
     try:
         draft = editing.draft_of(editor.home, kind, name, content)
     except MochifaceError as error:
-        return [{"text": str(error), "is_advice": False}]
+        return [_finding(error, is_advice=False)]
     return [
-        {"text": finding.text.removeprefix(f"{draft.path}: "), "is_advice": finding.is_advice}
+        _finding(finding.text.removeprefix(f"{draft.path}: "), finding.is_advice)
         for finding in check_draft(draft, editor.home)
     ]
+
+
+def _finding(source: str | MochifaceError, is_advice: bool) -> dict[str, Any]:
+    return describe(source) | {"text": str(source), "is_advice": is_advice}
 
 
 @router.delete("/files/{kind}/{name}")

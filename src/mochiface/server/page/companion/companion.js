@@ -1,7 +1,7 @@
 // The robot itself, in view on every page: its face, state, caption, sound and troubles.
-import { forThePage } from "../lib/advice.js";
 import { act } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/problems.js";
 import { connect } from "../lib/socket.js";
 import { known, listen, publish, watch } from "../lib/store.js";
 import { choice, selectField } from "../parts/fields.js";
@@ -19,7 +19,8 @@ function status() {
     const word = now ? now.state : known.state ? "reconnecting" : "connecting";
     if (state.value !== word) state.value = state.dataset.state = word;
     // A sad robot's caption is the reason that it failed. Any other is somebody's own words.
-    const words = word === "sad" ? forThePage(now.caption ?? "") : (now?.caption ?? "");
+    const problem = word === "sad" && now.problems.find(({ detail }) => detail === now.caption);
+    const words = problem ? inWords(problem) : (now?.caption ?? "");
     if (caption.textContent !== words) caption.textContent = words;
     name.textContent = known.settings?.live.name ?? "";
     light.hidden = !(now && known.brain?.microphone_open);

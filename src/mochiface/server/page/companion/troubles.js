@@ -1,7 +1,7 @@
 // Open faults, with their reset, and the robot's warnings.
-import { forThePage } from "../lib/advice.js";
 import { act } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { inWords } from "../lib/problems.js";
 import { known, watch } from "../lib/store.js";
 import { button, iconButton } from "../parts/fields.js";
 
@@ -24,7 +24,7 @@ export function troubles() {
     };
     return h(
       "li.note.warning.dismissible",
-      h("span", forThePage(warning)),
+      h("span", inWords(known.state.problems.find(({ detail }) => detail === warning))),
       iconButton("close", "Dismiss this warning", dismiss),
     );
   }

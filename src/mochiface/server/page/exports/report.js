@@ -1,10 +1,11 @@
 // What an export holds, and which boards have room for it.
-import { forThePage } from "../lib/advice.js";
 import { h } from "../lib/dom.js";
+import { inWords } from "../lib/problems.js";
 import { amount, counted } from "../lib/words.js";
 
 export function report({ file, download, report }) {
-  const { size_bytes, animations, partitions, notes, warnings } = report;
+  const { size_bytes, animations, partitions } = report;
+  const { notes, warnings } = report.described;
   const room = ({ board, partition_bytes, fits }) =>
     h(
       "li.room",
@@ -27,7 +28,7 @@ export function report({ file, download, report }) {
       h("small", `${holds}${amount(size_bytes)} of flash`),
     ),
     partitions.length > 0 && h("ul", partitions.map(room)),
-    warnings.map((text) => h("p.note.warning", forThePage(text))),
-    notes.map((text) => h("small", forThePage(text))),
+    warnings.map((each) => h("p.note.warning", inWords(each))),
+    notes.map((each) => h("small", inWords(each))),
   );
 }

@@ -1,5 +1,5 @@
-// The robot's HTTP API. A refusal is thrown with the robot's own explanation.
-import { forThePage } from "./advice.js";
+// The robot's HTTP API. A refusal is thrown in the page's words, with its `problem`.
+import { inWords } from "./problems.js";
 
 export const refusal = (message, more) =>
   Object.assign(new Error(message), { isRefusal: true }, more);
@@ -15,8 +15,9 @@ export async function call(method, path, body) {
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = await (isJson ? response.json() : response.blob());
   if (response.ok) return answer;
-  const detail = typeof answer.detail === "string" && forThePage(answer.detail);
-  throw refusal(detail || `The robot failed with status ${response.status}.`, {
+  const problem = typeof answer.detail === "string" ? answer : null;
+  throw refusal(problem ? inWords(problem) : `The robot failed with status ${response.status}.`, {
+    problem,
     isConflict: response.status === 409,
     clashes: answer.clashes ?? [],
   });

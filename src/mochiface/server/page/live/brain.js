@@ -1,5 +1,4 @@
 // The question about downloading models, their progress, and the robot's own microphone.
-import { forThePage } from "../lib/advice.js";
 import { call, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { watch } from "../lib/store.js";
@@ -38,7 +37,7 @@ function progressOf({ kind, name, state, problem, done_bytes, total_bytes }) {
   return h(
     isStuck ? "li.note.warning" : "li",
     h("b", { title: name }, titled(TITLES[kind])),
-    `: ${forThePage(problem || state)}`,
+    `: ${problem || state}`,
     !isStuck && bar,
   );
 }

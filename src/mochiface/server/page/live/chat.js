@@ -1,5 +1,4 @@
 // The chat box: ask the robot, in writing or aloud, or give it something to say.
-import { forThePage } from "../lib/advice.js";
 import { act, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { card } from "../parts/fields.js";
@@ -23,7 +22,7 @@ export function chat() {
     const answer = add(h("p.bubble", { id: "reply", "aria-busy": true }));
     const { heard, reply, problem } = await asking.catch((error) => ({ problem: error.message }));
     if (heard) question.textContent = heard;
-    answer.textContent = [reply, forThePage(problem ?? "")].filter(Boolean).join(" ");
+    answer.textContent = [reply, problem].filter(Boolean).join(" ");
     answer.classList.toggle("problem", !reply);
     answer.ariaBusy = null;
     if (!answer.textContent) answer.remove();
