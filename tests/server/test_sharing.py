@@ -138,7 +138,7 @@ def test_a_zip_with_one_bad_part_installs_none(install, home, change, cause):
 
 
 def test_what_is_built_in_is_not_hidden_without_asking(install):
-    with pytest.raises(ConflictError, match="mode cat, sound cat/purr"):
+    with pytest.raises(ConflictError, match=r"the mode cat\."):
         install({"modes/cat/mode.json": {"name": "cat"}, "sounds/cat/purr.wav": wav(300)})
 
 

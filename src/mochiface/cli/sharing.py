@@ -46,13 +46,18 @@ def import_(
     replace: Annotated[
         bool, typer.Option("--replace", help="Move what has the same names to the trash.")
     ] = False,
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="Keep your sounds, and its own in a new set.")
+    ] = False,
 ) -> None:
     """Install a mode that someone has shared."""
     from mochiface.packs.home import home_folder
     from mochiface.packs.mode_import import import_mode
 
-    with explaining_conflicts("Add --replace, or give the mode another name with --name."):
-        installed = import_mode(home_folder(), file, name=name, replace=replace)
+    with explaining_conflicts("Add --replace, or --name for a mode and --keep-both for sounds."):
+        installed = import_mode(
+            home_folder(), file, name=name, replace=replace, keep_both=keep_both
+        )
     for note in installed.notes:
         typer.echo(note, err=True)
     if not installed.added:

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import home_lock, write_atomically
-from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, validated
+from mochiface.disk import changing, home_lock, write_atomically
+from mochiface.packs.documents import MAX_JSON_BYTES, as_json, parse_object, read_object, validated
 from mochiface.packs.entries import SPECS, Entry, find_files, path_of
 from mochiface.packs.home import BUILT_IN
 from mochiface.packs.library import load_packs
@@ -83,7 +84,10 @@ def check_drafts(home: Path, drafts: Sequence[Entry]) -> None:
 def save_file(
     home: Path, kind: str, name: str, content: dict[str, Any], version: str | None
 ) -> Opened:
-    """Writes into the home folder, never over a built-in file. No `version` means a new name."""
+    """Writes into the home folder, never over a built-in file. No `version` means a new name.
+
+    Content that is just what is built in leaves no file of the user's.
+    """
     draft = draft_of(home, kind, name, content)
     check_drafts(home, [draft])
     try:
@@ -92,13 +96,42 @@ def save_file(
         raise MochifaceError("This holds half of a character, which cannot be saved.") from None
     parse_object(data)  # Laid out for reading, it may have outgrown the limit.
     with home_lock(home):
-        current = file_of(home, kind, name) or file_of(BUILT_IN, kind, name)
-        if version is None and current:
-            raise ConflictError(f"There is already a {kind} called {name}. Choose another name.")
-        if version is not None and not (current and version == version_of(current)):
-            raise ConflictError(f"The {kind} {name} has changed since you opened it.")
+        _refuse_other_version(home, kind, name, version)
+        original = file_of(BUILT_IN, kind, name)
+        if original and content == read_object(original):
+            draft.path.unlink(missing_ok=True)
+            if whole_of(draft.path, kind) != draft.path:
+                with suppress(OSError):
+                    draft.path.parent.rmdir()
+            return open_file(home, kind, name)
         write_atomically(draft.path, data)
     return Opened(draft.name, content, _version(data), "yours")
+
+
+def rename_mode(home: Path, name: str, new_name: str, version: str) -> Opened:
+    """Moves the user's file, with all else in its folder. A built-in one stays, and is copied."""
+    new_name = checked_name(new_name, "mode")
+    with changing(home) as change:
+        _refuse_other_version(home, "mode", name, version)
+        _refuse_other_version(home, "mode", new_name, None)
+        content = open_file(home, "mode", name).content | {"name": new_name}
+        own, place = file_of(home, "mode", name), path_of(home, "mode", new_name)
+        change.write(place, as_json(content))
+        if own:
+            whole = whole_of(own, "mode")
+            for other in whole.iterdir() if whole != own else ():
+                if other != own:
+                    change.move(other, place.with_name(other.name))
+            change.delete(whole)
+    return open_file(home, "mode", new_name)
+
+
+def _refuse_other_version(home: Path, kind: str, name: str, version: str | None) -> None:
+    current = file_of(home, kind, name) or file_of(BUILT_IN, kind, name)
+    if version is None and current:
+        raise ConflictError(f"There is already a {kind} called {name}. Choose another name.")
+    if version is not None and not (current and version == version_of(current)):
+        raise ConflictError(f"The {kind} {name} has changed since you opened it.")
 
 
 def _read(path: Path) -> bytes:

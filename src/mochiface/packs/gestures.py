@@ -11,6 +11,8 @@ from mochiface.packs.documents import Spec
 from mochiface.packs.fields import Description, Milliseconds, Name
 
 MOST_MS = 60_000
+# These have no file, since Vector makes them with his own animations.
+VECTOR_GESTURES = ("raise_lift", "roll_cube", "seek_cube", "go_quiet", "nap")
 
 Position = tuple[float, float]  # Pan and tilt, each from -1 to 1.
 _Share = Annotated[float, Field(ge=-1, le=1)]

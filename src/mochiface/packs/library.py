@@ -126,6 +126,7 @@ def read_packs(
     themes = loader.load(
         "theme", lambda e: build_theme(e.name, e.spec, base, e.path.parent, expressions)
     )
+    own_scenes = sorted(n for n in scenes if n not in _built_in("scene"))
     modes = loader.load(
         "mode",
         lambda e: build_mode(
@@ -136,6 +137,7 @@ def read_packs(
             expressions=expressions,
             glyphs=glyphs,
             sounds=sounds,
+            own_scenes=own_scenes,
         ),
     )
     for name, group in loader.references.groups.items():

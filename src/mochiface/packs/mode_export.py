@@ -12,7 +12,7 @@ from mochiface.packs.archives import MAX_UNPACKED_BYTES, zip_entry
 from mochiface.packs.documents import as_json, read_object
 from mochiface.packs.entries import Entry, path_of
 from mochiface.packs.library import LoadedPacks, load_packs
-from mochiface.packs.modes import sounds_named
+from mochiface.packs.modes import is_in_sets, sounds_named
 from mochiface.packs.sharing import refuse_outside_images, without_paths
 
 
@@ -70,7 +70,7 @@ def _needed(packs: LoadedPacks, name: str) -> Iterator[Entry]:
         theme = packs.library.themes[mode.theme]
         expressions |= {look.expression for look in theme.states.values()} | set(theme.films)
     named = [("mode", name), ("preset", mode.preset.name), ("theme", mode.theme)]
-    named += [("scene", scene) for scene in mode.preset.favourites]
+    named += [("scene", scene) for scene in (*mode.preset.favourites, *mode.idle_scenes)]
     named += [("expression", each) for each in sorted(filter(None, expressions))]
     named += [("gesture", r.gesture) for options in mode.reactions.values() for r in options]
     for kind, wanted in named:
@@ -89,4 +89,4 @@ def _sounds(packs: LoadedPacks, name: str) -> list[str]:
     used = sounds_named(mode)
     if mode.theme:
         used |= {look.sound for look in library.themes[mode.theme].states.values() if look.sound}
-    return [s for s in library.sounds if s in used or s.partition("/")[0] == mode.sounds]
+    return [s for s in library.sounds if s in used or is_in_sets(s, mode, library.sounds)]

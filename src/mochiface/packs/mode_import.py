@@ -9,17 +9,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.disk import changing, digest_of, draft_folder
+from mochiface.disk import changing, draft_folder
 from mochiface.packs import trash
 from mochiface.packs.archives import unpack
 from mochiface.packs.documents import as_json, read_object
 from mochiface.packs.editing import ConflictError, check_drafts, whole_of
 from mochiface.packs.entries import SPECS, Entry, find_files, path_of, read_entry
 from mochiface.packs.home import BUILT_IN
+from mochiface.packs.mode_import_sounds import (
+    gather_sounds,
+    is_same_sound,
+    move_file,
+    set_sounds_apart,
+)
 from mochiface.packs.names import checked_name, name_from_file
 from mochiface.packs.sharing import refuse_outside_images, without_paths
 from mochiface.packs.sounds import recording_files, scan_sounds
-from mochiface.packs.starters import starter_takes
 from mochiface.packs.unused_files import unused_files
 
 # A zip that does not say how its names are written is read as code page 437, which has these.
@@ -47,18 +52,26 @@ class Installed:
 
 
 def import_mode(
-    home: Path, source: Path, *, name: str | None = None, replace: bool = False
+    home: Path,
+    source: Path,
+    *,
+    name: str | None = None,
+    replace: bool = False,
+    keep_both: bool = False,
 ) -> Installed:
     """Installs a zip or a folder. `name` renames the mode. What is here already is passed over.
 
     Raises ConflictError if anything else has one of its names. With `replace`, the user's files
-    of those names go to the trash as one item. Files that are no part of a home folder are left.
+    of those names go to the trash as one item. With `keep_both`, its sounds of those names get a
+    set of their own. Files that are no part of a home folder are left.
     """
     with draft_folder(home) as work:
         unpacked = work / "unpacked"
         unpack(source, unpacked)
         try:
             root, name, notes = _arrange(home, unpacked, source.name, name)
+            gather_sounds(root, _mode_in(root))
+            notes += set_sounds_apart(home, root, _drafts(root), _sounds(root), keep_both)
             drafts, sounds = _drafts(root), _sounds(root)
             notes += unused_files(root).values()
             with changing(home) as change:
@@ -75,6 +88,10 @@ def import_mode(
             raise
     notes = [note.replace(str(unpacked), source.name) for note in notes]
     return Installed(name, [f"{piece.kind} {piece.name}" for piece in pieces], notes)
+
+
+def _mode_in(root: Path) -> Entry:
+    return next(draft for draft in _drafts(root) if draft.kind == "mode")
 
 
 def _refuse_clashes(pieces: list[_Piece], replace: bool) -> None:
@@ -103,6 +120,7 @@ def _arrange(
     content, notes = without_paths(written, home)
     if name != own_name:
         content = content | {"name": name}
+    _move_up_folders(path.parent, root)
     if name != own_name or content != written:
         path.unlink()
         path = path_of(root, "mode", name)
@@ -112,6 +130,17 @@ def _arrange(
         except UnicodeError:
             raise MochifaceError(f"The mode in {label} holds half of a character.") from None
     return root, name, notes
+
+
+def _move_up_folders(mode_folder: Path, root: Path) -> None:
+    """Takes `sounds/`, `scenes/` and the like out of the mode's folder, where they are not read."""
+    wanted = {f"{kind}s" for kind in (*SPECS, "sound")} - {"modes"}
+    for folder in [each for each in mode_folder.iterdir() if each.name.lower() in wanted]:
+        target = root / folder.name.lower()
+        if target.exists() and target.samefile(folder):
+            continue
+        for path in sorted(each for each in folder.rglob("*") if each.is_file()):
+            move_file(path, target / path.relative_to(folder))
 
 
 def _drafts(root: Path) -> list[Entry]:
@@ -176,10 +205,9 @@ def _is_same(new: Path, old: Path, images: set[Path]) -> bool:
 
 
 def _sound_pieces(home: Path, sounds: dict[str, dict[str, Path]]) -> Iterator[_Piece]:
-    own, starters = recording_files(home)[0], starter_takes()
+    own = recording_files(home)[0]
     for sound, takes in sounds.items():
         old = own.get(sound, [])
-        digests = {digest_of(path) for path in old if path.is_file()}
-        if not all(digest_of(path) in digests for path in takes.values()):
+        if not is_same_sound(takes.values(), old):
             files = {home / "sounds" / sound / (n + p.suffix): p for n, p in takes.items()}
-            yield _Piece("sound", sound, files, old, bool(old) or sound in starters)
+            yield _Piece("sound", sound, files, old, bool(old))

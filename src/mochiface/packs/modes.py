@@ -1,6 +1,6 @@
 """Mode files: an eye style, reactions, lines, and the names of the rest of a personality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -110,6 +110,12 @@ def _topic(name: str) -> str:
 Claim = Annotated[str, AfterValidator(_claimable)]
 Topic = Annotated[str, AfterValidator(_topic)]
 Remark = Annotated[str, Field(min_length=1, max_length=300)]
+SetName = Annotated[str, AfterValidator(lambda name: checked_name(name, "set"))]
+
+
+class IdleSpec(Spec):
+    scenes: Annotated[list[Name], Field(min_length=1, max_length=500)] | None = None
+    after_seconds: Annotated[float, Field(ge=1, le=86400)] | None = None
 
 
 class ModeSpec(Spec):
@@ -118,7 +124,8 @@ class ModeSpec(Spec):
     preset: Name | None = None
     eyes: EyesSpec | None = None
     persona: Text | None = None
-    sounds: Annotated[str, AfterValidator(lambda name: checked_name(name, "set"))] | None = None
+    sounds: SetName | None = None
+    fallback_sounds: Annotated[OneOrMore[SetName], Field(max_length=32)] = []
     chatter: bool = False
     eye_color: Color | None = None
     theme: Name | None = None
@@ -129,6 +136,12 @@ class ModeSpec(Spec):
     reactions: dict[Claim, Annotated[OneOrMore[ReactionSpec], Field(max_length=16)]] | None = None
     lines: dict[Topic, Annotated[OneOrMore[Remark], Field(max_length=500)]] | None = None
     wordings: dict[str, Annotated[OneOrMore[Remark], Field(max_length=50)]] | None = None
+    idle: IdleSpec | None = None
+
+    @property
+    def sets(self) -> list[str]:
+        """Where a sound with no set in its name is looked for, in order."""
+        return [self.sounds, *self.fallback_sounds] if self.sounds else []
 
 
 def build_mode(
@@ -140,6 +153,7 @@ def build_mode(
     expressions: Mapping[str, Animation],
     glyphs: Mapping[str, Glyph],
     sounds: Mapping[str, Sequence[Take]],
+    own_scenes: Sequence[str] = (),
 ) -> Mode:
     check_wordings(spec.wordings or {})
     if spec.theme:
@@ -152,13 +166,14 @@ def build_mode(
 
     reactions: dict[str, Sequence[Reaction]]
     if spec.reactions is None:
-        heard = [event for event in SENSE_EVENTS if f"{spec.sounds}/{event}" in sounds]
+        heard = [e for e in SENSE_EVENTS if any(f"{each}/{e}" in sounds for each in spec.sets)]
         reactions = {event: (Reaction(sounds=(event,)),) for event in heard}
     else:
         reactions = {
             event: tuple(_reaction(event, option, spec, expressions) for option in options)
             for event, options in spec.reactions.items()
         }
+    idle = spec.idle or IdleSpec()
     return Mode(
         name=name,
         description=spec.description,
@@ -170,6 +185,10 @@ def build_mode(
         speech=spec.speech or {},
         persona=spec.persona,
         sounds=spec.sounds,
+        fallback_sounds=tuple(spec.sets[1:]),
+        idle_scenes=tuple(idle.scenes or ()),
+        first_scenes=tuple(own_scenes),
+        idle_after_ms=to_ms(idle.after_seconds) if idle.after_seconds else None,
         chatter=spec.chatter,
         eye_color=rgb(spec.eye_color) if spec.eye_color else None,
         theme=spec.theme,
@@ -181,6 +200,11 @@ def sounds_named(mode: Mode) -> set[str]:
     """The sounds in its reactions and its speech, each as it is written: NAME or SET/NAME."""
     reactions = (reaction for options in mode.reactions.values() for reaction in options)
     return {sound for reaction in reactions for sound in reaction.sounds} | {*mode.speech.values()}
+
+
+def is_in_sets(sound: str, mode: Mode, known: Container[str]) -> bool:
+    """Whether the mode means this SET/NAME when it says only NAME."""
+    return mode.full_sound_name(sound.partition("/")[2], known) == sound
 
 
 def _style(eyes: EyesSpec, mouth: MouthSpec) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import changing, digest_of, draft_folder
 from mochiface.packs.names import checked_name
-from mochiface.packs.sounds import recording_files
+from mochiface.packs.sounds import JUNK_FOLDERS, recording_files
 
 
 def sound_parts(sound: str) -> tuple[str, str]:
@@ -24,6 +24,8 @@ def sound_parts(sound: str) -> tuple[str, str]:
     parts = sound.split("/")
     if len(parts) != 2:
         raise MochifaceError(f"Name the sound as SET/NAME, such as cat/purr, not {sound[:200]!r}.")
+    for part in JUNK_FOLDERS.intersection(parts):
+        raise MochifaceError(f"A folder called {part} is never read. Choose another name.")
     return checked_name(parts[0], "set"), checked_name(parts[1], "sound")
 
 

@@ -26,6 +26,8 @@ _FIELDS: dict[str, dict[str, str]] = {
         "preset": "preset",
         "theme": "theme",
         "sounds": "set",
+        "fallback_sounds": "set",
+        "idle.scenes": "scene",
         "speech.KEYS": "expression",
         "speech.*": "sound",
         "reactions.*.expression": "expression",
@@ -96,6 +98,27 @@ class References:
         if not isinstance(own_set, str):
             return self._first("sound of any set", name)
         return self._first("sound", f"{own_set}/{name}").removeprefix(f"{own_set}/")
+
+
+def sounds_in(kind: str, content: dict[str, Any]) -> set[str]:
+    """The sounds that a file's content names, each as it is written: NAME or SET/NAME."""
+    found: dict[str, str] = {}
+    _with_sounds(kind, content, lambda name: found.setdefault(name, name))
+    return set(found)
+
+
+def with_sounds_moved(
+    kind: str, content: dict[str, Any], moved: Mapping[str, str]
+) -> dict[str, Any]:
+    """A copy of a file's content, in which each SET/NAME that has moved has its new name."""
+    return _with_sounds(kind, content, lambda name: moved.get(name, name))
+
+
+def _with_sounds(kind: str, content: dict[str, Any], spell: Callable[[str], str]) -> dict[str, Any]:
+    for field, target in _FIELDS.get(kind, {}).items():
+        if target == "sound":
+            content = _replaced(content, field.split("."), spell)
+    return content
 
 
 def _replaced(value: Any, steps: Sequence[str], spell: Callable[[str], str]) -> Any:

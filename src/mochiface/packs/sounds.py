@@ -17,7 +17,7 @@ from mochiface.packs.names import name_from_file, shortened, spelled_as_name
 from mochiface.packs.starters import starter_samples, starter_takes
 
 # What systems, editors and download sites leave beside recordings. Any other file is tried.
-_JUNK_FOLDERS = {"__macosx", "@eadir"}
+JUNK_FOLDERS = {"__macosx", "@eadir"}
 _JUNK_FILES = {"icon\r", "readme", "license", "licence", "copying"}
 _JUNK_SUFFIXES = {
     *(".txt", ".md", ".rtf", ".pdf", ".html", ".json", ".toml", ".csv", ".xml", ".nfo", ".url"),
@@ -81,6 +81,13 @@ def recording_files(home: Path) -> tuple[dict[str, list[Path]], list[str]]:
     return files, problems
 
 
+def is_junk(path: Path, is_folder: bool) -> bool:
+    name = path.name.lower()
+    if name.startswith(".") or is_folder:
+        return name.startswith(".") or name in JUNK_FOLDERS
+    return name in _JUNK_FILES or path.suffix.lower() in _JUNK_SUFFIXES or name.endswith("~")
+
+
 class _LongNames:
     """Names files, and numbers those that differ only beyond the longest that a name may be."""
 
@@ -105,13 +112,10 @@ def _walk(folder: Path, problems: list[str], depth: int) -> Iterator[Path]:
         problems.append(f"Cannot read the folder {folder}: {error.strerror}.")
         return
     for path, is_folder in entries:
-        if path.name.startswith(".") or path.name.lower() in (
-            _JUNK_FOLDERS if is_folder else _JUNK_FILES
-        ):
+        if is_junk(path, is_folder):
             continue
         if not is_folder:
-            if path.suffix.lower() not in _JUNK_SUFFIXES and not path.name.endswith("~"):
-                yield path
+            yield path
         elif depth > 1:
             yield from _walk(path, problems, depth - 1)
         else:

@@ -9,7 +9,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import read_object
 from mochiface.packs.entries import SPECS, Entry, read_entry
 from mochiface.packs.library import LoadedPacks, load_packs, read_packs
-from mochiface.packs.modes import sounds_named
+from mochiface.packs.mode_check import advice_on_mode
 from mochiface.packs.names import name_from_file, unknown
 from mochiface.packs.scene_check import Finding, check_scene
 from mochiface.packs.unused_files import KIND_FOLDERS, folder_meant_by, unused_files
@@ -139,14 +139,5 @@ def _review(packs: LoadedPacks, entry: Entry) -> Iterator[Finding]:
         for finding in check_scene(entry.spec, library.scenes[entry.name]):
             yield replace(finding, text=f"{entry.path}: {finding.text}")
     elif entry.kind == "mode":
-        mode = library.modes[entry.name]
-        wanted = {s if "/" in s else f"{mode.sounds}/{s}" for s in sounds_named(mode)}
-        advice = [
-            str(unknown("sound", s, library.sounds)) for s in sorted(wanted - {*library.sounds})
-        ]
-        sets = {sound.partition("/")[0] for sound in library.sounds}
-        if mode.sounds and mode.sounds not in sets:
-            advice = [f"sounds: {unknown('sound set', mode.sounds, sets)}"]
-        if mode.chatter and not mode.lines.get("chatter"):
-            advice.append("chatter: It is on, but lines.chatter gives it nothing to say.")
+        advice = advice_on_mode(packs, entry.name)
         yield from (Finding(f"{entry.path}: {text}", is_advice=True) for text in advice)

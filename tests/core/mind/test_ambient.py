@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from mochiface.packs.library import load_packs
 from tests.driving import Driver, bits, pixels
 
 
@@ -36,6 +37,25 @@ def test_favourite_scenes_come_round_twice_as_often(packs):
     robot.wait(60_000 + 14 * 30_000)
     shown = Counter(robot.names("ambient"))
     assert (shown["mochi/yawn"], shown["mochi/merge"], len(shown)) == (2, 1, 12)
+
+
+def test_a_mode_chooses_its_scenes_and_how_soon_they_begin(home, write):
+    idle = {"scenes": ["yawn", "deleted", "dance"], "after_seconds": 5}
+    write("modes/owl/mode.json", {"name": "owl", "idle": idle})
+    robot = Driver(load_packs(home), "owl")
+    robot.wait(70_000)
+    wanted = [(5000, "mochi/yawn"), (35_000, "mochi/dance"), (65_000, "mochi/yawn")]
+    assert robot.timed("ambient") == wanted
+
+
+def test_a_scene_of_the_users_comes_first_and_a_new_one_next(home, write):
+    write("scenes/zigzag.json", {"keys": [{"x": 4}, {}]})
+    robot = Driver(load_packs(home), "cat")
+    robot.wait(130_000)
+    write("scenes/zoom.json", {"keys": [{"x": 4}, {}]})
+    robot.character.reload(load_packs(home).library, robot.now_ms)
+    robot.wait(30_000)
+    assert robot.names("ambient")[::3] == ["mochi/zigzag", "mochi/zoom"]
 
 
 def test_each_spell_is_shuffled_and_opens_unlike_the_last(packs):

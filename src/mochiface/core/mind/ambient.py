@@ -32,6 +32,7 @@ class Ambient:
         self._order: list[str] = []
         self._last_opener = ""
         self._scenes_shown = 0
+        self._last_rotation: list[str] = []
 
     def stir(self, now_ms: int) -> None:
         """Someone has interacted."""
@@ -59,7 +60,8 @@ class Ambient:
             self._show(ASLEEP, now_ms)
             return NEVER
         if self.slot is None:
-            start_ms = self._alone_since_ms + context.ms("ambient_seconds")
+            wait_ms = context.mode.idle_after_ms or context.ms("ambient_seconds")
+            start_ms = self._alone_since_ms + wait_ms
             if now_ms < start_ms:
                 return min(start_ms, sleep_ms)
             self._open(now_ms)
@@ -99,15 +101,28 @@ class Ambient:
         self.slot = self.showing = name = slot
         self.since_ms = now_ms
         if slot == SCENES:
-            rotation = self._rotation()
-            self.showing = rotation[self._scenes_shown % len(rotation)]
-            self._scenes_shown += 1
+            self.showing = self._next_scene()
             name += "/" + self.showing
         self._context.trace(now_ms, "ambient", name)
 
+    def _next_scene(self) -> str:
+        """One that has just joined the rotation does not wait for its turn."""
+        rotation, before = self._rotation(), self._last_rotation
+        joined = [name for name in rotation if before and name not in before]
+        if joined:
+            self._scenes_shown = rotation.index(joined[0])
+        self._last_rotation = rotation
+        self._scenes_shown += 1
+        return rotation[(self._scenes_shown - 1) % len(rotation)]
+
     def _rotation(self) -> list[str]:
-        """Every scene in turn, with the temperament's favourites coming round twice as often."""
-        favourites = list(self._context.mode.preset.favourites)
-        others = [name for name in sorted(self._context.library.scenes) if name not in favourites]
+        """The mode's choice, or else every scene, with the temperament's favourites twice."""
+        mode, scenes = self._context.mode, self._context.library.scenes
+        chosen = [name for name in mode.idle_scenes if name in scenes]
+        if chosen:
+            return chosen
+        favourites = list(mode.preset.favourites)
+        first = [name for name in mode.first_scenes if name in scenes and name not in favourites]
+        others = [name for name in sorted(scenes) if name not in favourites + first]
         half = (len(others) + 1) // 2
-        return favourites + others[:half] + favourites + others[half:]
+        return first + favourites + others[:half] + favourites + others[half:]

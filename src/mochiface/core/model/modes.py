@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Sequence
 
     from .animations import Mark
     from .poses import Style
@@ -55,6 +55,7 @@ class Mode:
     """`reactions` has an entry for each event the mode claims; the first that applies is used.
 
     A mode with a `speech` map talks in sounds. Its keys are feelings, "default" and "name".
+    With no `idle_scenes` it plays every scene when idle, beginning with the `first_scenes`.
     """
 
     name: str
@@ -71,3 +72,16 @@ class Mode:
     eye_color: int | None = None
     theme: str | None = None
     voice: str | None = None
+    fallback_sounds: Sequence[str] = ()
+    idle_scenes: Sequence[str] = ()
+    first_scenes: Sequence[str] = ()
+    idle_after_ms: int | None = None
+
+    def full_sound_name(self, name: str, known: Container[str]) -> str:
+        """A name with no set belongs to the first of the mode's sets that has it."""
+        if "/" in name:
+            return name
+        for each in [self.sounds] + list(self.fallback_sounds):
+            if f"{each}/{name}" in known:
+                return f"{each}/{name}"
+        return f"{self.sounds}/{name}"

@@ -24,8 +24,7 @@ class Takes:
         self._reported: set[str] = set()
 
     def full_name(self, name: str) -> str:
-        """A name with no set belongs to the mode's."""
-        return name if "/" in name else f"{self._context.mode.sounds}/{name}"
+        return self._context.mode.full_sound_name(name, self._context.library.sounds)
 
     def exists(self, sound: str) -> bool:
         """Reports a sound that is not there, the first time."""

@@ -15,7 +15,7 @@ from mochiface.export.board.atlas import pack_atlas
 from mochiface.export.board.bytecode import FIRMWARE, compiled_modules
 from mochiface.export.board.packing import pack_library
 from mochiface.packs.library import LoadedPacks, load_packs
-from mochiface.packs.modes import sounds_named
+from mochiface.packs.modes import is_in_sets, sounds_named
 from mochiface.packs.names import ascii_name
 from mochiface.packs.sounds import load_samples
 from mochiface.problems import too_large
@@ -104,15 +104,15 @@ def _own_words(library: Library) -> str:
 
 
 def _takes(library: Library, mode: Mode) -> list[Take]:
-    """The mode's own set, and whatever it or a theme borrows from another."""
+    """The mode's own sets, and whatever it or a theme borrows from another."""
     named = sounds_named(mode)
     named |= {look.sound or "" for t in library.themes.values() for look in t.states.values()}
-    if f"{mode.sounds}/{ATTENTION}" not in library.sounds:
+    if mode.full_sound_name(ATTENTION, library.sounds) not in library.sounds:
         named.add(f"{DEFAULT_MODE}/{ATTENTION}")
     borrowed = {"/".join(name.split("/")[:2]) for name in named}
     return [
         take
         for sound, takes in library.sounds.items()
-        if sound.partition("/")[0] == mode.sounds or sound in borrowed
+        if is_in_sets(sound, mode, library.sounds) or sound in borrowed
         for take in takes
     ]

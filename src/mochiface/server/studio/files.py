@@ -8,6 +8,8 @@ from fastapi import APIRouter
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs import editing, trash
 from mochiface.packs.documents import Spec, validated
+from mochiface.packs.entries import find_files
+from mochiface.packs.home import BUILT_IN
 from mochiface.problems import describe
 from mochiface.runtime.validate import check_draft
 from mochiface.server.requests import JsonBody, takes
@@ -21,6 +23,11 @@ _EXAMPLE = {"content": {"name": "owl", "preset": "calm"}}
 class _Draft(Spec):
     content: dict[str, Any]
     version: str | None = None
+
+
+class _Renaming(Spec):
+    name: str
+    version: str
 
 
 @router.get("/files/{kind}/{name}")
@@ -58,6 +65,18 @@ def _finding(source: str | MochifaceError, is_advice: bool) -> dict[str, Any]:
     return describe(source) | {"text": str(source), "is_advice": is_advice}
 
 
+@router.post("/files/mode/{name}/rename", openapi_extra=takes({"name": "bat", "version": "..."}))
+def rename_mode(editor: TheEditor, name: str, body: JsonBody) -> dict[str, Any]:
+    """Gives a mode another `name`. If it is on, it stays on. Gives 409 as saving does."""
+    asked, runtime = validated(_Renaming, body), editor.runtime
+    with editor.changing():
+        was_on = runtime.snapshot().mode.name == name
+        renamed = editing.rename_mode(editor.home, name, asked.name, asked.version)
+    if was_on:
+        runtime.post("mode", name=renamed.name)
+    return asdict(renamed)
+
+
 @router.delete("/files/{kind}/{name}")
 def delete_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
     """Moves a file of the user's to the trash. A built-in one of that name comes back."""
@@ -66,20 +85,20 @@ def delete_file(editor: TheEditor, kind: str, name: str) -> dict[str, Any]:
         if path is None:
             raise MochifaceError(f"You have no {kind} called {name}. Built-in ones always stay.")
         item = trash.throw_away(editor.home, kind, name, editing.whole_of(path, kind))
-    return asdict(item)
+    return _described(item)
 
 
 @router.get("/trash")
 def get_trash(editor: TheEditor) -> list[dict[str, Any]]:
     """What has been deleted or replaced, the newest first."""
-    return [asdict(item) for item in trash.list_trash(editor.home)]
+    return [_described(item) for item in trash.list_trash(editor.home)]
 
 
 @router.post("/trash/{item}/restore")
 def restore_item(editor: TheEditor, item: str, replace: bool = False) -> dict[str, Any]:
     """Brings it back. Gives 409 if its name is taken, unless the two are to change places."""
     with editor.changing():
-        return asdict(trash.restore(editor.home, item, replace=replace))
+        return _described(trash.restore(editor.home, item, replace=replace))
 
 
 @router.delete("/trash/{item}")
@@ -89,3 +108,9 @@ def erase_item(editor: TheEditor, item: str) -> dict[str, Any]:
         trash.erase(editor.home, item)
     editor.announce("library")
     return {"id": item}
+
+
+def _described(item: trash.Item) -> dict[str, Any]:
+    """With `built_in`, the item is only the user's changes to something that is still there."""
+    is_built_in = any(name == item.name for name, _ in find_files(BUILT_IN, item.kind))
+    return asdict(item) | {"built_in": is_built_in}

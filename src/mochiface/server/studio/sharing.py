@@ -25,6 +25,7 @@ class _ModeImport(Spec):
     upload: str
     name: str | None = None
     replace: bool = False
+    keep_both: bool = False
 
 
 class _ThemeImport(Spec):
@@ -82,9 +83,8 @@ def install_mode(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     transfer = editor.transfers.get(asked.upload)
     with editor.changing():
         archive = transfer.only_file()
-        installed = run_in_worker(
-            import_mode, editor.home, archive, name=asked.name, replace=asked.replace
-        )
+        wishes = asked.model_dump(exclude={"upload"})
+        installed = run_in_worker(import_mode, editor.home, archive, **wishes)
     editor.transfers.delete(transfer)
     return asdict(installed)
 

@@ -122,7 +122,7 @@ class Ringer:
 
     def _sound(self, snapshot: Snapshot, now: Now) -> None:
         kinds = [ring.entry.kind for ring in self.rings if not ring.is_late] or ["reminder"]
-        own = f"{snapshot.mode.sounds}/ring"
+        own = snapshot.mode.full_sound_name("ring", snapshot.packs.library.sounds)
         name = own if own in snapshot.packs.library.sounds else f"{RING_SET}/{kinds[-1]}"
         self._runtime.post("play", name=name, entry=snapshot.entry)
         self._sounding_in, self._round_at = snapshot.entry, now.uptime
