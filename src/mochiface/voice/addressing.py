@@ -4,7 +4,8 @@ import re
 from unicodedata import combining, normalize
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
-_GREETINGS = {"hey", "hi", "hello", "ok", "okay", "oh", "so", "um", "uh", "yo", "morning", "good"}
+# A recogniser may write "a" for "hey".
+_GREETINGS = re.compile(r"hey|hay|a|hi|hello|ok|okay|oh|so|um|uh|yo|good|morning|evening")
 _MOST_GREETINGS = 2
 # How a request begins. Without one, or a comma, the name is only being talked about.
 _REQUEST = re.compile(
@@ -41,13 +42,13 @@ def after_name(text: str, name: str) -> str | None:
         for end in (start + length for length in lengths if start + length <= len(words)):
             heard, rest = "".join(words[start:end]), text[found[end - 1].end() :]
             is_request = bool(_REQUEST.match(" ".join(words[end:])))
-            is_set_off = start or not re.match(r" *\w", rest)
+            is_set_off = words[:start] not in ([], ["a"], ["so"]) or not re.match(r" *\w", rest)
             is_alike = heard == wanted or _sounds_like(heard, wanted)
             if (is_alike or _is_near(heard, wanted)) if is_request else (is_alike and is_set_off):
                 rest = text[found[end].start() :] if words[end:] else ""
                 again = after_name(rest, name)
                 return rest[:1].upper() + rest[1:] if again is None else again
-        if words[start] not in _GREETINGS:
+        if not _GREETINGS.fullmatch(words[start]):
             break
     before, comma, last = text.rpartition(",")
     is_called = comma and "".join(_words(last)) == wanted

@@ -15,7 +15,7 @@ from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
 from mochiface.voice.recording import FRAME_MS, Heard, Recording
 
-UTTERANCE_GAP_MS = 13 * FRAME_MS
+UTTERANCE_GAP_MS = 15 * FRAME_MS
 # A name can end an utterance this short. A longer one is recognised only as far as this.
 _SHORT_MS = 3000
 _ENOUGH_MS = 1000

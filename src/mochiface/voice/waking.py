@@ -11,9 +11,11 @@ from mochiface.runtime.runtime import Runtime
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.frame_reader import FrameReader
 from mochiface.voice.name_spotter import UTTERANCE_GAP_MS, NameSpotter
-from mochiface.voice.recording import FRAME_MS, Heard, Recording
+from mochiface.voice.recording import FRAME_MS, Heard
 
-_PAUSE_AFTER_MS = 5 * FRAME_MS
+# The canceller lets through only part of what is said over the robot, and none of its echo.
+_PAUSE_AFTER_MS, _LEAST_SPEECH = 2 * FRAME_MS, 0.35
+_RESUME_AFTER_MS = 24 * FRAME_MS
 _LONGEST_PAUSE_MS = 4000
 # An answer that began this long before the robot's question ended is still heard whole.
 _EARLY_ANSWER_MS = 1000
@@ -40,8 +42,8 @@ class Waking:
         self._own_wake: Event | None = None
         self._spotting: tuple[AudioStream, asyncio.Task[None]] | None = None
         self._recent: deque[Heard] = deque(maxlen=_EARLY_ANSWER_MS // FRAME_MS)
-        self._talk = Recording()
-        self._paused_ms = 0
+        self._spoken_ms = self._paused_ms = 0
+        self._silent_ms = _EARLY_ANSWER_MS
 
     def add(self, frame: Heard, ends_wake_word: bool) -> None:
         self._recent.append(frame)
@@ -97,7 +99,7 @@ class Waking:
 
     def _early_answer(self, event: Event) -> Iterable[Heard]:
         """Only a follow-up reaches back. What came before any other waking was not for us."""
-        return self._recent if is_follow_up(event) and self._talk.spoken_ms else ()
+        return self._recent if is_follow_up(event) and self._silent_ms < UTTERANCE_GAP_MS else ()
 
     async def _spot(self, spotter: NameSpotter, frames: AudioStream) -> None:
         try:
@@ -117,20 +119,19 @@ class Waking:
         self._spotting = None
 
     def _pause_for(self, frame: Heard) -> None:
-        playback, talk = self._runtime.playback, self._talk
-        talk.add(frame)
-        is_over = talk.silent_ms >= UTTERANCE_GAP_MS
+        playback, is_speech = self._runtime.playback, not frame.echo and frame.speech > _LEAST_SPEECH
+        self._spoken_ms = self._spoken_ms + FRAME_MS if is_speech else 0
+        self._silent_ms = 0 if is_speech else self._silent_ms + FRAME_MS
         if playback.is_paused:
             self._paused_ms += FRAME_MS
-            is_decided = is_over and not (self._spotter and self._spotter.is_busy)
+            is_busy = self._spotter and self._spotter.is_busy
+            is_decided = self._silent_ms >= _RESUME_AFTER_MS and not is_busy
             if is_decided or self._paused_ms >= _LONGEST_PAUSE_MS:
                 self.reader.trust.doubt()
                 self._resume()
-        elif is_over or talk.is_full:
-            talk.discard()
-        elif frame.interrupts and talk.may_be_speaking and talk.spoken_ms >= _PAUSE_AFTER_MS:
+        elif frame.interrupts and self._spoken_ms >= _PAUSE_AFTER_MS:
             playback.is_paused = bool(self._spotting) or self._has_wake_word
 
     def _resume(self) -> None:
         self._runtime.playback.is_paused, self._paused_ms = False, 0
-        self._talk = Recording()
+        self._silent_ms = _EARLY_ANSWER_MS
