@@ -2,31 +2,45 @@
 
 Run: python benchmarks/brain.py    It needs PulseAudio, and downloads the models if it must.
 
+The rival, Pipecat, comes with the bench-brain extra. `--pipecat PYTHON` names another environment
+that has it and miniaudio.
+
 One null sink is the room: the questions and the answers are played into it, the microphone hears
 it, and every time is read from a recording of it.
 """
 
+import argparse
+import json
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 import numpy as np
 import psutil
+from recordings import PEOPLE, said
+from scores import report
 
 from mochiface import Robot
 from mochiface.audio.levels import FRAME_MS, frame_levels_db
 from mochiface.bodies.microphone import SystemMicrophone
 from mochiface.bodies.speaker import SystemSpeaker
-from mochiface.models.catalog import HEARING, models_folder
+from mochiface.models import store
+from mochiface.models.catalog import HEARING, LLM, VOICE, find_model, models_folder
 from mochiface.models.settings import HearingSettings
 from mochiface.models.slots import BUSY
 from mochiface.paint.images import Painter
+from mochiface.runtime.settings import save_settings
+from mochiface.voice.generation import EMBEDDED_OPTIONS
+from mochiface.voice.persona import briefing
 from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
 from mochiface.voice.wake_word import speech_detector
 
@@ -37,10 +51,30 @@ from tests.pulse import RATE, pulse_server
 QUESTIONS = (
     "What is the capital of France?",
     "Why is the sky blue?",
-    "How are you today?",
+    "What do cats like to eat?",
     "Who wrote Romeo and Juliet?",
     "Tell me about the moon.",
 )
+COMMANDS = (
+    "What time is it?",
+    "What is seventeen times twenty-three?",
+    "Flip a coin.",
+    "What is the date today?",
+    "How many centimetres are in five inches?",
+)
+# This changes something, so it waits out the whole pause.
+TIMER = "Set a timer for ten minutes."
+# With no starter sounds there is no chime, so all that the room hears is speech. It does not listen
+# for its name until that is timed, since it would take the processor from the other ways.
+SETTINGS = {
+    "volume": 1,
+    "starter_sounds": False,
+    "ambient_seconds": 86_400,
+    "llm.lines": False,
+    "hearing.listen": True,
+    "hearing.wake_word": "hey_jarvis",
+    "hearing.follow_up_seconds": 0,
+}
 SPEECH = "Peter put a purple cup on top of the big paper bag, and then he took it back to Bob."
 LOUD = 200
 FULL_WINDOW_SECONDS = 30
@@ -108,6 +142,7 @@ def play(pcm):
 def rest(robot):
     """Waits until it has finished speaking, and the models have nothing left to do."""
     until(lambda: robot.state == "idle", 120)
+    robot._runtime.tasks.call(robot.brain._thinker.forget)
     workers = psutil.Process().children()
 
     def is_resting():
@@ -118,8 +153,9 @@ def rest(robot):
     until(is_resting, 120)
 
 
-def overlapped(robot, room, question):
-    robot.send("wake_word")
+def overlapped(robot, room, question, is_named=False):
+    if not is_named:
+        robot.send("wake_word")
     began = time.monotonic()
     play(question)
     until(lambda: robot.state == "talking", 60)
@@ -128,7 +164,7 @@ def overlapped(robot, room, question):
     return room.gap(began, question)
 
 
-def one_after_another(robot, room, question, window_seconds):
+def one_after_another(robot, room, question):
     """The same pause, models and devices, with each stage waiting for the whole of the last."""
     brain, recording, detector = robot.brain, Recording(), speech_detector()
     whisper, pending = brain.models.slots[HEARING], bytearray()
@@ -150,27 +186,54 @@ def one_after_another(robot, room, question, window_seconds):
         began = time.monotonic()
         asked = threads.submit(play, question)
         paused.wait()
-        if window_seconds:
-            text, _ = run(robot, whisper.call("decode", recording.audio(), "en", window_seconds))
-        else:
-            text = run(robot, whisper.transcribe(recording.audio(), "en"))
+        text, _ = run(robot, whisper.call("decode", recording.audio(), "en", FULL_WINDOW_SECONDS))
         reply = " ".join(sentence.text for sentence in brain.answer(text))
         asked.result().play(run(robot, brain.synthesise(reply)), 1, lambda heard_ms: heard_ms < 400)
         finished.set()
     return room.gap(began, question)
 
 
-def delays(robot, room, question):
-    """All three ways for one question, so that a change in the machine's load hits them alike."""
-    for way, *more in (
-        (overlapped,),
-        (one_after_another, FULL_WINDOW_SECONDS),
-        (one_after_another, None),
-    ):
-        robot.mode = "cat"  # A switch empties its history.
-        robot.mode = "mochi"
-        rest(robot)
-        yield way(robot, room, question, *more)
+@contextmanager
+def pipecat(robot, python):
+    """Gives a way to answer, like the two above."""
+    slots = robot.brain.models.slots
+    whisper, voice = (
+        store.ready_file(find_model(kind, slots[kind].name, Path())) for kind in (HEARING, VOICE)
+    )
+    url, key = run(robot, slots[LLM].call("address"))
+    setup = {"whisper": str(whisper.parent), "voice": str(voice), "url": url, "key": key}
+    setup["messages"] = briefing(robot._runtime.snapshot(), "", slots[LLM])
+    setup["options"] = EMBEDDED_OPTIONS
+    command = [python, Path(__file__).with_name("pipecat_bot.py"), json.dumps(setup)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "ORT_DISABLE_TELEMETRY": "1"}
+
+    def answer(robot, room, question):
+        print("listen", file=bot.stdin)
+        time.sleep(0.5)
+        began = time.monotonic()
+        play(question)
+        bot.stdout.readline()
+        print("stop", file=bot.stdin)
+        time.sleep(0.6)
+        return room.gap(began, question)
+
+    with subprocess.Popen(command, env=offline, **pipes) as bot:
+        try:
+            if not bot.stdout.readline():
+                sys.exit("Pipecat did not start. Install the bench-brain extra.")
+            yield answer
+        finally:
+            bot.kill()
+
+
+def delays(robot, room, texts, *ways):
+    """Each way's median. They take turns, so that a change in load hits them alike."""
+    rounds = []
+    for text in texts:
+        rounds.append([rest(robot) or way(robot, room, said(text, PEOPLE[0])) for way in ways])
+        print(text, *(f"{each:.2f}" for each in rounds[-1]), file=sys.stderr)
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def frame_rate(robot, screen, questions):
@@ -179,7 +242,7 @@ def frame_rate(robot, screen, questions):
         began = time.monotonic()
         for question in questions:
             for sentence in robot.brain.answer(
-                run(robot, robot.brain.transcribe(question)) or "Hello"
+                run(robot, robot.brain.hearing.transcribe(question)) or "Hello"
             ):
                 run(robot, robot.brain.synthesise(sentence.text))
         return sum(at >= began for at, _ in screen.shown) / (time.monotonic() - began)
@@ -217,24 +280,37 @@ def memory_mb():
     return sum(each.memory_info().rss for each in (this, *ours)) / 1e6
 
 
-def measure(robot, pulse, screen):
+def measure(robot, pulse, screen, count, python):
     brain = robot.brain
     until(lambda: all(each.state not in BUSY for each in brain.models.slots.values()), 3600)
     until(lambda: brain.status()["microphone_open"])
-    questions = [run(robot, brain.synthesise(question)) for question in QUESTIONS]
-    fps = frame_rate(robot, screen, questions)
+    fps = frame_rate(robot, screen, [said(text, PEOPLE[0]) for text in QUESTIONS[:count]])
     megabytes = memory_mb()
     with pulse.recording("room") as heard:
-        room = Room(heard)
-        rounds = [list(delays(robot, room, question)) for question in questions]
-        ours, plain, short = map(statistics.median, zip(*rounds, strict=True))
+        room, ways = Room(heard), (overlapped, one_after_another)
         lag_ms = mouth_lag_ms(robot, room, screen)
-        stop_ms = max(stopping_ms(robot, room) for _ in range(5))
+        stop_ms = max(stopping_ms(robot, room) for _ in range(count))
+        skill, plain_skill = delays(robot, room, COMMANDS[:count], *ways)
+        timer, plain_timer = delays(robot, room, [TIMER], *ways)
+        with pipecat(robot, python) as rival_way:
+            rival_way(robot, room, said(QUESTIONS[-1], PEOPLE[0]))
+            ours, plain, rival = delays(robot, room, QUESTIONS[:count], *ways, rival_way)
+        robot._runtime.settings_store.change({"hearing.wake_word": "name"})
+        until(lambda: brain.status()["wakes_to"] == ["Mochi"] and brain.hearing.is_open)
+        robot.say(SPEECH, wait=True)
+        calls = [f"Mochi, {text.lower()}" for text in COMMANDS[:count][:3]]
+        [named] = delays(robot, room, calls, partial(overlapped, is_named=True))
+
+    def against(name, seconds, other, least=0.0, aim=""):
+        figure = f"{seconds:.2f} s against {other:.2f} s: {other / seconds:.1f}×"
+        return name, figure, f"{least:g}× or more{aim}" if least else "", other >= least * seconds
+
     return [
-        ("End of speech to first sound", f"{ours:.2f} s", "", True),
-        ("The stages one after another", f"{plain:.2f} s", "", True),
-        ("Speed-up", f"{plain / ours:.2f}×", "1.8× or more", plain / ours >= 1.8),
-        ("One after another, with Whisper's short window", f"{short:.2f} s", "", True),
+        against("A skill's answer, and the stages one after another", skill, plain_skill, 3),
+        against("The same, called by name in one breath", named, plain_skill),
+        against("A skill that changes something", timer, plain_timer),
+        against("A model's answer, and the stages one after another", ours, plain, 2.3, "; aim 3×"),
+        against("A model's answer, and Pipecat's", ours, rival, 1, "; aim 1.5×"),
         ("Frames a second during inference", f"{fps:.1f}", "28 or more", fps >= 28),
         ("Resident, all processes", f"{megabytes:.0f} MB", "under 1200 MB", megabytes < 1200),
         ("Mouth behind the sound", f"{lag_ms} ms", "within 50 ms", abs(lag_ms) <= 50),
@@ -246,19 +322,18 @@ def main():
     def program(name):
         return shutil.which(name) or sys.exit(f"This needs {name}.")
 
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--questions", type=int, choices=range(1, 6), default=5)
+    parser.add_argument("--pipecat", default=sys.executable, metavar="PYTHON")
+    options = parser.parse_args()
     os.environ["MOCHIFACE_MODELS"] = str(models_folder())
     with tempfile.TemporaryDirectory() as home, pulse_server(program, ("room",), "room") as pulse:
         os.environ["MOCHIFACE_HOME"] = home
-        # With no starter sounds there is no chime, so all that the room hears is speech.
-        settings = "volume = 1\nstarter_sounds = false\n[hearing]\nlisten = true\n"
-        (Path(home) / "settings.toml").write_text(settings)
+        save_settings(Path(home), SETTINGS)
         screen = Screen()
         with Robot(body=screen, brain=True, download=True, serve=True, port=0) as robot:
-            rows = measure(robot, pulse, screen)
-    print("| Figure | Measured | Target |\n|---|---|---|")
-    for name, figure, target, met in rows:
-        print(f"| {name} | {figure} | {target}{'' if met else ' MISSED'} |")
-    sys.exit(not all(met for *_, met in rows))
+            rows = measure(robot, pulse, screen, options.questions, options.pipecat)
+    report(rows)
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ def test_an_insecure_page_says_why_its_microphone_is_off(robot, visit, home):
 @pytest.fixture
 def talker(silent_home, monkeypatch):
     """A robot on https with a brain, to which the pretend microphone's beep is speech."""
-    monkeypatch.setattr("mochiface.voice.brain.has_speech", any)
+    monkeypatch.setattr("mochiface.voice.hearing.has_speech", any)
     with servers.language_model() as llm, servers.wyoming_server() as wyoming:
         urls = {"llm.url": llm.url, "voice.url": wyoming.url, "hearing.url": wyoming.url}
         save_settings(silent_home, urls | {"llm.lines": False, "llm.key": "sesame"})

@@ -18,6 +18,7 @@ from mochiface.problems import describe
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.api import describe_state
 from mochiface.server.brain_api import brain_status
+from mochiface.server.page_microphone import PageMicrophone
 from mochiface.server.page_speaker import PageSpeaker
 from mochiface.voice.conversation import Conversation
 
@@ -71,6 +72,7 @@ class LiveClient:
         self._news, self._new_frame, self._drawn = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._frame: Frame | None = None
         self._speaker = PageSpeaker(self.tell)
+        self._microphone: PageMicrophone | None = None
 
     def tell(self, message: dict[str, Any]) -> None:
         self._messages.append(message)
@@ -104,15 +106,21 @@ class LiveClient:
                 task.cancel()
             self._runtime.loop.unwatch(self._show)
             self._be_speaker(False)
+            self._be_microphone(False)
 
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             try:
+                if self._microphone and received.get("bytes"):
+                    self._microphone.add(received["bytes"])
+                    continue
                 message = parse_object(received.get("text") or received.get("bytes") or "")
                 if message.get("type") == "drawn":
                     self._drawn.set()
                 elif message.get("type") == "speaker":
                     self._be_speaker(bool(message.get("on")))
+                elif message.get("type") == "microphone":
+                    self._be_microphone(bool(message.get("on")), bool(message.get("cancels_echo")))
                 else:
                     self._runtime.loop.post(
                         self._runtime.event(message.pop("event", None), message)
@@ -124,6 +132,28 @@ class LiveClient:
         if wanted or self._runtime.bodies.guest_speaker is self._speaker:
             self._runtime.bodies.guest_speaker = self._speaker if wanted else None
             self._socket.app.state.clients.refresh()
+
+    def _be_microphone(self, wanted: bool, cancels_echo: bool = False) -> None:
+        """While it has asked to be, this socket's binary messages are samples."""
+        bodies, tasks = self._runtime.bodies, self._runtime.tasks
+        if not self._brain:
+            if wanted:
+                self.tell({"type": "microphone", "on": False})
+                raise MochifaceError("The robot is running without its brain, so it cannot listen.")
+            return
+        if self._microphone:
+            tasks.soon(self._brain.hearing.listener.take_back, self._microphone)
+        self._microphone = None
+        if wanted:
+            for other in self._socket.app.state.clients.clients:
+                if other._microphone:
+                    other.tell({"type": "microphone", "on": False})
+            # A browser removes only the sound that it plays itself.
+            self._microphone = PageMicrophone(
+                lambda: cancels_echo and bodies.guest_speaker is self._speaker
+            )
+            tasks.soon(self._brain.hearing.listener.lend, self._microphone)
+            self.tell({"type": "microphone", "on": True})
 
     async def _send_news(self) -> None:
         told = told_brain = None

@@ -27,6 +27,18 @@ _SOUNDS = (
 _VOWELS = re.compile("[aeiouy]+")
 
 
+def hints(name: str, language: str) -> tuple[str, str, str]:
+    """Words that lead a recogniser to hear the name: readily, only if clear, and with "stop"."""
+    if language != "en":
+        return f"{name}, {name}.", f"{name}.", ""
+    ready = f"{name}, hello. Hey {name}. {name}, are you there?"
+    return ready, f"The robot is called {name}.", f"{name}, stop. Stop. {name}, stop. Be quiet."
+
+
+def is_request(text: str) -> bool:
+    return bool(_REQUEST.match(" ".join(_words(text))))
+
+
 def after_name(text: str, name: str) -> str | None:
     """What was said to the robot: "" for its name alone, and None if it was not called.
 
@@ -41,10 +53,10 @@ def after_name(text: str, name: str) -> str | None:
     for start in range(min(_MOST_GREETINGS + 1, len(words))):
         for end in (start + length for length in lengths if start + length <= len(words)):
             heard, rest = "".join(words[start:end]), text[found[end - 1].end() :]
-            is_request = bool(_REQUEST.match(" ".join(words[end:])))
             is_set_off = words[:start] not in ([], ["a"], ["so"]) or not re.match(r" *\w", rest)
             is_alike = heard == wanted or _sounds_like(heard, wanted)
-            if (is_alike or _is_near(heard, wanted)) if is_request else (is_alike and is_set_off):
+            is_near = is_alike or _is_near(heard, wanted)
+            if (is_alike and is_set_off) or (is_near and is_request(rest)):
                 rest = text[found[end].start() :] if words[end:] else ""
                 again = after_name(rest, name)
                 return rest[:1].upper() + rest[1:] if again is None else again
@@ -60,6 +72,13 @@ def ends_in_stop(text: str) -> bool:
     words = _words(text)
     is_denied = bool({"dont", "not", "never", "cant", "wont", "bus", "to"} & set(words))
     return len(words) <= 3 and words[-1:] == ["stop"] and not is_denied
+
+
+def may_be_stop(text: str) -> bool:
+    """Whether it could be a damaged "stop", such as "star" or "Pipster"."""
+    words = _words(text)
+    is_like = re.search(r"st[aeou]\w{0,2}$|top$", "".join(words))
+    return len(words) <= 3 and words[-1:] != ["stop"] and bool(is_like)
 
 
 def is_part_of(text: str, whole: str) -> bool:

@@ -1,7 +1,8 @@
 """Takes the robot's own sound out of the microphone's, with WebRTC's echo canceller.
 
-The canceller learns the room, and needs each sound to come back after the same delay. A speaker and
-a microphone share no clock, so each sound is first found in what the microphone hears.
+By itself that also silences whoever talks over a loud echo, so a filter first subtracts most of it.
+Both learn the room, and need each sound to come back after the same delay. A speaker and a
+microphone share no clock, so each sound is first found in what the microphone hears.
 """
 
 from dataclasses import dataclass
@@ -12,18 +13,21 @@ from pywebrtc_audio import EchoCanceller as WebRtcCanceller
 
 from mochiface.audio.wav import SAMPLE_RATE, SAMPLES_PER_MS
 from mochiface.runtime.playback import Sound
+from mochiface.voice.echo_filter import EchoFilter
 
 Samples = NDArray[np.int16]
 
 _BLOCK = 10 * SAMPLES_PER_MS
 # The canceller is given each sound this long before its echo.
 _LEAD = 24 * SAMPLES_PER_MS
-_TAIL = 400 * SAMPLES_PER_MS
+_TAIL = 200 * SAMPLES_PER_MS
 _MOST_HELD = 600 * SAMPLES_PER_MS
 _MOST_SEARCHED = 1500 * SAMPLES_PER_MS
 _LEAST_MATCHED = 100 * SAMPLES_PER_MS
 # In standard deviations of the correlation. Other sounds stay under 8.
 _CLEAR_PEAK = 11
+# Sound that is this much weaker than the echo is what the filter has missed, and not a person.
+_LEAST_SHARE = 0.03
 
 
 @dataclass
@@ -48,6 +52,8 @@ class EchoCanceller:
 
     def __init__(self) -> None:
         self.is_busy = False
+        self._filter = EchoFilter(_BLOCK, _TAIL // _BLOCK)
+        self._echo_power = 0.0
         self._canceller = WebRtcCanceller(SAMPLE_RATE)
         self._held: Samples = np.zeros(0, np.int16)
         self._held_at = 0
@@ -64,20 +70,31 @@ class EchoCanceller:
         self._sought = _Echo(sound, samples, self._held_at + len(self._held))
         self._searched = samples[:0]
 
-    def clean(self, pcm: bytes) -> bytes:
-        """Holds samples back while it looks for a new sound's echo, and gives them later."""
+    def clean(self, pcm: bytes) -> tuple[bytes, bytes]:
+        """The samples with the echo subtracted, and the same with what is left of it silenced.
+
+        It holds samples back while it looks for a new sound's echo, and gives them later.
+        """
         heard = np.frombuffer(pcm, np.int16)
         self._held = np.concatenate([self._held, heard])
         if self._sought and self._is_searching(self._sought, heard):
-            return b""
+            return b"", b""
         self._echoes = [e for e in self._echoes if self._held_at < e.at + e.length + _TAIL]
         self.is_busy = bool(self._echoes)
         count = len(self._held) - len(self._held) % (_BLOCK if self._echoes else 1)
         ready, self._held = self._held[:count], self._held[count:]
-        if self._echoes and count:
-            ready = self._canceller.process(ready, self._played(self._held_at + _LEAD, count))
-        self._held_at += count
-        return ready.tobytes()
+        at, self._held_at = self._held_at, self._held_at + count
+        if not (self._echoes and count):
+            return ready.tobytes(), ready.tobytes()
+        played = self._played(at + _LEAD, count)
+        blocks = (each.reshape(-1, _BLOCK).astype(float) for each in (ready, played))
+        rest = np.concatenate(list(map(self._filter.subtract, *blocks)))
+        subtracted = rest.clip(-32768, 32767).astype(np.int16)
+        silenced = self._canceller.process(subtracted, played)
+        fading = 0.5 ** (count / _LEAD)
+        self._echo_power = max(float(np.var(ready - rest)), self._echo_power * fading)
+        is_leak = np.var(rest) < _LEAST_SHARE * self._echo_power
+        return subtracted.tobytes(), bytes(2 * count) if is_leak else silenced.tobytes()
 
     def _is_searching(self, sought: _Echo, heard: Samples) -> bool:
         """Whether to hold back. That would only delay a headset, where there is no echo to find."""

@@ -54,7 +54,7 @@ class FrameReader:
         self.wakes_itself = wakes_itself(microphone)
         self._can_cancel = not self.wakes_itself and bool(find_spec("pywebrtc_audio"))
         self._canceller: EchoCanceller | None = None
-        self._pending = bytearray()
+        self._odd_byte = self._clear = self._silenced = b""
         self._sound = runtime.playback.sound
         self._is_chime = False
         self._echo_ms = self._unknown_ms = 0
@@ -72,11 +72,14 @@ class FrameReader:
     def read(self, samples: bytes) -> Iterator[Heard]:
         if (sound := self._runtime.playback.sound) and sound is not self._sound:
             self._begin(sound)
-        self._pending += self._canceller.clean(samples) if self._canceller else samples
-        while len(self._pending) >= FRAME_BYTES:
-            pcm = bytes(self._pending[:FRAME_BYTES])
-            del self._pending[:FRAME_BYTES]
-            yield self._mark(pcm, self._detector(pcm))
+        samples = self._odd_byte + samples
+        samples, self._odd_byte = samples[: len(samples) & ~1], samples[len(samples) & ~1 :]
+        clear, silenced = self._canceller.clean(samples) if self._canceller else (samples, samples)
+        clear, silenced = self._clear + clear, self._silenced + silenced
+        whole = len(clear) - len(clear) % FRAME_BYTES
+        self._clear, self._silenced = clear[whole:], silenced[whole:]
+        for at in range(0, whole, FRAME_BYTES):
+            yield self._mark(clear[at : at + FRAME_BYTES], silenced[at : at + FRAME_BYTES])
 
     def _begin(self, sound: Sound) -> None:
         self._sound, self._is_chime = sound, False
@@ -91,8 +94,9 @@ class FrameReader:
             self._canceller = self._canceller or EchoCanceller()
             self._canceller.expect(sound)
 
-    def _mark(self, pcm: bytes, speech: float) -> Heard:
-        sound, now = self._sound, self._runtime.snapshot()
+    def _mark(self, clear: bytes, silenced: bytes) -> Heard:
+        """Speech is found where no echo is left, and its words are taken from the clearer sound."""
+        sound, now, speech = self._sound, self._runtime.snapshot(), self._detector(silenced)
         is_audible = bool(sound and sound.is_audible and not self._is_chime)
         # A program or a body that talks by itself makes a sound that cannot be cancelled.
         is_played = sound and sound.samples and sound.entry == now.entry
@@ -106,7 +110,9 @@ class FrameReader:
         is_over = bool(self._echo_ms or (self._canceller and self._canceller.is_busy))
         echo = bool(self._unknown_ms) or (is_over and not self.trust.is_trusted)
         interrupts = is_audible and self.trust.is_trusted and not self._unknown_ms
-        return Heard(pcm, speech, echo and not self.cancels_echo, interrupts)
+        return Heard(
+            silenced if echo else clear, speech, echo and not self.cancels_echo, interrupts
+        )
 
 
 def wakes_itself(microphone: Microphone | None) -> bool:

@@ -12,7 +12,7 @@ from mochiface.models.robot_models import RobotModels
 from mochiface.models.settings import NONE
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.skills import Skills
-from mochiface.voice.addressing import after_name
+from mochiface.voice.addressing import after_name, hints
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.endpointer import Endpointer, T, trails_off, words_in
 from mochiface.voice.name_spotter import NameSpotter
@@ -93,7 +93,9 @@ class Hearing:
             self._runtime.settings.language,
         )
         if has_name and not self._runtime.settings.hearing.url:
-            text = words_in(await self._models.transcribe_here(samples, language, name))
+            text = words_in(
+                await self._models.transcribe_here(samples, language, hints(name, language)[0])
+            )
         else:
             text = words_in(await self._models.transcribe(samples, language))
         return text if (words := after_name(text, name)) is None else words

@@ -10,9 +10,17 @@ from dataclasses import dataclass
 from mochiface.core.model.events import THINKING
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
-from mochiface.voice.addressing import after_name, ends_in_stop, is_part_of
+from mochiface.voice.addressing import (
+    after_name,
+    ends_in_stop,
+    hints,
+    is_part_of,
+    is_request,
+    may_be_stop,
+)
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
+from mochiface.voice.frame_reader import ECHO_MS
 from mochiface.voice.recording import FRAME_MS, Heard, Recording
 
 UTTERANCE_GAP_MS = 15 * FRAME_MS
@@ -55,6 +63,7 @@ class NameSpotter:
         recording, checked_ms, words = Recording(), 0, None
         heard: list[Heard] = []
         own_words: dict[str, None] = {}
+        clear_ms = 0
         while recording.silent_ms < UTTERANCE_GAP_MS and not recording.is_full:
             recording.add(frame := await anext(frames))
             heard.append(frame)
@@ -63,11 +72,16 @@ class NameSpotter:
                 continue
             if frame.interrupts and not cancels_echo:
                 own_words[self._runtime.snapshot().caption] = None
+            elif recording.may_be_speaking and (clear_ms := clear_ms + FRAME_MS) > ECHO_MS:
+                own_words.clear()  # It has gone on for longer than any echo of a paused sound.
             if words is None and _is_due(recording, checked_ms):
                 if frames.behind_ms > _MOST_BEHIND_MS:
                     return None
-                checked_ms = recording.spoken_ms
-                words, is_stop = await self._judge(recording.audio(), " ".join(own_words))
+                checked_ms, self.is_busy = recording.spoken_ms, True
+                try:
+                    words, is_stop = await self._judge(recording.audio(), " ".join(own_words))
+                finally:
+                    self.is_busy = False
                 if is_stop:
                     return Call()
             if words or (words == "" and recording.spoken_ms > checked_ms):
@@ -82,23 +96,28 @@ class NameSpotter:
         """The words without the name, or None if they are not for the robot. Also: is it "stop"?"""
         now, language = self._runtime.snapshot(), self._runtime.settings.language
         name = now.settings["name"]
-        self.is_busy = True
-        try:
-            text = words_in(await self._models.transcribe_here(samples, language, name))
-            self._runtime.warnings.clear("name")
-            if not text or is_part_of(text, own_words):
-                return None, False
-            words = after_name(text, name)
-            is_ringing = any(str(note.get("id")).startswith("ringing-") for note in now.notes)
-            if language != "en" or not (is_ringing or now.has_more_to_say or now.state == THINKING):
-                return words, False
-            # Whoever silences a robot seldom names it, and its own sound may have covered the name.
-            skill = "stop" if ends_in_stop(text) else await self._skill_for(words or text)
-            if is_ringing and skill == "alarm_snooze":
-                return words or text, False
-            return words, skill in ("stop", "alarm_stop")
-        finally:
-            self.is_busy = False
+        ready, wary, stopping = hints(name, language)
+
+        async def hear(hint: str) -> str:
+            return words_in(await self._models.transcribe_here(samples, language, hint))
+
+        text = await hear(ready)
+        self._runtime.warnings.clear("name")
+        if not text or is_part_of(text, own_words):
+            return None, False
+        is_ringing = any(str(note.get("id")).startswith("ringing-") for note in now.notes)
+        is_busy = is_ringing or now.has_more_to_say or now.state == THINKING
+        # Whoever silences a robot seldom names it, and its own sound may have covered the name.
+        can_stop = is_busy and language == "en"
+        if can_stop and ends_in_stop(await hear(stopping) if may_be_stop(text) else text):
+            return None, True
+        if (words := after_name(text, name)) and not is_request(words):
+            # "Much of it" can come out as "Mochi, it".
+            words = after_name(text := await hear(wary), name)
+        skill = await self._skill_for(words or text) if can_stop else ""
+        if is_ringing and skill == "alarm_snooze":
+            return words or text, False
+        return words, skill in ("stop", "alarm_stop")
 
 
 def _is_due(recording: Recording, checked_ms: int) -> bool:

@@ -51,6 +51,15 @@ class WakeListener:
             self._restart()
             self._on_change()
 
+    def lend(self, microphone: Microphone | None) -> None:
+        """Listens through a guest, such as a page, even if `listen` is off."""
+        self.guest = microphone
+        self._restart()
+
+    def take_back(self, microphone: Microphone) -> None:
+        if self.guest is microphone:
+            self.lend(None)
+
     def _restart(self) -> None:
         if self._task:
             self._task.cancel()
@@ -82,12 +91,6 @@ class WakeListener:
                 return None
             await asyncio.sleep(seconds)
 
-    def lend(self, microphone: Microphone | None) -> None:
-        """Listens through a guest, such as a page, even if `listen` is off. None ends that."""
-        self.guest = microphone
-        self._restart()
-        self._on_change()
-
     def _microphone(self) -> Microphone | None:
         return self.guest or (self._runtime.bodies.microphone() if self._settings.listen else None)
 
@@ -107,7 +110,7 @@ class WakeListener:
 
         def hear(samples: bytes) -> bool:
             nonlocal heard_at
-            heard_at = time.monotonic()
+            heard_at = time.monotonic() if samples else heard_at
             for frame in reader.read(samples) if is_wanted else ():
                 # Silence in place of the robot's own sound leaves no half of a wake word behind.
                 is_woken = wake_word.is_in(bytes(len(frame.pcm)) if frame.echo else frame.pcm)

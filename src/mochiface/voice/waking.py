@@ -47,7 +47,8 @@ class Waking:
 
     def add(self, frame: Heard, ends_wake_word: bool) -> None:
         self._recent.append(frame)
-        if ends_wake_word:
+        # With no speech in it, it is what the canceller has left of the robot's own words.
+        if ends_wake_word and any(each.speech > _LEAST_SPEECH for each in self._recent):
             return self.wake(AudioStream(), is_quiet=False)
         if self._question and self._question.is_open:
             return self._question.add(frame)
@@ -119,7 +120,10 @@ class Waking:
         self._spotting = None
 
     def _pause_for(self, frame: Heard) -> None:
-        playback, is_speech = self._runtime.playback, not frame.echo and frame.speech > _LEAST_SPEECH
+        playback, is_speech = (
+            self._runtime.playback,
+            not frame.echo and frame.speech > _LEAST_SPEECH,
+        )
         self._spoken_ms = self._spoken_ms + FRAME_MS if is_speech else 0
         self._silent_ms = 0 if is_speech else self._silent_ms + FRAME_MS
         if playback.is_paused:

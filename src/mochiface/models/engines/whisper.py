@@ -29,21 +29,23 @@ class Whisper:
         )
         self.transcribe(bytes(SAMPLE_RATE), "en")
 
-    def transcribe(self, pcm: bytes, language: str, name: str = "") -> str:
-        """The words in up to 30 s of sound, or "" if there are none. They may hold that `name`.
+    def transcribe(self, pcm: bytes, language: str, before: str = "") -> str:
+        """The words in up to 30 s of sound, or "" if there are none.
+
+        It favours the words in `before`, which it takes to have just been said.
 
         Whisper pads everything to 30 s, and takes a fifth of the time with 6. Now and then that
         sets it repeating itself, and then it is given a longer window after all.
         """
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
-            text, is_sound = self.decode(pcm, language, min(window, FULL_WINDOW_SECONDS), name)
+            text, is_sound = self.decode(pcm, language, min(window, FULL_WINDOW_SECONDS), before)
             if is_sound or window >= FULL_WINDOW_SECONDS:
                 return text
             window = 2 * window + _MARGIN_SECONDS
 
     def decode(
-        self, pcm: bytes, language: str, window_seconds: int, name: str = ""
+        self, pcm: bytes, language: str, window_seconds: int, before: str = ""
     ) -> tuple[str, bool]:
         """The words, and whether they came to a natural end with no repeats."""
         model = self._model
@@ -56,10 +58,9 @@ class Whisper:
         samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
         heard = np.frombuffer(pcm, np.int16)[: len(samples)]
         samples[: len(heard)] = heard / 32768
-        # Whisper favours the words of what it takes to have been said just before.
-        before = tokenizer.encode(f" The robot is called {name}.") if name else []
-        prompt = model.get_prompt(tokenizer, before, without_timestamps=True)
-        most = 12 + len(before) + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
+        earlier = tokenizer.encode(" " + before) if before else []
+        prompt = model.get_prompt(tokenizer, earlier, without_timestamps=True)
+        most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
         [result] = model.model.generate(
             model.encode(model.feature_extractor(samples, padding=0)),
             [prompt],

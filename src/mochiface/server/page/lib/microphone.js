@@ -10,17 +10,18 @@ export function microphoneProblem() {
   return canRecord ? "" : "The microphone is off because this browser cannot record.";
 }
 
+export const openMicrophone = (constraints) =>
+  navigator.mediaDevices.getUserMedia({ audio: constraints }).catch((error) => {
+    throw refusal(
+      error.name === "NotAllowedError"
+        ? "The browser was not allowed to use the microphone. Allow it beside the address bar."
+        : "No microphone could be opened on this device.",
+    );
+  });
+
 // `onLevel` hears the loudness, from 0 to 1. The result stops the recording, and gives its file.
 export async function record(onLevel, constraints = true) {
-  const stream = await navigator.mediaDevices
-    .getUserMedia({ audio: constraints })
-    .catch((error) => {
-      throw refusal(
-        error.name === "NotAllowedError"
-          ? "The browser was not allowed to use the microphone. Allow it beside the address bar."
-          : "No microphone could be opened on this device.",
-      );
-    });
+  const stream = await openMicrophone(constraints);
   const [recorder, context, chunks] = [new MediaRecorder(stream), new AudioContext(), []];
   const analyser = new AnalyserNode(context);
   const samples = new Float32Array(analyser.fftSize);

@@ -3,6 +3,7 @@ import { known, publish, tell } from "./store.js";
 
 export const VIEWS = { color: [640, 320], panel: [128, 64] };
 const LONGEST_WAIT_MS = 4000;
+const MOST_UNSENT = 64_000;
 let socket;
 let retry;
 let waitMs = 250;
@@ -11,6 +12,12 @@ export function send(message) {
   const isOpen = socket?.readyState === WebSocket.OPEN;
   if (isOpen) socket.send(JSON.stringify(message));
   return isOpen;
+}
+
+// Sound that the network cannot keep up with is dropped, since it would come too late to answer.
+export function sendSamples(buffer) {
+  const isClear = socket?.readyState === WebSocket.OPEN && socket.bufferedAmount < MOST_UNSENT;
+  if (isClear) socket.send(buffer);
 }
 
 export function connect() {

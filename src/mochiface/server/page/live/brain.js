@@ -2,7 +2,7 @@
 import { call, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { watch } from "../lib/store.js";
-import { spaced, titled } from "../lib/words.js";
+import { titled } from "../lib/words.js";
 import { button, card, toggle } from "../parts/fields.js";
 
 const SETTLED = ["ready", "off", "consent", "unavailable"];
@@ -71,6 +71,11 @@ export function modelNews() {
 export const isDeaf = ({ faculties }) =>
   faculties.some(({ kind, state }) => kind === "hearing" && ["unavailable", "off"].includes(state));
 
+export const howToWake = ({ wakes_to }) =>
+  wakes_to.length
+    ? `Say ${either.format(wakes_to.map((phrase) => `“${phrase}”`))}.`
+    : "It has no wake word, so it listens only when a button is pressed.";
+
 export function ears() {
   const [light, hint] = [h("output.light", { id: "microphone" }), h("small")];
   const listening = toggle("Listen for the wake word", false, (on) =>
@@ -84,7 +89,7 @@ export function ears() {
     listening.show(brain.listening);
     light.value = brain.microphone_open ? "Microphone open" : "Microphone closed";
     light.classList.toggle("off", !brain.microphone_open);
-    hint.textContent = `The wake word is “${spaced(brain.wake_word)}”.`;
+    hint.textContent = howToWake(brain);
   });
   return element;
 }

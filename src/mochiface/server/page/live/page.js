@@ -4,13 +4,14 @@ import { ears, modelNews } from "./brain.js";
 import { chat } from "./chat.js";
 import { diagram } from "./diagram.js";
 import { eventButtons } from "./events.js";
+import { handsFree } from "./hands-free.js";
 import { timeline } from "./timeline.js";
 
 export const page = () => [
   h("h1.unseen", "Live"),
   h(
     "div.columns",
-    h("div.stack", modelNews(), chat(), eventButtons(), ears()),
+    h("div.stack", modelNews(), chat(), eventButtons(), ears(), handsFree()),
     h("div.stack", diagram(), timeline()),
   ),
 ];

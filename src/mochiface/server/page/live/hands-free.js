@@ -1,0 +1,27 @@
+// The switch that makes this device the robot's microphone.
+import { h } from "../lib/dom.js";
+import { setHandsFree } from "../lib/hands-free.js";
+import { microphoneProblem } from "../lib/microphone.js";
+import { watch } from "../lib/store.js";
+import { card, toggle } from "../parts/fields.js";
+import { howToWake, isDeaf } from "./brain.js";
+
+export function handsFree() {
+  const hint = h("small");
+  const choice = toggle("Listen here, on this device", false, (on) =>
+    setHandsFree(on).catch((error) => {
+      choice.show(false);
+      throw error;
+    }),
+  );
+  const element = Object.assign(card("Hands-free", choice, hint), { hidden: true });
+  choice.control.disabled = Boolean(microphoneProblem());
+  watch("handsFree", choice.show);
+  watch("brain", (brain) => {
+    element.hidden = isDeaf(brain);
+    hint.textContent =
+      microphoneProblem() ||
+      `${howToWake(brain)} Turn on “Sound here” as well, and this device is the whole robot.`;
+  });
+  return element;
+}
