@@ -128,6 +128,33 @@ def talker(silent_home, monkeypatch):
             yield robot, llm, wyoming
 
 
+def test_a_page_is_the_microphone_hands_free_until_another_takes_over(talker, visit, monkeypatch):
+    robot, llm, wyoming = talker
+    monkeypatch.setattr("mochiface.voice.wake_listener.speech_detector", lambda: is_beeping)
+    wyoming.transcript, llm.usual = "How are you?", ["Very well."]
+    heard = []
+
+    def is_beeping(pcm):
+        heard.append(max(memoryview(pcm).cast("h")) > 300)
+        return any(heard[-6:]) and len(heard) < woken_at + 100
+
+    first, second = (visit(robot.url, ignore_https_errors=True) for _ in range(2))
+    here, there = (page.get_by_label("Listen here") for page in (first, second))
+    woken_at = -100
+    here.check()
+    until(lambda: any(heard))
+    robot.send("wake_word", quiet=True)
+    woken_at = len(heard)
+    until(lambda: "Very well." in wyoming.said)
+    assert not robot.brain.status()["listening"]
+
+    there.check()
+    expect(here).not_to_be_checked()
+    until(lambda: robot.brain.hearing.is_open)
+    second.close()
+    until(lambda: not robot.brain.hearing.is_open)
+
+
 def test_hold_to_talk_and_the_tests_of_the_model_and_the_voice(talker, visit):
     robot, llm, wyoming = talker
     page, levels = visit(robot.url, ignore_https_errors=True), []

@@ -70,8 +70,8 @@ def after_name(text: str, name: str) -> str | None:
 def ends_in_stop(text: str) -> bool:
     """Whether it is "stop", after at most a name that came out as anything."""
     words = _words(text)
-    is_denied = bool({"dont", "not", "never", "cant", "wont", "bus", "to"} & set(words))
-    return len(words) <= 3 and words[-1:] == ["stop"] and not is_denied
+    is_other = re.search(r"\b(?:dont|not|cant|wont|bus|to|a|next) stop$", " ".join(words))
+    return len(words) <= 5 and words[-1:] == ["stop"] and not is_other
 
 
 def may_be_stop(text: str) -> bool:

@@ -27,7 +27,8 @@ _LEAST_MATCHED = 100 * SAMPLES_PER_MS
 # In standard deviations of the correlation. Other sounds stay under 8.
 _CLEAR_PEAK = 11
 # Sound that is this much weaker than the echo is what the filter has missed, and not a person.
-_LEAST_SHARE = 0.03
+# The filter misses more until it has learnt the room.
+_FIRST_SHARE, _LEAST_SHARE, _HALVING = 0.4, 0.03, 1500 * SAMPLES_PER_MS
 
 
 @dataclass
@@ -53,7 +54,7 @@ class EchoCanceller:
     def __init__(self) -> None:
         self.is_busy = False
         self._filter = EchoFilter(_BLOCK, _TAIL // _BLOCK)
-        self._echo_power = 0.0
+        self._echo_power, self._share = 0.0, _FIRST_SHARE
         self._canceller = WebRtcCanceller(SAMPLE_RATE)
         self._held: Samples = np.zeros(0, np.int16)
         self._held_at = 0
@@ -93,7 +94,8 @@ class EchoCanceller:
         silenced = self._canceller.process(subtracted, played)
         fading = 0.5 ** (count / _LEAD)
         self._echo_power = max(float(np.var(ready - rest)), self._echo_power * fading)
-        is_leak = np.var(rest) < _LEAST_SHARE * self._echo_power
+        self._share = max(_LEAST_SHARE, self._share * 0.5 ** (count / _HALVING))
+        is_leak = np.var(rest) < self._share * self._echo_power
         return subtracted.tobytes(), bytes(2 * count) if is_leak else silenced.tobytes()
 
     def _is_searching(self, sought: _Echo, heard: Samples) -> bool:

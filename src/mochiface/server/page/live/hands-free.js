@@ -6,17 +6,21 @@ import { watch } from "../lib/store.js";
 import { card, toggle } from "../parts/fields.js";
 import { howToWake, isDeaf } from "./brain.js";
 
-export function handsFree() {
-  const hint = h("small");
+export function listenHere() {
   const choice = toggle("Listen here, on this device", false, (on) =>
     setHandsFree(on).catch((error) => {
       choice.show(false);
       throw error;
     }),
   );
-  const element = Object.assign(card("Hands-free", choice, hint), { hidden: true });
   choice.control.disabled = Boolean(microphoneProblem());
   watch("handsFree", choice.show);
+  return choice;
+}
+
+export function handsFree() {
+  const hint = h("small");
+  const element = Object.assign(card("Hands-free", listenHere(), hint), { hidden: true });
   watch("brain", (brain) => {
     element.hidden = isDeaf(brain);
     hint.textContent =
