@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from mochiface.bodies.body import Body
+from mochiface.bridges.home_assistant.link import HomeAssistantLink
 from mochiface.callback_thread import CallbackThread
 from mochiface.callbacks import Callbacks
 from mochiface.controls import Controls
@@ -80,10 +81,12 @@ class Robot(Controls):
                 closers.callback(own_brain.close)
             conversation = Conversation(runtime, own_brain, calls.let_program_answer)
             self._conversation, server = conversation, None
+            home_assistant = self._home_assistant = HomeAssistantLink(conversation, host)
             if serve or (serve is None and BROWSER in wanted):
                 from mochiface.server.hosting import Server
 
-                server = closers.enter_context(closing(Server(conversation, host, port, https)))
+                server = Server(conversation, home_assistant, host, port, https)
+                closers.callback(server.close)
                 self.url, runtime.bodies.is_reachable = server.link, True
             # Whoever is waiting for an answer is told, before the server hangs up.
             closers.callback(conversation.close)
@@ -91,6 +94,7 @@ class Robot(Controls):
                 runtime.record(Path(record))
             runtime.settings_store.remembers = remember
             runtime.start(bodies)
+            closers.enter_context(closing(home_assistant)).start()
             if server:
                 server.start(open_page=open_page and BROWSER in wanted)
             if own_brain:

@@ -17,6 +17,8 @@ import numpy as np
 from wyoming.asr import Transcript
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.error import Error
+from wyoming.event import Event as WyomingEvent
+from wyoming.info import Info
 from wyoming.server import AsyncEventHandler, AsyncTcpServer
 
 CUT = object()  # In a reply: the connection drops here.
@@ -158,6 +160,13 @@ def hub():
     return serving(state, do_GET=answer, do_HEAD=answer)
 
 
+def _wyoming_info():
+    about = {"name": "tone", "installed": True, "attribution": {"name": "tests", "url": ""}}
+    english = [about | {"languages": ["en"]}]
+    programs = {"asr": [about | {"models": english}], "tts": [about | {"voices": english}]}
+    return Info.from_event(WyomingEvent("info", programs))
+
+
 @contextmanager
 def wyoming_server():
     """Speaks any text as a tone of `ms_per_letter`, and hears any sound as `transcript`."""
@@ -171,6 +180,8 @@ def wyoming_server():
         async def handle_event(self, event):
             if state.error and event.type in ("synthesize", "audio-stop"):
                 await self.write_event(Error(state.error).event())
+            elif event.type == "describe":
+                await self.write_event(_wyoming_info().event())
             elif event.type == "synthesize":
                 await self.speak(event.data["text"], event.data.get("voice", {}).get("name"))
             elif event.type == "audio-chunk":

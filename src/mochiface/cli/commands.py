@@ -13,6 +13,7 @@ from mochiface.cli import (
     doctor,
     export,
     files,
+    home_assistant,
     remote,
     render,
     replay,
@@ -48,6 +49,7 @@ app.command()(remote.token)
 app.command(context_settings=agents.WATCH_SETTINGS)(agents.watch)
 app.command()(agents.hook)
 app.command()(agents.mcp)
+app.command()(home_assistant.home_assistant)
 app.add_typer(sound.app, name="sound")
 app.add_typer(theme.app, name="theme")
 app.add_typer(export.app, name="export")

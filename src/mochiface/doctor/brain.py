@@ -50,6 +50,8 @@ def _check_model(slot: ModelSlot, settings: Settings) -> Finding:
     kind, name = slot.kind, slot.name
     if slot.state == OFF and not getattr(settings, kind).model:
         return ok(kind, "There is no voice for this language, so replies are captions.")
+    if slot.state == OFF and slot.problem:
+        return ok(kind, f"No {KINDS[kind].title} is needed while Home Assistant answers.")
     if slot.state == OFF:
         return ok(kind, f"The {KINDS[kind].title} is turned off in the settings.")
     if slot.state == LOADING:

@@ -12,6 +12,7 @@ from mochiface.bodies.speaker import output_names
 from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor import brain
 from mochiface.doctor.bodies import check_bodies, check_conflicts
+from mochiface.doctor.home_assistant import check_home_assistant
 from mochiface.doctor.language import check_language
 from mochiface.doctor.setup import Setup
 from mochiface.doctor.tool_servers import check_tool_servers
@@ -101,4 +102,5 @@ CHECKS: list[Callable[[Setup], Iterator[Finding]]] = [
     check_conflicts,
     check_audio,
     check_clock,
+    check_home_assistant,
 ]

@@ -10,7 +10,7 @@ from mochiface.models.choices import choices
 from mochiface.models.local import LocalSlot
 from mochiface.models.pool import ModelPool, is_installed
 from mochiface.models.protocols import LanguageModel, SpeechToText, TextEmbedder, TextToSpeech
-from mochiface.models.settings import NONE, BrainSettings, ServerSettings
+from mochiface.models.settings import NAME, NONE, BrainSettings, ServerSettings
 from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, ModelSlot, ServerSlot
 from mochiface.packs.languages import language_for, language_of_voice
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MODE_VOICE = "mode voice"
 # Beside a hearing server, this listens for the name, so that other talk is never sent there.
 NAME_HEARING = "name hearing"
+_UNNEEDED = "(not needed)"
 
 # A kind, the name of a model or of a mode's voice, and the settings of a server.
 _Wanted = tuple[str, str, ServerSettings | None]
@@ -44,7 +45,8 @@ class RobotModels:
 
     def configure(self, settings: BrainSettings, mode_voice: str | None = None) -> None:
         """Replaces only what has changed."""
-        self._is_open_choice = not (settings.llm.url or settings.llm.model)
+        is_chosen = settings.llm.url or settings.llm.model or settings.home_assistant.is_answering
+        self._is_open_choice = not is_chosen
         self._choose(_wanted(settings, mode_voice or ""))
 
     def start(self) -> None:
@@ -171,6 +173,9 @@ class RobotModels:
     def _slot(self, kind: str, name: str, server: ServerSettings | None) -> ModelSlot:
         if server:
             return ServerSlot(kind, server, name)
+        if name == _UNNEEDED:
+            why = f"I have no {KINDS[kind].title} of my own while Home Assistant answers."
+            return ModelSlot(kind, NONE, OFF, f"{why} To have one, name a model under [{kind}].")
         if name == NONE:
             return ModelSlot(kind, name, OFF)
         return self.pool.borrow(kind, name, self._home, self._on_change)
@@ -195,4 +200,13 @@ def _wanted(settings: BrainSettings, mode_voice: str) -> dict[str, _Wanted]:
     hearing = settings.hearing
     if hearing.url and hearing.listen and hearing.wakes_to_name and is_installed(HEARING):
         wanted[NAME_HEARING] = (HEARING, KINDS[HEARING].default, None)
-    return wanted
+    return _named_only(wanted, settings) if settings.home_assistant.is_answering else wanted
+
+
+def _named_only(wanted: dict[str, _Wanted], settings: BrainSettings) -> dict[str, _Wanted]:
+    """What the settings ask for in so many words, with none of the defaults."""
+    kept = {kind for kind in KINDS if wanted[kind][2] or getattr(settings, kind).model}
+    if settings.hearing.wake_word == NAME:
+        kept |= {HEARING, NAME_HEARING}
+    unneeded: dict[str, _Wanted] = {kind: (kind, _UNNEEDED, None) for kind in KINDS}
+    return unneeded | {purpose: wanted[purpose] for purpose in wanted if purpose in kept}

@@ -1,6 +1,6 @@
 """The sections of settings.toml that the brain follows."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
@@ -130,6 +130,25 @@ class McpSettings(Spec):
         return self
 
 
+def _as_name(value: object) -> object:
+    """So that "Home Assistant" is "home_assistant"."""
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+
+
+class HomeAssistantSettings(Spec):
+    """`answers` says who gets the questions that the microphone hears."""
+
+    enabled: bool = False
+    port: Annotated[int, Field(ge=0, le=65535)] = 6053
+    answers: Annotated[Literal["robot", "home_assistant"], BeforeValidator(_as_name)] = "robot"
+    may_open_microphone: bool = False
+    announces_in_quiet_hours: bool = False
+
+    @property
+    def is_answering(self) -> bool:
+        return self.enabled and self.answers == "home_assistant"
+
+
 class BrainSettings(Spec):
     """Every section, as `Settings` inherits them."""
 
@@ -139,6 +158,7 @@ class BrainSettings(Spec):
     hearing: HearingSettings = Field(default_factory=HearingSettings)
     understanding: ModelSettings = Field(default_factory=ModelSettings)
     mcp: dict[Name, McpSettings] = Field(default_factory=dict, max_length=MOST_TOOL_SERVERS)
+    home_assistant: HomeAssistantSettings = Field(default_factory=HomeAssistantSettings)
 
     @property
     def is_english(self) -> bool:

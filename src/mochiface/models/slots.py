@@ -55,7 +55,7 @@ class ModelSlot:
                 f"I have no {title} yet. It needs a download{size}: agree to it in the page, "
                 f"or run mochiface with --yes, or set url under [{self.kind}] in settings.toml."
             )
-        if self.state == OFF:
+        if self.state == OFF and not self.problem:
             return f"I have no {title}. It is turned off under [{self.kind}] in settings.toml."
         if self.state in BUSY and not self.problem:
             share = self.state == DOWNLOADING and self.total_bytes

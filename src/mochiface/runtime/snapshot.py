@@ -19,7 +19,7 @@ class Snapshot:
 
     `fresh_lines` names the topics that have a line waiting. `time` and `temperature` are as its
     face would show them. `cause` is the event that led to this state, and `waiting` are the `say`s
-    that have yet to begin.
+    that have yet to begin. `showing` names the expression or scene on the face.
     """
 
     state: str
@@ -29,6 +29,8 @@ class Snapshot:
     waiting: tuple[Event, ...]
     faults: tuple[str, ...]
     caption: str
+    showing: str
+    sees_someone: bool
     notes: tuple[Mapping[str, Any], ...]
     has_more_to_say: bool
     dropped_events: int
@@ -55,6 +57,8 @@ def snapshot_of(character: Character, packs: LoadedPacks, now_ms: int) -> Snapsh
         waiting=tuple(character.controller.waiting),
         faults=status.faults,
         caption=character.face.caption,
+        showing=character.face.look.animation.name,
+        sees_someone=world.in_view_since_ms is not None,
         notes=tuple(MappingProxyType(note.fields) for note in character.notes.standing),
         has_more_to_say=character.has_more_to_say,
         dropped_events=character.inbox.dropped,

@@ -5,24 +5,36 @@ from fastapi.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from mochiface.bridges.home_assistant.link import HomeAssistantLink
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.editing import ConflictError
 from mochiface.problems import Problem, describe
-from mochiface.server import api, brain_api, completions, dashboard, live, skills_api
+from mochiface.server import (
+    api,
+    brain_api,
+    completions,
+    dashboard,
+    home_assistant_api,
+    live,
+    skills_api,
+)
 from mochiface.server.guard import Guard
 from mochiface.server.mcp_route import McpRoute
 from mochiface.voice.conversation import Conversation
 
 
-def make_app(conversation: Conversation, open_host: str | None) -> ASGIApp:
+def make_app(
+    conversation: Conversation, home_assistant: HomeAssistantLink, open_host: str | None
+) -> ASGIApp:
     runtime = conversation.runtime
     # FastAPI's documentation pages load their scripts from the internet, so they are left out.
     app = FastAPI(title="mochiface", version="1", docs_url=None, redoc_url=None)
     app.state.runtime, app.state.conversation = runtime, conversation
+    app.state.home_assistant = home_assistant
     app.state.clients = live.LiveClients(conversation)
     for kind in (MochifaceError, OSError):
         app.add_exception_handler(kind, _explain)
-    for routes in (api, brain_api, completions, live, skills_api):
+    for routes in (api, brain_api, completions, home_assistant_api, live, skills_api):
         app.include_router(routes.router)
     app.router.routes.append(Route("/mcp", McpRoute(conversation)))
     limits = brain_api.LIMITS | dashboard.LIMITS

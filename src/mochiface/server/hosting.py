@@ -14,6 +14,7 @@ from contextlib import suppress
 import uvicorn
 from websockets.exceptions import InvalidState
 
+from mochiface.bridges.home_assistant.link import HomeAssistantLink
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import MAX_JSON_BYTES
 from mochiface.server import address
@@ -25,7 +26,12 @@ class Server:
     """`link` opens the page, and carries the token if one is needed."""
 
     def __init__(
-        self, conversation: Conversation, host: str, port: int | None, https: bool = False
+        self,
+        conversation: Conversation,
+        home_assistant: HomeAssistantLink,
+        host: str,
+        port: int | None,
+        https: bool = False,
     ) -> None:
         runtime = self._runtime = conversation.runtime
         self._socket = _bind(host, port)
@@ -51,7 +57,7 @@ class Server:
         self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(runtime.home)}"
         self.link = f"{scheme}://{name}:{port}{self._query}"
         config = uvicorn.Config(
-            make_app(conversation, local if ip.is_loopback else None),
+            make_app(conversation, home_assistant, local if ip.is_loopback else None),
             ws="websockets-sansio",
             ws_max_size=MAX_JSON_BYTES,
             ws_per_message_deflate=False,

@@ -45,8 +45,8 @@ class Conversation:
     ) -> None:
         self.brain = brain
         self.hear: Hear | None = None
-        self.runtime, self._speech = runtime, Speech(runtime, brain)
-        self._answering = Answering(runtime, brain, self._speech, let_program_answer)
+        self.runtime, self.speech = runtime, Speech(runtime, brain)
+        self._answering = Answering(runtime, brain, self.speech, let_program_answer)
         self._asked: dict[Event, Exchange] = {}
         self._jobs: dict[Event, Job] = {}
         self._hears: dict[Event, Hear] = {}
@@ -81,23 +81,36 @@ class Conversation:
         brain, runtime = self.brain, self.runtime
         if not (brain and brain.hearing.is_open):
             raise MochifaceError("The microphone is closed. Turn listening on in the page.")
-        say, words = runtime.event("say", {"text": text}), ""
-        task: asyncio.Task[Any] | None = None
+        words = ""
 
         async def ask(turn: Turn) -> None:
-            nonlocal task, words
-            task = asyncio.current_task()
-            await self._speech.say_text(turn, is_aloud=True)
+            nonlocal words
+            await self.speech.say_text(turn, is_aloud=True)
             woken = await runtime.send(turn.step("wake_word", quiet=True, seconds=seconds))
             if woken.accepted and (frames := brain.hearing.frames(woken)):
                 words = await brain.hearing.words(frames, turn)
             turn.post("activity", state=IDLE)
 
-        self._jobs[say] = ask
+        is_whole = await self.say_as(runtime.event("say", {"text": text}), ask)
+        cause = runtime.snapshot().cause
+        if not (words or is_whole or (cause and cause.name == "timeout")):
+            raise MochifaceError("The question was interrupted.")
+        return words
+
+    async def say_as(self, say: Event, job: Job) -> bool:
+        """Sends a `say`, with `job` as its turn. Gives whether that ran to its end."""
+        task: asyncio.Task[Any] | None = None
+
+        async def take(turn: Turn) -> Afterwards:
+            nonlocal task
+            task = asyncio.current_task()
+            return await job(turn)
+
+        self._jobs[say] = take
         try:
-            if not (outcome := await runtime.send(say)).accepted:
-                raise MochifaceError(f"The robot cannot ask now: {outcome.reason}.")
-            await asyncio.to_thread(wait_until_said, runtime.loop, say)
+            if not (outcome := await self.runtime.send(say)).accepted:
+                raise MochifaceError(f"The robot cannot speak now: {outcome.reason}.")
+            await asyncio.to_thread(wait_until_said, self.runtime.loop, say)
             if task:
                 await asyncio.wait([task])
         except asyncio.CancelledError:
@@ -106,15 +119,12 @@ class Conversation:
             raise
         finally:
             self._jobs.pop(say, None)
-        cause = runtime.snapshot().cause
-        if not (words or (task and not task.cancelled()) or (cause and cause.name == "timeout")):
-            raise MochifaceError("The question was interrupted.")
-        return words
+        return bool(task and not task.cancelled())
 
     def close(self) -> None:
         def close() -> None:
             self._stop_turn()
-            self._speech.close()
+            self.speech.close()
             for exchange in filter(None, (*self._asked.values(), self._exchange)):
                 exchange.settle("The robot was closed before it answered.")
 
@@ -198,7 +208,7 @@ class Conversation:
     async def _say(self, text: str, exchange: Exchange | None, turn: Turn) -> Afterwards:
         if self.brain:
             self.brain.skills.last_said = text
-        await self._speech.say_text(turn, is_aloud=not (exchange and exchange.output))
+        await self.speech.say_text(turn, is_aloud=not (exchange and exchange.output))
         turn.post("audio_finished")
         return None if self.hear else self._answering.follow_up(exchange, text)
 
@@ -214,7 +224,7 @@ class Conversation:
         if outcome.state == SAD and reason:
             self.runtime.warnings.warn("reply", reason)
             # A robot with no screen has no other way to say why it is sad.
-            can_say = self._speech.is_audible and self.runtime.settings.is_english
+            can_say = self.speech.is_audible and self.runtime.settings.is_english
             if can_say and not (self._exchange and self._exchange.output):
                 self._when_idle = ("say", {"text": apology_for(reason)})
         elif task.done() and not task.cancelled() and task.result():

@@ -18,7 +18,7 @@ from mochiface.voice.endpointer import Endpointer, T, trails_off, words_in
 from mochiface.voice.name_spotter import NameSpotter
 from mochiface.voice.turn import Afterwards, Turn
 from mochiface.voice.wake_listener import WakeListener
-from mochiface.voice.wake_word import has_speech
+from mochiface.voice.wake_word import has_speech, phrase_of
 
 # A television could otherwise keep a conversation going all night.
 MOST_FOLLOW_UPS = 12
@@ -54,8 +54,7 @@ class Hearing:
         hearing, name = self._runtime.settings.hearing, self._runtime.snapshot().settings["name"]
         phrases = [name] if self.spotter.is_on else []
         if hearing.wake_model != NONE:
-            stem = hearing.wake_model.rpartition("/")[2].removesuffix(".json")
-            phrases.append(stem.replace("_", " ").title())
+            phrases.append(phrase_of(hearing.wake_model))
         return {
             "listening": hearing.listen,
             "microphone_open": hearing.listen and self.is_open and not self.listener.guest,

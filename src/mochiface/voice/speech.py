@@ -6,7 +6,7 @@ speaker, else as a caption.
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -107,6 +107,18 @@ class Speech:
         finally:
             heard += mouth.begun
 
+    async def say_recorded(
+        self, turn: Turn, parts: AsyncIterator[tuple[Sentence, bytes]], is_hushed: bool = False
+    ) -> None:
+        """Says sentences that bring their own sound. One may come again, with more of its sound."""
+        mouth, last = _Mouth(self._runtime, turn, is_aloud=True), None
+        mouth.makes_sound = not is_hushed
+        async for sentence, samples in parts:
+            bodies, is_new = self._runtime.bodies, sentence != last
+            by_speaker = bool(samples and (bodies.speaker() or not bodies.talker()))
+            if by_speaker or is_new:
+                await mouth.say(last := sentence, samples, is_new, by_speaker)
+
     def close(self) -> None:
         if self._line:
             self._line.cancel()
@@ -169,7 +181,7 @@ class _Mouth:
 
     def __init__(self, runtime: Runtime, holder: Turn | _Clip, is_aloud: bool) -> None:
         self._runtime, self._holder, self._is_aloud = runtime, holder, is_aloud
-        self._speaker_works = True
+        self.makes_sound = True
         self._is_silent = False
         self._last: Sentence | None = None
         self.begun: list[Sentence] = []
@@ -188,7 +200,7 @@ class _Mouth:
         by_speaker: bool = False,
     ) -> None:
         runtime, text = self._runtime, sentence.text
-        if self._last and not is_unfinished(self._last.text):
+        if self._last and not (is_unfinished(self._last.text) or sentence is self._last):
             await asyncio.sleep(_BREATH_SECONDS)
         self._last = sentence
         if shows_caption:
@@ -212,10 +224,10 @@ class _Mouth:
             body, sound = talker, partial(runtime.playback.play_words, talker, text, volume)
         elif samples and (speaker := runtime.bodies.speaker()):
             body, sound = speaker, partial(runtime.playback.play_samples, speaker, samples, volume)
-        if body and self._is_aloud and self._speaker_works and is_wanted():
+        if body and self._is_aloud and self.makes_sound and is_wanted():
             play = runtime.playback.play(body, sound, length_ms, is_wanted, on_progress)
-            self._speaker_works = await play
-            if self._speaker_works and is_wanted():
+            self.makes_sound = await play
+            if self.makes_sound and is_wanted():
                 return
         # Whatever was not heard is shown, at the pace of speech.
         await self._pace(level, heard_ms, length_ms)

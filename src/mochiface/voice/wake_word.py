@@ -12,6 +12,11 @@ from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
 _NO_EXTRA = "Listening needs the voice extra, or on a small machine the ears extra."
 
 
+def phrase_of(model: str) -> str:
+    """What to say, by the name or the file of a wake word's model."""
+    return model.rpartition("/")[2].removesuffix(".json").replace("_", " ").title()
+
+
 class WakeWord:
     """`name` is a built-in phrase, the JSON file of a microWakeWord model, or "none"."""
 
