@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .mind.director import ASKED
-from .mind.dressing import SCENE, find_scene, scene_speed
+from .mind.dressing import SCENE, find_scene, scene_ms
 from .model.events import HAPPY, SAD
 from .model.numbers import fixed, to_ms
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 FEEDBACK = {"positive_feedback": HAPPY, "negative_feedback": SAD}
 _LOOK_SECONDS = 2  # How long `express` and `look_at` last unless they say.
-_CARD_MS = 5000
 
 
 def show_asked(
@@ -46,11 +45,10 @@ def show_asked(
             return "no such expression"
         director.overlay(ASKED, fields["name"], now_ms, lasting_ms)
     else:
-        scene = find_scene(context, fields["name"])
-        if scene is None:
+        if find_scene(context, fields["name"]) is None:
             return "no such scene"
         if "seconds" not in fields:
-            lasting_ms = scene.cycle_ms * 1000 // scene_speed(context) or _CARD_MS
+            lasting_ms = scene_ms(context, fields["name"])
         director.overlay(ASKED, fields["name"], now_ms, lasting_ms, SCENE)
     ambient.stir(now_ms)
     return None

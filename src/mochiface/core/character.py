@@ -179,9 +179,12 @@ class Character:
             return self._adjust(event, now_ms)
         return None
 
-    def _interrupt(self, now_ms: int) -> None:
+    def _interrupt(self, now_ms: int, is_say: bool = False) -> None:
         self.queue.cut()
-        self._director.clear()
+        if is_say:
+            self._director.set_aside()
+        else:
+            self._director.clear()
         self.notes.caption("", now_ms)
         self.face.release_gaze(now_ms)
         self.ambient.stir(now_ms)
@@ -191,7 +194,7 @@ class Character:
         self._words.stop()
         self._director.clear(FEELING, REACTION)
         if status.session != before.session or status.state == ERROR:
-            self._interrupt(now_ms)
+            self._interrupt(now_ms, event.name == "say")
         elif event.name in FEEDBACK:
             self.ambient.stir(now_ms)
         if status.state == ERROR:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from .mind.ambient import ASLEEP
 from .mind.chatter import Chatter
 from .mind.director import REACTION as REACTION_LAYER
+from .mind.dressing import SCENE, scene_ms
 from .mind.reactions import STANDING, UNPROMPTED, Reactions
 from .model import sounds
 from .model.chance import Chance
@@ -62,9 +63,10 @@ class Temperament:
             names = [self._queue.takes.full_name(sound) for sound in reaction.sounds]
             self._queue.add(names, sounds.REACTION, now_ms)
         if reaction.expression and state == IDLE:
-            self._director.overlay(
-                REACTION_LAYER, reaction.expression, now_ms, reaction.expression_ms
-            )
+            self._director.overlay(REACTION_LAYER, reaction.expression, now_ms, reaction.lasting_ms)
+        elif reaction.scene and state == IDLE:
+            lasting_ms = reaction.lasting_ms or scene_ms(self._context, reaction.scene)
+            self._director.overlay(REACTION_LAYER, reaction.scene, now_ms, lasting_ms, SCENE)
         readiness = self._context.mode.preset.gesture_percent
         if reaction.gesture and not quiet and self._chance.percent(readiness):
             self._context.trace(now_ms, "gesture", reaction.gesture)

@@ -135,6 +135,7 @@ def read_packs(
             presets=presets,
             themes=themes,
             expressions=expressions,
+            scenes=scenes,
             glyphs=glyphs,
             sounds=sounds,
             own_scenes=own_scenes,

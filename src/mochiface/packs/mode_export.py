@@ -72,6 +72,7 @@ def _needed(packs: LoadedPacks, name: str) -> Iterator[Entry]:
     named = [("mode", name), ("preset", mode.preset.name), ("theme", mode.theme)]
     named += [("scene", scene) for scene in (*mode.preset.favourites, *mode.idle_scenes)]
     named += [("expression", each) for each in sorted(filter(None, expressions))]
+    named += [("scene", r.scene) for options in mode.reactions.values() for r in options]
     named += [("gesture", r.gesture) for options in mode.reactions.values() for r in options]
     for kind, wanted in named:
         if entry := packs.entries[kind].get(wanted or ""):

@@ -1,9 +1,9 @@
 """Mode files: an eye style, reactions, lines, and the names of the rest of a personality."""
 
 from collections.abc import Container, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from mochiface.core.model.animations import Animation
 from mochiface.core.model.errors import MochifaceError
@@ -16,10 +16,10 @@ from mochiface.core.model.sounds import Take
 from mochiface.core.model.themes import Theme
 from mochiface.packs.animations import Marks, build_marks
 from mochiface.packs.documents import Spec
+from mochiface.packs.eyes import EyesSpec
 from mochiface.packs.fields import (
     Color,
     Description,
-    Fraction,
     Name,
     OneOrMore,
     Seconds,
@@ -35,38 +35,7 @@ from mochiface.packs.wordings import check_wordings
 
 SENSE_EVENTS = tuple(name for name, entry in EVENTS.items() if entry[0] == SENSES)
 _SHORTEST_STANDING_COOLDOWN_SECONDS = 10
-
-Scale = Annotated[float, Field(ge=0.4, le=1.6)]
-Lid = Annotated[float, Field(ge=0, le=0.7)]
-Curve = Annotated[float, Field(ge=-1, le=1)]
-
-
-def _pair(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else (value, value)
-
-
-class RadiusSpec(Spec):
-    top_outer: Fraction = 1
-    top_inner: Fraction = 1
-    bottom_inner: Fraction = 1
-    bottom_outer: Fraction = 1
-
-
-def _every_corner(value: Any) -> Any:
-    return value if isinstance(value, Mapping) else dict.fromkeys(RadiusSpec.model_fields, value)
-
-
-class EyesSpec(Spec):
-    scale: Annotated[tuple[Scale, Scale], BeforeValidator(_pair)] = (1, 1)
-    spacing: Annotated[float, Field(ge=-12, le=16)] = 0
-    angle: Annotated[float, Field(ge=-45, le=45)] = 0
-    radius: Annotated[RadiusSpec, BeforeValidator(_every_corner)] = Field(
-        default_factory=RadiusSpec
-    )
-    upper_lid: Lid = 0
-    upper_curve: Curve = 0
-    lower_lid: Lid = 0
-    lower_curve: Curve = 0
+_EXPRESSION_SECONDS = 2
 
 
 class MouthSpec(Spec):
@@ -85,7 +54,8 @@ class ReactionSpec(Spec):
     cooldown_seconds: Seconds = 0
     sound: Annotated[OneOrMore[Sound], Field(max_length=8)] = []
     expression: Name | None = None
-    seconds: Annotated[float, Field(gt=0, le=600)] = 2
+    scene: Name | None = None
+    seconds: Annotated[float, Field(gt=0, le=600)] | None = None
     gesture: Annotated[str, AfterValidator(lambda name: checked_name(name, "gesture"))] | None = (
         None
     )
@@ -128,6 +98,7 @@ class ModeSpec(Spec):
     fallback_sounds: Annotated[OneOrMore[SetName], Field(max_length=32)] = []
     chatter: bool = False
     eye_color: Color | None = None
+    usual_eye_color: Color | None = None
     theme: Name | None = None
     voice: VoiceSpec | None = None
     mouth: MouthSpec | None = None
@@ -151,6 +122,7 @@ def build_mode(
     presets: Mapping[str, Preset],
     themes: Mapping[str, Theme],
     expressions: Mapping[str, Animation],
+    scenes: Mapping[str, Animation],
     glyphs: Mapping[str, Glyph],
     sounds: Mapping[str, Sequence[Take]],
     own_scenes: Sequence[str] = (),
@@ -170,7 +142,7 @@ def build_mode(
         reactions = {event: (Reaction(sounds=(event,)),) for event in heard}
     else:
         reactions = {
-            event: tuple(_reaction(event, option, spec, expressions) for option in options)
+            event: tuple(_reaction(event, option, spec, expressions, scenes) for option in options)
             for event, options in spec.reactions.items()
         }
     idle = spec.idle or IdleSpec()
@@ -208,7 +180,10 @@ def is_in_sets(sound: str, mode: Mode, known: Container[str]) -> bool:
 
 
 def _style(eyes: EyesSpec, mouth: MouthSpec) -> tuple[int, ...]:
-    values = eyes.model_dump(exclude={"scale", "radius"}) | eyes.radius.model_dump()
+    values = (
+        eyes.model_dump(exclude={"scale", "radius", "pupil", "highlight"})
+        | eyes.radius.model_dump()
+    )
     values["scale_x"], values["scale_y"] = eyes.scale
     return pack(STYLE_FIELDS, values | {"mouth_scale": mouth.scale, "smile": mouth.smile})
 
@@ -219,11 +194,19 @@ def _check_has_set(where: str, sound: str, mode: ModeSpec) -> None:
 
 
 def _reaction(
-    event: str, spec: ReactionSpec, mode: ModeSpec, expressions: Mapping[str, Animation]
+    event: str,
+    spec: ReactionSpec,
+    mode: ModeSpec,
+    expressions: Mapping[str, Animation],
+    scenes: Mapping[str, Animation],
 ) -> Reaction:
     where = f"reactions.{event}"
     if spec.expression:
         look_up(f"{where}.expression", "expression", spec.expression, expressions)
+    if spec.scene:
+        look_up(f"{where}.scene", "scene", spec.scene, scenes)
+        if spec.expression:
+            raise MochifaceError(f"{where}: Give an expression or a scene, not both.")
     if event in (IN_VIEW, WAITING) and spec.cooldown_seconds < _SHORTEST_STANDING_COOLDOWN_SECONDS:
         raise MochifaceError(
             f"{where}.cooldown_seconds: This reaction would never stop. "
@@ -233,7 +216,8 @@ def _reaction(
         # With the set taken away, a mode keeps its reactions and makes them silently.
         sounds=tuple(sound for sound in spec.sound if "/" in sound or mode.sounds),
         expression=spec.expression,
-        expression_ms=to_ms(spec.seconds),
+        scene=spec.scene,
+        lasting_ms=to_ms(spec.seconds or (0 if spec.scene else _EXPRESSION_SECONDS)),
         gesture=spec.gesture,
         sleep=spec.sleep,
         cooldown_ms=to_ms(spec.cooldown_seconds),

@@ -31,6 +31,7 @@ _FIELDS: dict[str, dict[str, str]] = {
         "speech.KEYS": "expression",
         "speech.*": "sound",
         "reactions.*.expression": "expression",
+        "reactions.*.scene": "scene",
         "reactions.*.gesture": "gesture",
         "reactions.*.sound": "sound",
     },

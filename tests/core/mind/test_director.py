@@ -61,7 +61,9 @@ def test_an_overlay_that_ends_gives_way_to_the_present_state(robot):
 
 def test_a_new_session_clears_overlays_and_a_feeling_ends_with_its_speech(robot):
     robot.send("express", name="angry", seconds=60)
-    robot.send("say", text="Hi", feeling="loving")
+    robot.send("wake_word")
+    robot.send("speech_end")
+    robot.send("reply_ready", text="Hi", feeling="loving")
     robot.wait(500)
     assert robot.showing == "loving"
     robot.send("audio_finished")
@@ -135,3 +137,19 @@ def test_the_plain_theme_has_a_colour_and_a_label_for_each_state_and_the_same_tr
     assert len({frame.palette.background for frame in frames}) == 7
     assert len({frozenset(pixels(frame)) for frame in frames}) == 7
     assert not any(frame.blobs for frame in frames)
+
+
+def test_an_asked_expression_comes_back_after_a_say_for_the_rest_of_its_time(packs):
+    robot = Driver(packs)
+    robot.send("express", name="angry", seconds=20)
+    robot.wait(1000)
+    robot.send("say", text="One")
+    robot.send("say", text="Two")
+    for _ in range(2):
+        robot.wait(1000)
+        assert robot.showing == "talking"
+        robot.send("audio_finished")
+    robot.wait(16_900)
+    assert robot.showing == "angry"
+    robot.wait(200)
+    assert robot.showing == "neutral"

@@ -149,6 +149,7 @@ class Face:
             or picture != last.picture
             or brightness != last.brightness
             or lift != last.lift
+            or layout.eyes != last.eyes
             or self._has_news
         ):
             self._has_news = False
@@ -162,6 +163,7 @@ class Face:
                 self._state,
                 self.caption,
                 note,
+                layout.eyes,
             )
         return self.last_frame
 

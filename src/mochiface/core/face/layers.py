@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..model.frames import FULL_GAZE
 from ..model.numbers import HALF, NEVER, ONE, TURN, ease, ease_in, sine
 
 if TYPE_CHECKING:
     from ..model.chance import Chance
     from .layout import Offsets
 
-FULL_GAZE = (16, 7)
 USUAL_GAZE = (6, 3)
 BREATH_MS = 4000
 

@@ -128,6 +128,7 @@ class Layout:
             self._upper.append((centre_x - offset, centre_y - tilt, left))
         if right[0] >= ONE:
             self._upper.append((centre_x + offset, centre_y + tilt, right))
+        self.eyes = (len(self._upper), offsets.gaze_x, offsets.gaze_y, x, y, ONE)
         if pose[20] > ONE // 8:
             self._add_brow(pose, 1, self.left, left_width, left_height, y)
             self._add_brow(pose, -1, self.right, right_width, right_height, y)

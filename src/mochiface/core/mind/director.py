@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.events import ERROR, IDLE
+from ..model.events import ERROR, IDLE, TALKING
 from ..model.numbers import NEVER
 from .ambient import ASLEEP
 from .dressing import AMBIENT, EXPRESSION, SCENE, SLEEP, STATE, STATUS, dress
@@ -36,7 +36,7 @@ class Director:
         self._context, self._world, self._ambient = context, world, ambient
         self.due_ms = NEVER
         self._overlays: dict[int, tuple[Choice, int]] = {}
-        self._overlays_made = 0
+        self._overlays_made = self._set_aside = 0
         self._shown: Choice = ("", "", 0)
         self._cue = 0
         self._shown_ms = self._held_until_ms = self._stale_ms = -NEVER
@@ -55,6 +55,10 @@ class Director:
     def clear(self, *layers: int) -> None:
         for layer in layers or (ASKED, FEELING, REACTION):
             self._overlays.pop(layer, None)
+
+    def set_aside(self) -> None:
+        """Keeps what has been asked for off the face while the robot talks. Its time runs on."""
+        self._set_aside = self._overlays_made
 
     def preempt(self) -> None:
         self._held_until_ms = -NEVER
@@ -94,7 +98,9 @@ class Director:
         if status.state != ERROR:
             for layer in (ASKED, FEELING, REACTION) if status.state == IDLE else (ASKED, FEELING):
                 if layer in overlays:
-                    return overlays[layer][0]
+                    choice = overlays[layer][0]
+                    if status.state != TALKING or choice[2] > self._set_aside:
+                        return choice
             if mood and status.state == IDLE and ambient.slot != ASLEEP:
                 return STATUS, mood, 0
             # A remark needs a mouth, which a card does not have.

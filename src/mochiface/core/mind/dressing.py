@@ -24,6 +24,7 @@ _STATE_LIKE = {"working": THINKING, "waiting": LISTENING, "done": HAPPY, "failed
 # it must leave at once.
 _TIMING = {EXPRESSION: (160, 250), SCENE: (260, 250), AMBIENT: (480, 0), SLEEP: (1600, 0)}
 _WEARY_TRANSITION_MS = 2000
+_CARD_MS = 5000
 
 
 def scene_speed(context: Context) -> int:
@@ -36,6 +37,12 @@ def find_scene(context: Context, name: str) -> Animation | None:
     """A scene or a card. The one that lies over a picture would be a black screen by itself."""
     library = context.library
     return library.scenes.get(name) or (None if name == "picture" else library.cards.get(name))
+
+
+def scene_ms(context: Context, name: str) -> int:
+    """How long a scene takes to play once, or a card to be read."""
+    scene = find_scene(context, name)
+    return (scene.cycle_ms if scene else 0) * 1000 // scene_speed(context) or _CARD_MS
 
 
 def dress(

@@ -39,9 +39,12 @@ if TYPE_CHECKING:
     Form = tuple[int, int, int, int, int, int, int, int, int, int, Corners, int]
     Blob = tuple[int, int, Form]
     Stamp = tuple[int, int, "Glyph", int, int, int]
+    # How many of the first blobs are eyes, the gaze's x and y, the pupils' x and y, and their size.
+    Eyes = tuple[int, int, int, int, int, int]
 
 WIDTH = 128
 HEIGHT = 64
+FULL_GAZE = (16, 7)  # How far the eyes move, across and down, to look as far as they can.
 ROUND = (ONE, ONE, ONE, ONE)
 
 # An ink is 0xRRGGBB or one of these. On a 1-bit screen every ink but CUT lights the pixel.
@@ -118,6 +121,7 @@ class Frame:
         "blobs",
         "brightness",
         "caption",
+        "eyes",
         "lift",
         "note",
         "palette",
@@ -137,6 +141,7 @@ class Frame:
         state: str = "idle",
         caption: str = "",
         note: NoteView | None = None,
+        eyes: Eyes = (0, 0, 0, 0, 0, ONE),
     ) -> None:
         self.blobs = blobs
         self.stamps = stamps
@@ -147,3 +152,9 @@ class Frame:
         self.state = state
         self.caption = caption
         self.note = note
+        self.eyes = eyes
+
+    @property
+    def gaze(self) -> tuple[float, float]:
+        """Where the eyes look, from -1 to 1, with x to the viewer's right and y down."""
+        return self.eyes[1] / (FULL_GAZE[0] * ONE), self.eyes[2] / (FULL_GAZE[1] * ONE)

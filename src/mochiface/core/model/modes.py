@@ -36,12 +36,13 @@ class Reaction:
     """What to do about an event, and when.
 
     The conditions: `ignored_ms` with no touch or talk, `away_ms` since a face was last in view,
-    and whether the robot is `docked` (None for either).
+    and whether the robot is `docked` (None for either). A scene with no `lasting_ms` plays once.
     """
 
     sounds: Sequence[str] = ()
     expression: str | None = None
-    expression_ms: int = 0
+    scene: str | None = None
+    lasting_ms: int = 0
     gesture: str | None = None
     sleep: bool = False
     cooldown_ms: int = 0

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from mochiface.packs.documents import Spec, validated
+from mochiface.packs.eyes import EyesSpec
 from mochiface.packs.fields import Color
 from mochiface.packs.library import LoadedPacks
-from mochiface.packs.modes import EyesSpec, MouthSpec, build_mode
+from mochiface.packs.modes import MouthSpec, build_mode
 from mochiface.runtime.runtime import Runtime
 
 
@@ -52,6 +53,7 @@ class UnsavedLooks:
                 presets=saved.presets,
                 themes=library.themes,
                 expressions=library.expressions,
+                scenes=library.scenes,
                 glyphs=library.glyphs,
                 sounds=library.sounds,
             )
