@@ -30,13 +30,19 @@ def tree(folder):
 @pytest.mark.parametrize(
     ("arguments", "names"),
     [
-        ("gifs -o a/b", ["a/b/happy.gif", "a/b/idle.gif"]),
+        ("gifs -o a/b", ["a/b/happy.gif", "a/b/idle.gif", "a/b/README.txt"]),
         ("gifs -o faces.zip", ["faces.zip"]),
         ("xiaozhi --base base.bin -o new.bin", ["new.bin"]),
-        ("xiaozhi --base base.bin -o new", ["new/assets.bin"]),
-        ("header -o cat.h", ["cat.h", "examples/cat_adafruit_gfx.ino", "examples/cat_u8g2.ino"]),
-        ("lvgl -o ui/cat.c", ["ui/cat.h", "ui/cat.c"]),
-        ("lvgl -o ui --color --gif", ["ui/mochiface_faces.h", "ui/mochiface_faces.c"]),
+        ("xiaozhi --base base.bin -o new", ["new/assets.bin", "new/README.txt"]),
+        (
+            "header -o cat.h",
+            ["cat.h", "examples/cat_adafruit_gfx.ino", "examples/cat_u8g2.ino", "README.txt"],
+        ),
+        ("lvgl -o ui/cat.c", ["ui/cat.h", "ui/cat.c", "ui/README.txt"]),
+        (
+            "lvgl -o ui --color --gif",
+            ["ui/mochiface_faces.h", "ui/mochiface_faces.c", "ui/README.txt"],
+        ),
     ],
 )
 def test_an_export_writes_its_files_and_a_later_one_replaces_them(command, out, arguments, names):
@@ -48,6 +54,17 @@ def test_an_export_writes_its_files_and_a_later_one_replaces_them(command, out, 
     assert "cat at 64x48 takes" in again.out
     assert tree(out).keys() == before.keys()
     assert tree(out)[names[0]] != before[names[0]]
+
+
+def test_the_next_steps_are_printed_and_written_but_never_over_a_users_readme(command, out):
+    said = command("export", "header", "-o", "cat.h", *QUICK).out
+    assert "Copy cat.h into" in said
+    assert "Copy cat.h into" in (out / "README.txt").read_text()
+    (out / "README.txt").write_text("Mine")
+    assert command("export", "lvgl", "-o", "cat.c", *QUICK, "--replace").code == 0
+    assert (out / "README.txt").read_text() == "Mine"
+    said = command("export", "xiaozhi", "--base", "base.bin", "-o", "my faces.bin", *QUICK).out
+    assert "write-flash OFFSET 'my faces.bin'" in said
 
 
 def test_gifs_are_in_colour_and_reported_against_the_partitions(command, out):
@@ -197,7 +214,7 @@ def test_only_an_unchanged_export_is_replaced_unasked(command, out, arguments, n
 def test_an_export_needs_no_home_folder_that_can_be_written(command, out, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)
     assert command("export", "lvgl", "-o", "ui", *QUICK).code == 0
-    assert sorted(tree(out / "ui")) == ["mochiface_faces.c", "mochiface_faces.h"]
+    assert sorted(tree(out / "ui")) == ["README.txt", "mochiface_faces.c", "mochiface_faces.h"]
 
 
 def test_names_in_any_script_fit_an_archives_short_labels(command, out, write):

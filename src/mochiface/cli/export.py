@@ -54,11 +54,15 @@ def xiaozhi(
     from mochiface.export.xiaozhi import export_xiaozhi, open_base
 
     owners = open_base(base)
-    target = output / "assets.bin" if output.is_dir() or not output.suffix else output
+    is_folder = output.is_dir() or not output.suffix
+    target = output / "assets.bin" if is_folder else output
     if target.exists() and target.samefile(base):
         raise MochifaceError(f"{target} is the base, which is your way back. Choose another -o.")
-    made = export_xiaozhi(chosen.studio(), chosen.drawing(), owners, chosen.fit_bytes())
-    _save_and_report(made, {target: made.files["assets.bin"]}, chosen)
+    made = export_xiaozhi(
+        chosen.studio(), chosen.drawing(), owners, chosen.fit_bytes(), target.name
+    )
+    files = made.files_with_readme if is_folder else made.files
+    _save_and_report(made, {target.parent / name: data for name, data in files.items()}, chosen)
 
 
 @app.command()
@@ -103,7 +107,7 @@ def _folder_and_stem(output: Path, suffixes: tuple[str, ...]) -> tuple[Path, str
 def _in_folder(made: "Export", folder: Path) -> dict[Path, bytes]:
     if folder.suffix.lower() == ".zip" and not folder.is_dir():
         return {folder: made.zipped()}
-    return {folder / name: data for name, data in made.files.items()}
+    return {folder / name: data for name, data in made.files_with_readme.items()}
 
 
 def _save_and_report(made: "Export", files: dict[Path, bytes], chosen: ExportOptions) -> None:
@@ -121,6 +125,7 @@ def _save_and_report(made: "Export", files: dict[Path, bytes], chosen: ExportOpt
 
 
 def _print(report: "Report", paths: list[Path]) -> None:
+    from mochiface.export.next_steps import numbered
     from mochiface.export.results import amount
 
     width = max(len(item.name) for item in report.animations)
@@ -139,6 +144,6 @@ def _print(report: "Report", paths: list[Path]) -> None:
     for note in report.notes:
         typer.echo(note)
     written = (
-        f"{len(paths)} files in {paths[0].parent}" if paths[3:] else ", ".join(map(str, paths))
+        f"{len(paths)} files in {paths[0].parent}" if paths[4:] else ", ".join(map(str, paths))
     )
-    typer.echo(f"Wrote {written}")
+    typer.echo(f"\nWhat to do next:\n{numbered(report.steps)}\n\nWrote {written}")

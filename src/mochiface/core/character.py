@@ -78,6 +78,10 @@ class Character:
         """Whether speech or a sound is under way or waiting."""
         return bool(self._words.is_speaking or self.controller.waiting or self.queue.playing)
 
+    def showing(self) -> tuple[str, str]:
+        """What has the face: "expression", "scene" or "card", and its name."""
+        return self._director.showing()
+
     def post(self, event: Event) -> None:
         self.inbox.post(event)
         self.due_ms = -NEVER

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.export import next_steps
 from mochiface.export.cast import USUAL_FPS, Cast, Options
 from mochiface.export.gif import Gif, encode_gif
 from mochiface.export.portraits import Studio
@@ -30,6 +31,7 @@ def export_gifs(studio: Studio, options: Options, fit_bytes: int | None = None) 
             "A xiaozhi board keeps its wake word and fonts in the same partition.",
         ],
         warnings=_lvgl_warnings(options.size),
+        steps=next_steps.for_gifs(next(iter(gifs))),
     )
     return Export({f"{name}.gif": data for name, data in gifs.items()}, report)
 
@@ -51,9 +53,7 @@ def make_gifs(
         cast = Cast(studio, attempt, EVERYTHING)
         gifs: dict[str, Gif] = {}
         for name in cast.portraits:
-            is_rich = attempt.glow or cast.portraits[name].look.film
-            most_colors = attempt.most_colors or (_RICH_COLORS if is_rich else _FLAT_COLORS)
-            gifs[name] = encode_gif(cast.frames(name), cast.painter, most_colors, attempt.inks)
+            gifs[name] = gif_of(cast, name)
             if fit_bytes is not None and sum(_sizes_bytes(gifs, shared)) > fit_bytes:
                 break
         else:
@@ -75,6 +75,13 @@ def make_gifs(
             "only",
         )
     )
+
+
+def gif_of(cast: Cast, name: str, most_frames: int | None = None) -> Gif:
+    options = cast.options
+    is_rich = options.glow or cast.portraits[name].look.film
+    most_colors = options.most_colors or (_RICH_COLORS if is_rich else _FLAT_COLORS)
+    return encode_gif(cast.frames(name)[:most_frames], cast.painter, most_colors, options.inks)
 
 
 def _sizes_bytes(gifs: dict[str, Gif], shared: bool) -> list[int]:

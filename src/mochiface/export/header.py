@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mochiface.core.model.frames import Frame
-from mochiface.export import c_source
+from mochiface.export import c_source, next_steps
 from mochiface.export.cast import Cast, Options
 from mochiface.export.portraits import Studio
 from mochiface.export.results import Export, Item
@@ -53,7 +53,8 @@ def export_header(studio: Studio, options: Options, stem: str = c_source.USUAL_S
     if options.size[0] > 128 or options.size[1] > 64:
         note += " The sketches are for 128x64 at most: change their `display` to your screen's."
     advice = ("Choose fewer with --only, or lower --fps.", "only", "fps")
-    return Export(files, c_source.report(studio, cast, items, note, advice))
+    report = c_source.report(studio, cast, items, note, advice)
+    return Export(files, replace(report, steps=next_steps.for_header(stem)))
 
 
 def _steps(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PIL import Image
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.export import c_source
+from mochiface.export import c_source, next_steps
 from mochiface.export.cast import Cast, Options
 from mochiface.export.gif_pack import LVGL_WIDEST_PX, make_gifs
 from mochiface.export.portraits import Studio
@@ -78,7 +78,9 @@ def export_lvgl(
     advice: tuple[str, ...] = ("Choose fewer with --only.", "only")
     if not as_gifs:
         advice = ("Choose fewer with --only, or use --gif: it is far smaller.", "only", "gif")
-    return Export(files, c_source.report(studio, cast, items, note, advice))
+    report = c_source.report(studio, cast, items, note, advice)
+    steps = next_steps.for_lvgl(stem, c_source.literal(items[0].name), as_gifs)
+    return Export(files, replace(report, steps=steps))
 
 
 def _as_pictures(cast: Cast, store: c_source.Store) -> tuple[list[list[int]], list[Item]]:

@@ -16,13 +16,22 @@ from mochiface.core.model.looks import Look
 from mochiface.core.model.modes import Mode
 from mochiface.core.model.numbers import NEVER, fixed
 from mochiface.core.model.poses import POSE_FIELDS, pack
-from mochiface.packs.animations import checked_pose
+from mochiface.packs.animations import (
+    ExpressionSpec,
+    SceneSpec,
+    build_expression,
+    build_scene,
+    checked_pose,
+)
+from mochiface.packs.documents import validated
 from mochiface.packs.events import expression_name
+from mochiface.packs.fields import look_up
 from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import unknown
 
 FRAME_MS = 40  # A GIF counts in hundredths of a second.
 _LONGEST_LOOP_MS = 20_000
+_GLYPH_REACH_PX = 26
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,10 @@ class Portrait:
         return Face(look or self.look, self.mode, self.packs.library, seed=0, alive=False)
 
 
+def _drawn_as(portrait: Portrait, animation: Animation) -> Portrait:
+    return replace(portrait, look=replace(portrait.look, animation=animation, film=None))
+
+
 class Studio:
     """Makes portraits in one mode, with the given settings. `time` is for the clock cards."""
 
@@ -146,8 +159,25 @@ class Studio:
             blinks=False,
             is_face=False,
         )
-        portrait = self.expression("neutral")
-        return replace(portrait, look=replace(portrait.look, animation=eyes, film=None))
+        return _drawn_as(self.expression("neutral"), eyes)
+
+    def glyph(self, name: str) -> Portrait:
+        """One glyph alone, as large as fits in the middle of the screen."""
+        parts = look_up("name", "glyph", name, self.library.glyphs).parts
+        reach = max(max(map(abs, part.points)) + part.pen // 2 for part in parts)
+        mark = {"glyph": name, "y": 6, "size": min(fixed(_GLYPH_REACH_PX) / max(reach, 1), 4)}
+        pose = {"size": 0, "mouth_width": 0, "breath": 0}
+        return self.draft("expression", {"pose": pose, "marks": [mark], "is_face": False})
+
+    def draft(self, kind: str, content: dict[str, Any]) -> Portrait:
+        """An unsaved "scene" or "expression". It is drawn even if the theme has images."""
+        glyphs, name = self.library.glyphs, str(content.get("name"))
+        if kind == "scene":
+            scene = build_scene(name, validated(SceneSpec, content), glyphs)
+            return _drawn_as(self._portrait(SCENE, name, IDLE, None), scene)
+        expression = build_expression(name, validated(ExpressionSpec, content), glyphs)
+        like = self.expression(name if name in self.library.expressions else "neutral")
+        return _drawn_as(like, expression)
 
     def _portrait(self, kind: str, name: str, state: str, expression: str | None) -> Portrait:
         values = self._world.readings(0)[0]

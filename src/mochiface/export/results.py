@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import dataclass, field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.export.next_steps import README, Step, readme
 from mochiface.packs.archives import zip_entry
 
 # Exported GIFs, zips and C files say where they came from.
@@ -42,7 +43,10 @@ class Fit:
 
 @dataclass(frozen=True)
 class Report:
-    """`size_bytes` is what the export takes in flash. `states` names each state's animation."""
+    """`size_bytes` is what the export takes in flash. `states` names each state's animation.
+
+    `steps` say what to do with the files.
+    """
 
     mode: str
     size: tuple[int, int]
@@ -52,6 +56,7 @@ class Report:
     partitions: list[Fit] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -61,12 +66,16 @@ class Export:
     files: dict[str, bytes]
     report: Report
 
+    @property
+    def files_with_readme(self) -> dict[str, bytes]:
+        return self.files | {README: readme(self.report.steps)}
+
     def zipped(self) -> bytes:
-        """All the files as one download. The same files give the same bytes."""
+        """All the files and a README as one download. The same files give the same bytes."""
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             archive.comment = SIGNATURE.encode()
-            for name, data in self.files.items():
+            for name, data in self.files_with_readme.items():
                 archive.writestr(zip_entry(name), data)
         return buffer.getvalue()
 

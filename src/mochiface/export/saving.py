@@ -27,8 +27,8 @@ FACES = "faces"
 _LIST = ".exported"
 _MOST_LISTED = 5000
 _SPARE_BYTES = 1_000_000
-# The user is meant to edit these.
-_EXAMPLES = (".ino",)
+# The user is meant to edit a sketch, and may have a README of their own.
+_KEPT = (".ino", ".txt")
 
 
 def save_files(
@@ -36,13 +36,13 @@ def save_files(
 ) -> list[Path]:
     """Replaces only what is unchanged since an export of the same `subject`, unless `replace`.
 
-    An example that differs is always kept. Returns those.
+    A sketch or a README that differs is always kept. Returns those.
     """
     home = home_folder()
     with home_lock(home):
         listed = set(_read_list(home))
         changed = [path for path, data in files.items() if _is_users(path, data, subject, listed)]
-        kept = [path for path in changed if path.suffix in _EXAMPLES and len(files) > 1]
+        kept = [path for path in changed if path.suffix in _KEPT and len(files) > 1]
         if not replace and (refused := [path for path in changed if path not in kept]):
             raise MochifaceError(
                 f"{refused[0]} exists, and is not from an earlier export or has been changed "

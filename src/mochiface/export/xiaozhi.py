@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.export import next_steps
 from mochiface.export import xiaozhi_archive as archive
 from mochiface.export.cast import Cast, Options
 from mochiface.export.gif_pack import EVERYTHING, make_gifs
@@ -63,9 +64,13 @@ def read_base(data: bytes) -> Base:
 
 
 def export_xiaozhi(
-    studio: Studio, options: Options, base: Base, fit_bytes: int | None = None
+    studio: Studio,
+    options: Options,
+    base: Base,
+    fit_bytes: int | None = None,
+    file: str = "assets.bin",
 ) -> Export:
-    """One file, assets.bin, of at most `fit_bytes`, or else the size of the base's partition.
+    """One `file` of at most `fit_bytes`, or else the size of the base's partition.
 
     Only the faces that are replaced leave. Every other entry and key stays as it is.
     """
@@ -102,8 +107,9 @@ def export_xiaozhi(
         partitions=against_partitions(len(data)),
         notes=report.notes + notes,
         warnings=warnings,
+        steps=next_steps.for_xiaozhi(file),
     )
-    return Export({"assets.bin": data}, report)
+    return Export({file: data}, report)
 
 
 def _rebuilt(base: Base, gifs: dict[str, bytes], size: tuple[int, int]) -> list[Entry]:

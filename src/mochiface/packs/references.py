@@ -39,6 +39,20 @@ _FIELDS: dict[str, dict[str, str]] = {
 _SPEECH_KEYS = ("default", "name")
 
 
+def names_in(kind: str, content: dict[str, Any], wanted: str) -> set[str]:
+    """The things of the `wanted` kind that a file's content names."""
+    names: set[str] = set()
+
+    def note(name: str) -> str:
+        names.add(name)
+        return name
+
+    for field, target in _FIELDS.get(kind, {}).items():
+        if target == wanted:
+            _replaced(content, field.split("."), note)
+    return names
+
+
 class References:
     """Spells the names in a file as the things that they mean are spelled. See `NameIndex`.
 

@@ -1,11 +1,12 @@
-"""The one checker for scenes, built-in or a user's."""
+"""The one checker for scenes and expressions, built-in or a user's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from mochiface.core.face.layout import Layout, Offsets
 from mochiface.core.model.animations import Animation
+from mochiface.core.model.modes import Mode
 from mochiface.core.model.numbers import HALF, ONE
 from mochiface.core.model.poses import STOCK_STYLE, blend
 from mochiface.packs.animations import SceneSpec
@@ -60,8 +61,26 @@ def check_scene(spec: SceneSpec, scene: Animation) -> list[Finding]:
     return findings
 
 
-def _layout(pose: Sequence[int]) -> Layout:
-    return Layout(pose, STOCK_STYLE, Offsets())
+def check_fit(animation: Animation, modes: Iterable[Mode]) -> list[Finding]:
+    """Advice on each pose that the eyes of one of these modes are too large or far apart for."""
+    names = {tuple(mode.style): mode.name for mode in modes}
+    is_scene, findings = bool(animation.cycle_ms), []
+    for index, key in enumerate(animation.keys[:-1] if is_scene else animation.keys):
+        if is_scene and _layout(key.pose).pushed >= HALF:
+            continue  # `check_scene` has it as a fault.
+        pushes = ((_layout(key.pose, style).pushed, name) for style, name in names.items())
+        pushed, name = max(pushes, default=(0, ""))
+        if pushed >= ONE:
+            text = (
+                f"The eyes of {name} would leave the screen by {round(pushed / ONE)} px, "
+                "so they stop short."
+            )
+            findings.append(Finding(f"{f'keys[{index}]' if is_scene else 'pose'}: {text}", True))
+    return findings
+
+
+def _layout(pose: Sequence[int], style: Sequence[int] = STOCK_STYLE) -> Layout:
+    return Layout(pose, style, Offsets())
 
 
 def _is_pinched_apart(layout: Layout) -> bool:

@@ -12,7 +12,7 @@ from mochiface.paint.films import Reel
 
 from .archives import MAX_FILES, is_clutter
 
-_SUFFIXES = (".gif", ".png", ".apng", ".webp", ".jpg", ".jpeg", ".bmp")
+IMAGE_SUFFIXES = (".gif", ".png", ".apng", ".webp", ".jpg", ".jpeg", ".bmp")
 # Numbers that do not count frames: "128x64", "@2x", and a splitter's "delay-0.04s".
 _DELAY = re.compile(r"delay-(\d{1,2}(?:\.\d+)?)s", re.IGNORECASE)
 _SIZE = re.compile(r"\d+x\d+|\d+(?:x|px)(?![a-z])", re.IGNORECASE)
@@ -77,7 +77,7 @@ def _image_files(pack: Path) -> list[Path]:
         images += [
             inside / name
             for name in names
-            if name.lower().endswith(_SUFFIXES) and not is_clutter(name)
+            if name.lower().endswith(IMAGE_SUFFIXES) and not is_clutter(name)
         ]
     return images
 

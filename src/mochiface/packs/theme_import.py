@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from .archives import opened_pack
 from .documents import as_json
 from .editing import ConflictError, file_of, whole_of
 from .home import BUILT_IN, home_folder
-from .names import checked_name
+from .names import checked_name, name_from_file
 from .theme_casting import NEUTRAL, Casting, cast, fallbacks
 from .theme_clips import Clip, find_clips, named_delay_ms
 
@@ -24,6 +25,7 @@ from .theme_clips import Clip, find_clips, named_delay_ms
 _STATES = {NEUTRAL: "idle"} | {
     name: name for name in ("listening", "thinking", "talking", "happy", "sad", "error")
 }
+_SPARE_FOLDER, _MOST_SPARES = "spare", 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +82,9 @@ def import_theme(
                 raise MochifaceError(f"There are no GIF, PNG or WebP images in {source}.")
             casting = cast(clips)
             draft = work / name
-            images = _write_images(pack, casting, draft, round(1000 / frames_per_second))
+            delay_ms = round(1000 / frames_per_second)
+            images = _write_images(pack, casting, draft, delay_ms)
+            _write_spares(pack, [clip for clip in clips if clip not in images], draft, delay_ms)
             roles = _roles(casting, images)
             _write_manifest(draft, name, source, roles)
             with changing(home) as change:
@@ -113,21 +117,43 @@ def _write_images(
     # Every limit is checked before anything is decoded, so that a refusal is quick.
     reels = {clip: _open(pack, clip) for clip in stems}
     draft.mkdir()
-    images = {}
-    for clip, stem in stems.items():
-        if len(clip.files) > 1:
-            path = draft / f"{stem}.png"
-            delays_ms = [named_delay_ms(file) or delay_ms for file in clip.files]
-            write_flipbook(path, reels[clip], delays_ms)
+    return {
+        clip: _write_clip(pack, clip, reels[clip], draft / stem, delay_ms)
+        for clip, stem in stems.items()
+    }
+
+
+def _write_spares(pack: Path, clips: list[Clip], draft: Path, delay_ms: int) -> None:
+    """Keeps the clips that have no expression yet, for the user to assign. Skips a damaged one."""
+    taken: set[str] = set()
+    for clip in clips[:_MOST_SPARES]:
+        stem = name_from_file(clip.files[0].stem)[:40] or "picture"
+        while stem in taken:
+            stem += f"_{len(taken) + 1}"
+        taken.add(stem)
+        (draft / _SPARE_FOLDER).mkdir(exist_ok=True)
+        with suppress(MochifaceError):
+            _write_clip(pack, clip, _open(pack, clip), draft / _SPARE_FOLDER / stem, delay_ms)
+
+
+def _write_clip(
+    pack: Path, clip: Clip, reels: list[Reel], stem: Path, delay_ms: int
+) -> tuple[str, int]:
+    """Returns the name of the file and its number of frames. `stem` is its path with no ending."""
+    path = stem.with_suffix(".png" if clip.files[1:] else clip.files[0].suffix.lower())
+    try:
+        if clip.files[1:]:
+            write_flipbook(path, reels, [named_delay_ms(file) or delay_ms for file in clip.files])
         else:
-            (reel,) = reels[clip]
+            (reel,) = reels
             for index in range(len(reel.cels)):
                 reel.picture(index)  # Damage shows only in decoding.
             reel.rewind()
-            path = draft / f"{stem}{clip.files[0].suffix.lower()}"
             shutil.copyfile(pack / clip.files[0], path)
-        images[clip] = path.name, len(read_film(path).ends_ms)
-    return images
+    except MochifaceError:
+        path.unlink(missing_ok=True)
+        raise
+    return path.name, len(read_film(path).ends_ms)
 
 
 def _open(pack: Path, clip: Clip) -> list[Reel]:

@@ -19,7 +19,8 @@ class Snapshot:
 
     `fresh_lines` names the topics that have a line waiting. `time` and `temperature` are as its
     face would show them. `cause` is the event that led to this state, and `waiting` are the `say`s
-    that have yet to begin. `showing` names the expression or scene on the face.
+    that have yet to begin. `showing` names what is on the face, and `showing_kind` is
+    "expression", "scene" or "card".
     """
 
     state: str
@@ -30,6 +31,7 @@ class Snapshot:
     faults: tuple[str, ...]
     caption: str
     showing: str
+    showing_kind: str
     sees_someone: bool
     notes: tuple[Mapping[str, Any], ...]
     has_more_to_say: bool
@@ -49,6 +51,7 @@ def snapshot_of(character: Character, packs: LoadedPacks, now_ms: int) -> Snapsh
     context, status, world = character.context, character.controller.status, character.world
     values, _ = world.readings(now_ms)
     time_of_day_ms = world.time_of_day_ms(now_ms)
+    showing_kind, showing = character.showing()
     return Snapshot(
         state=status.state,
         session=status.session,
@@ -57,7 +60,8 @@ def snapshot_of(character: Character, packs: LoadedPacks, now_ms: int) -> Snapsh
         waiting=tuple(character.controller.waiting),
         faults=status.faults,
         caption=character.face.caption,
-        showing=character.face.look.animation.name,
+        showing=showing,
+        showing_kind=showing_kind,
         sees_someone=world.in_view_since_ms is not None,
         notes=tuple(MappingProxyType(note.fields) for note in character.notes.standing),
         has_more_to_say=character.has_more_to_say,

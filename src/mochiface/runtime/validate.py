@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.core.model.modes import Mode
 from mochiface.packs.documents import read_object
 from mochiface.packs.entries import SPECS, Entry, read_entry
 from mochiface.packs.library import LoadedPacks, load_packs, read_packs
 from mochiface.packs.mode_check import advice_on_mode
 from mochiface.packs.names import name_from_file, unknown
-from mochiface.packs.scene_check import Finding, check_scene
+from mochiface.packs.scene_check import Finding, check_fit, check_scene
 from mochiface.packs.unused_files import KIND_FOLDERS, folder_meant_by, unused_files
 from mochiface.runtime.catalog import check_sections
 from mochiface.runtime.scripts import read_script
@@ -46,12 +47,15 @@ def check_path(path: Path, home: Path) -> list[Finding]:
     return findings + [finding for file in files for finding in _check_file(file, home)]
 
 
-def check_draft(draft: Entry, home: Path) -> list[Finding]:
-    """Checks a file's content, saved or not, against all else in `home`."""
+def check_draft(draft: Entry, home: Path, mode: Mode | None = None) -> list[Finding]:
+    """Checks a file's content, saved or not, against all else in `home`.
+
+    A pose is tried with the eyes of `mode`, or else with those of each mode of the user's.
+    """
     packs = load_packs(home, drafts=[draft])
     if problem := packs.problem_of(draft):
         return [Finding(problem)]
-    return list(_review(packs, draft))
+    return list(_review(packs, draft, mode))
 
 
 def _is_home(path: Path) -> bool:
@@ -133,10 +137,16 @@ def _kind_of(path: Path) -> str:
     return max(("mode", *SPECS), key=lambda kind: len(fields & SPECS[kind].model_fields.keys()))
 
 
-def _review(packs: LoadedPacks, entry: Entry) -> Iterator[Finding]:
+def _review(packs: LoadedPacks, entry: Entry, mode: Mode | None = None) -> Iterator[Finding]:
     library = packs.library
-    if entry.kind == "scene":
-        for finding in check_scene(entry.spec, library.scenes[entry.name]):
+    if entry.kind in ("scene", "expression"):
+        is_scene = entry.kind == "scene"
+        animation = (library.scenes if is_scene else library.expressions)[entry.name]
+        findings = check_scene(entry.spec, animation) if is_scene else []
+        if entry.origin == "yours":
+            own = (n for n, each in packs.entries["mode"].items() if each.origin == "yours")
+            findings += check_fit(animation, [mode] if mode else [library.modes[n] for n in own])
+        for finding in findings:
             yield replace(finding, text=f"{entry.path}: {finding.text}")
     elif entry.kind == "mode":
         advice = advice_on_mode(packs, entry.name)

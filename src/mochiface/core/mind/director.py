@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from ..model.events import ERROR, IDLE, TALKING
 from ..model.numbers import NEVER
-from .ambient import ASLEEP
-from .dressing import AMBIENT, EXPRESSION, SCENE, SLEEP, STATE, STATUS, dress
+from .ambient import ASLEEP, SCENES
+from .dressing import AMBIENT, CARD, EXPRESSION, SCENE, SLEEP, STATE, STATUS, dress
 
 if TYPE_CHECKING:
     from ..model.context import Context
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     Choice = tuple[str, str, int]
 
 ASKED, FEELING, REACTION = range(3)
+_SLOT_KINDS = {ASLEEP: SLEEP, SCENES: AMBIENT}
 # A fault's face dims and drifts after a while, and later gives way to a small one.
 WEARY_AFTER_MS, OLD_AFTER_MS = 60_000, 600_000
 
@@ -40,6 +41,15 @@ class Director:
         self._shown: Choice = ("", "", 0)
         self._cue = 0
         self._shown_ms = self._held_until_ms = self._stale_ms = -NEVER
+
+    def showing(self) -> tuple[str, str]:
+        """What has the face: "expression", "scene" or "card", and its name."""
+        kind, name, _ = self._shown
+        if kind == STATE:
+            return EXPRESSION, self._context.theme.states[name].expression
+        if kind in (EXPRESSION, SLEEP):
+            return EXPRESSION, name
+        return SCENE if kind in (SCENE, AMBIENT) else CARD, name
 
     def overlay(
         self, layer: int, name: str, now_ms: int, lasting_ms: int, kind: str = EXPRESSION
@@ -105,14 +115,14 @@ class Director:
                 return STATUS, mood, 0
             # A remark needs a mouth, which a card does not have.
             if ambient.slot and not remarking:
-                kind = SLEEP if ambient.slot == ASLEEP else AMBIENT
+                kind = _SLOT_KINDS.get(ambient.slot, CARD)
                 return kind, ambient.showing, ambient.since_ms
         return STATE, status.state, status.entry
 
     def _look(self, status: Status, now_ms: int) -> Look:
         kind, name, _ = self._shown
         values, self._stale_ms = self._world.readings(now_ms)
-        if kind not in (SCENE, AMBIENT):
+        if kind not in (SCENE, AMBIENT, CARD):
             self._stale_ms = NEVER
         weary = False
         if status.faults:
@@ -121,6 +131,6 @@ class Director:
             weary = now_ms >= self._shown_ms + WEARY_AFTER_MS
             self._stale_ms = self._shown_ms + (OLD_AFTER_MS if weary else WEARY_AFTER_MS)
             if now_ms >= self._stale_ms:
-                kind, name, weary, self._stale_ms = SCENE, "old_fault", False, NEVER
+                kind, name, weary, self._stale_ms = CARD, "old_fault", False, NEVER
         state = name if kind == STATE else status.state
         return dress(self._context, kind, name, state, values, self._cue, weary)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..model.looks import Values
 
 STATE, EXPRESSION, SCENE, AMBIENT, SLEEP = "state", "expression", "scene", "ambient", "sleep"
-STATUS = "status"
+STATUS, CARD = "status", "card"
 
 # A note's status has a card of its own name, and borrows its accent or picture from a state.
 _STATE_LIKE = {"working": THINKING, "waiting": LISTENING, "done": HAPPY, "failed": SAD}
@@ -23,6 +23,7 @@ _STATE_LIKE = {"working": THINKING, "waiting": LISTENING, "done": HAPPY, "failed
 # Transition and hold in milliseconds. A state's come from the theme. Ambient has no hold, since
 # it must leave at once.
 _TIMING = {EXPRESSION: (160, 250), SCENE: (260, 250), AMBIENT: (480, 0), SLEEP: (1600, 0)}
+_TIMING[CARD] = _TIMING[AMBIENT]
 _WEARY_TRANSITION_MS = 2000
 _CARD_MS = 5000
 
@@ -55,20 +56,17 @@ def dress(
     transition_ms, hold_ms = _TIMING.get(kind, (usual.transition_ms, usual.hold_ms))
     expression = usual.expression if kind in (STATE, STATUS) else name
 
-    is_scene = kind in (SCENE, AMBIENT)
+    is_scene = kind in (SCENE, AMBIENT, CARD)
     animation = find_scene(context, name) if is_scene else library.expressions.get(expression)
-    if kind == STATUS:
+    if kind in (STATUS, CARD):
         animation = library.cards[name]
     film = None
     if kind == STATE and usual.label:
         animation = library.cards["label"]
         eye, background, glow = _legible_on(usual.accent), usual.accent, 0
-    # Sleep is always drawn, because a picture that fills the screen cannot drift to spare it.
-    elif (
-        theme.films
-        and not weary
-        and (kind in (STATE, EXPRESSION, STATUS) or _is_pastime(context, kind, name))
-    ):
+    # An image theme keeps its own face through the ambient scenes. Sleep is always drawn, because
+    # a picture that fills the screen cannot drift to spare it.
+    elif theme.films and not weary and kind in (STATE, EXPRESSION, STATUS, AMBIENT):
         films = theme.films
         film = films.get(expression) or films.get(usual.expression) or films["neutral"]
         animation = library.cards["picture"]
@@ -87,11 +85,6 @@ def dress(
         speed=scene_speed(context) if is_scene else 1000,
         weary=weary,
     )
-
-
-def _is_pastime(context: Context, kind: str, name: str) -> bool:
-    """An image theme keeps its own face through the ambient scenes."""
-    return kind == AMBIENT and name in context.library.scenes
 
 
 def _eye_color(context: Context) -> int:

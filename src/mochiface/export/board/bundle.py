@@ -58,7 +58,7 @@ def build_bundle(
     theme = Context(packs.library, mode, dict(settings)).theme
     if theme.films:
         notes.append(f"A board cannot show the image theme {theme.name}. It gets the drawn face.")
-    library = _drawn(packs.library)
+    library = with_drawn_themes(packs.library)
 
     files = {name: (FIRMWARE / name).read_bytes() for name in ("main.py", CONFIG)}
     files |= compiled_modules()
@@ -84,7 +84,7 @@ def build_bundle(
     return bundle
 
 
-def _drawn(library: Library) -> Library:
+def with_drawn_themes(library: Library) -> Library:
     """Each image theme gives way to the default face, or to the built-in one if that is one too."""
     default = library.themes[DEFAULT_THEME]
     if default.films:

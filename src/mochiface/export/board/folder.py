@@ -5,6 +5,7 @@ from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import Change
+from mochiface.export import next_steps
 from mochiface.export.board.bundle import CONFIG, Bundle, build_bundle
 from mochiface.export.board.manifest import (
     MANIFEST,
@@ -38,7 +39,7 @@ def export_board(
 def write_bundle(bundle: Bundle, folder: Path, home: Path | None = None) -> list[str]:
     """Writes all of it, or nothing if a file of the user's is in the way. Returns notes for them.
 
-    `config.py` is written only if there is none, and an edited `main.py` is kept.
+    `config.py` and the README are written only if there is none, and an edited `main.py` is kept.
     """
     if folder.exists() and not folder.is_dir():
         raise MochifaceError(f"{folder} is a file. Name a folder for the board's files.")
@@ -66,6 +67,8 @@ def _plan(change: Change, bundle: Bundle, folder: Path) -> list[str]:
     if not (folder / CONFIG).exists():
         # It may come to hold a password.
         change.write(folder / CONFIG, bundle.files[CONFIG], private=True)
+    if not (folder / next_steps.README).exists():
+        change.write(folder / next_steps.README, next_steps.readme(next_steps.FOR_BOARD))
     for path in sorted(found):
         if path not in wanted:
             if found[path] == before[path]:

@@ -28,7 +28,7 @@ class EditorState:
         self.runtime, self.home, self._clients = runtime, runtime.home, clients
         self.run = self.revision = secrets.token_hex(4)
         self.unsaved = UnsavedLooks(runtime)
-        self.previews = PreviewRenderer()
+        self.previews = PreviewRenderer(self.unsaved)
         self.transfers = Transfers()
         runtime.watcher.on_files.append(self._files_changed)
         runtime.settings_store.subscribe(lambda *_: self.announce("settings"))

@@ -10,6 +10,7 @@ from mochiface.packs import editing, trash
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.entries import find_files
 from mochiface.packs.home import BUILT_IN
+from mochiface.packs.references import names_in
 from mochiface.problems import describe
 from mochiface.runtime.validate import check_draft
 from mochiface.server.requests import JsonBody, takes
@@ -57,7 +58,7 @@ def check_file(editor: TheEditor, kind: str, name: str, body: JsonBody) -> list[
         return [_finding(error, is_advice=False)]
     return [
         _finding(finding.text.removeprefix(f"{draft.path}: "), finding.is_advice)
-        for finding in check_draft(draft, editor.home)
+        for finding in check_draft(draft, editor.home, editor.runtime.snapshot().mode)
     ]
 
 
@@ -75,6 +76,17 @@ def rename_mode(editor: TheEditor, name: str, body: JsonBody) -> dict[str, Any]:
     if was_on:
         runtime.post("mode", name=renamed.name)
     return asdict(renamed)
+
+
+@router.get("/files/{kind}/{name}/users")
+def get_users(editor: TheEditor, kind: str, name: str) -> list[dict[str, str]]:
+    """The `kind` and `name` of each file that names this one, and would not load without it."""
+    return [
+        {"kind": entry.kind, "name": entry.name}
+        for entries in editor.unsaved.saved.entries.values()
+        for entry in entries.values()
+        if name in names_in(entry.kind, entry.spec.model_dump(exclude_unset=True), kind)
+    ]
 
 
 @router.delete("/files/{kind}/{name}")

@@ -1,4 +1,4 @@
-"""The routes that list the library, and the ones that show an unsaved look."""
+"""The routes that list the library, and the words and ranges that its files use."""
 
 from typing import Any
 
@@ -17,7 +17,6 @@ from mochiface.packs.modes import SENSE_EVENTS
 from mochiface.packs.voices import VoiceSpec
 from mochiface.packs.wordings import plain_wordings
 from mochiface.runtime.catalog import body_names
-from mochiface.server.requests import JsonBody, takes
 from mochiface.server.studio.editor_state import TheEditor
 
 router = APIRouter()
@@ -28,12 +27,16 @@ def get_library(editor: TheEditor) -> dict[str, Any]:
     """The name, description and origin of every mode, expression, scene and the like."""
     answer: dict[str, Any] = {"revision": editor.revision}
     packs = editor.unsaved.saved
-    for kind in ("mode", "expression", "scene", "theme", "preset", "gesture"):
+    for kind in ("mode", "expression", "scene", "theme", "preset", "gesture", "glyph"):
         built_in = {name for name, _ in find_files(BUILT_IN, kind)}
         listed = list_files(packs, kind)
         answer[f"{kind}s"] = [each | {"built_in": each["name"] in built_in} for each in listed]
     for mode in answer["modes"]:
         mode["sets"] = packs.entries["mode"][mode["name"]].spec.sets
+    for theme in answer["themes"]:
+        built = packs.library.themes[theme["name"]]
+        theme["has_images"] = bool(built.films)
+        theme["shows_eyes"] = not (built.films or built.states["idle"].label)
     return answer | {"sounds": list(packs.library.sounds)}
 
 
@@ -70,17 +73,3 @@ async def get_vocabulary() -> dict[str, Any]:
         "pose": ranges(POSE_FIELDS),
         "style": ranges(STYLE_FIELDS),
     }
-
-
-@router.get("/looks")
-async def get_looks(editor: TheEditor) -> dict[str, Any]:
-    """The unsaved `looks` by mode, and the `run` of the robot that they will end with."""
-    return {"looks": editor.unsaved.looks, "run": editor.run}
-
-
-@router.put("/looks/{mode}", openapi_extra=takes({"eyes": {"scale": 1.2}, "eye_color": "#ffb347"}))
-def put_look(editor: TheEditor, mode: str, body: JsonBody) -> dict[str, Any]:
-    """Has a mode try on `eyes`, `mouth` and `eye_color` at once. `{}` takes them off again."""
-    editor.unsaved.set_look(mode, body)
-    editor.announce("looks")
-    return {"looks": editor.unsaved.looks, "run": editor.run}

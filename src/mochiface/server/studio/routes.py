@@ -2,11 +2,20 @@
 
 from fastapi import FastAPI
 
-from mochiface.server.studio import exports, files, library, previews, settings, sharing, sounds
+from mochiface.server.studio import (
+    exports,
+    files,
+    library,
+    looks,
+    previews,
+    settings,
+    sharing,
+    sounds,
+)
 from mochiface.server.studio.editor_state import EditorState
 
 
 def add_routes(app: FastAPI) -> None:
     app.state.editor = EditorState(app.state.runtime, app.state.clients)
-    for routes in (library, files, previews, sharing, sounds, settings, exports):
+    for routes in (library, looks, files, previews, sharing, sounds, settings, exports):
         app.include_router(routes.router, prefix="/api")

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mochiface.packs.documents import Spec, validated
+from mochiface.packs.entries import Entry
 from mochiface.packs.eyes import EyesSpec
 from mochiface.packs.fields import Color
 from mochiface.packs.library import LoadedPacks
@@ -15,6 +16,12 @@ class LookSpec(Spec):
     eyes: EyesSpec | None = None
     mouth: MouthSpec | None = None
     eye_color: Color | None = None
+
+
+def _wearing(mode: Entry, look: dict[str, Any]) -> Entry:
+    spec = validated(LookSpec, look)
+    changes = {field: getattr(spec, field) for field in look}
+    return replace(mode, spec=mode.spec.model_copy(update=changes), as_written=None)
 
 
 class UnsavedLooks:
@@ -29,6 +36,11 @@ class UnsavedLooks:
     def saved(self) -> LoadedPacks:
         """The packs as the files have them."""
         return self._runtime.watcher.packs
+
+    def drafts(self) -> list[Entry]:
+        """The modes that have an unsaved look, as though it were in their files."""
+        modes = self.saved.entries["mode"]
+        return [_wearing(modes[name], look) for name, look in self.looks.items() if name in modes]
 
     def set_look(self, mode: str, look: dict[str, Any] | None) -> None:
         """Shows `look` in place of a mode's saved one. None goes back to the saved one."""
@@ -45,16 +57,15 @@ class UnsavedLooks:
         library, modes = saved.library, dict(saved.library.modes)
         self.looks = {name: look for name, look in self.looks.items() if name in modes}
         for name, look in self.looks.items():
-            spec = validated(LookSpec, look)
-            changes = {field: getattr(spec, field) for field in look}
             modes[name] = build_mode(
                 name,
-                saved.entries["mode"][name].spec.model_copy(update=changes),
+                _wearing(saved.entries["mode"][name], look).spec,
                 presets=saved.presets,
                 themes=library.themes,
                 expressions=library.expressions,
                 scenes=library.scenes,
                 glyphs=library.glyphs,
                 sounds=library.sounds,
+                own_scenes=modes[name].first_scenes,
             )
         return replace(saved, library=replace(library, modes=modes)) if self.looks else saved
