@@ -9,7 +9,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.models.store import default_file
 from mochiface.skills.classifier import NONE, load_classifier
 from mochiface.skills.families import built_in
-from mochiface.skills.small_talk import TOPICS
+from mochiface.skills.small_talk import TOPICS, SmallTalk
 from mochiface.skills.training import digest_of, examples, train
 
 
@@ -111,6 +111,21 @@ def test_what_is_surely_for_a_skill_never_reaches_a_small_model(rig):
     assert skill_for(rig, "What's the time in, you know, that place?").startswith(
         ("time", "unable")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("How has your morning been?", "how_are_you"),
+        ("Who was it that built you?", "maker"),
+        ("Have you got a good joke for me?", "joke"),
+        ("How are volcanoes formed?", None),
+        ("Do you like cheese?", None),
+        ("My life has no meaning.", None),
+    ],
+)
+def test_small_talk_is_known_by_its_meaning(rig, embedder, text, topic):
+    assert asyncio.run(SmallTalk(rig.skills.context, embedder).topic_of(text)) == topic
 
 
 def test_meaning_starts_to_work_once_the_model_does(rig, embedder):

@@ -113,7 +113,8 @@ TOPICS = {
     "user_bored": Topic(rf"{_I_AM}bored{_LATELY}"),
     "life": Topic(
         r"(?:whats|what is) the (?:meaning|point|purpose) of (?:life|it all)|why are we here",
-        r"\b(?:life|exist\w*|here)\b",
+        # Words about the speaker's own life are no matter for a quip.
+        r"^(?!.*\b(?:i|im|me|my)\b)(?:what|why|does)\w* .*\b(?:life|exist\w*|here)\b",
     ),
 }
 
