@@ -14,6 +14,7 @@ from mochiface.core.model.poses import POSE_FIELDS
 from mochiface.core.model.settings import SETTINGS
 from mochiface.packs.icons import built_in_icons
 from mochiface.packs.modes import ModeSpec
+from mochiface.packs.voices import VoiceSpec
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,6 +38,7 @@ def test_links_lead_somewhere(page):
         ("notes.md", built_in_icons()),
         ("settings.md", SETTINGS),
         ("modes.md", ModeSpec.model_fields),
+        ("speaking.md", VoiceSpec.model_fields),
         ("faces.md", [re.sub("_(left|right)", "", field[0]) for field in POSE_FIELDS]),
     ],
 )
@@ -45,7 +47,7 @@ def test_every_name_is_documented(page, names):
     assert [name for name in names if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("page", ["faces.md", "modes.md"])
+@pytest.mark.parametrize("page", ["faces.md", "modes.md", "speaking.md"])
 def test_the_json_examples_pass_check(page, command, tmp_path):
     examples = re.findall(
         r"```json\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL

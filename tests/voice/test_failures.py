@@ -255,7 +255,9 @@ def test_no_trouble_leaves_it_stuck_or_speaking_stale_words(voice_extra, start, 
     if seed % 2:
         parts.talk = parts.talk_aloud
     listening = {"hearing.listen": True, "hearing.pause_seconds": 0.2, "listening_seconds": 0.6}
-    rig = start(QUICK | listening | {"starter_sounds": False}, body=[], mode="hal", serve=True)
+    # The samples of these parts are their text, which a mode's voice would garble.
+    plain = {"starter_sounds": False, "voice.styled": False}
+    rig = start(QUICK | listening | plain, body=[], mode="hal", serve=True)
     rig.robot.attach(parts)
     try:
         for parts.number in range(1, 13):

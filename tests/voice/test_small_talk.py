@@ -18,6 +18,8 @@ BY_FORM = {
     "You are useless.": "insult",
     "Tell me a joke, please.": "joke",
     "I'm feeling a bit down.": "user_sad",
+    "You alright, mate?": "how_are_you",
+    "What's your job?": "job",
     "How are you made?": None,
     "Hello, who wrote Emma?": None,
     "I love you and want a recipe": None,

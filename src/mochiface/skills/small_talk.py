@@ -14,6 +14,7 @@ from mochiface.skills.meaning import Meanings
 
 _SURE = 0.8
 _MOST_CHARACTERS = 80
+_PET_NAMES = ("mate", "pal", "dude", "my friend", "little one", "little guy")
 _VERY = r"(?:(?:so|very|really|pretty|quite|just|such|a bit|a little|kind of|feeling|doing) )*"
 _YOU_ARE = rf"(?:i think )?(?:youre|you are|you look|thats|that is|that was) {_VERY}(?:an? |the )?"
 _I_AM = rf"(?:im|i am|i feel) {_VERY}"
@@ -54,7 +55,8 @@ TOPICS = {
     ),
     "self": Topic(
         r"(?:tell me (?:a bit |more |something )?about|describe) (?:yourself|you)|"
-        r"what are you(?: like| exactly)?|(?:whats|what is|describe) your personality",
+        r"what are you(?: like| exactly)?|(?:whats|what is|describe) your personality|"
+        r"why are you (?:like this|this way)",
         _YOU,
     ),
     "real": Topic(
@@ -68,14 +70,23 @@ TOPICS = {
         r"(?:what are your|do you have(?: any)?) (?:hobbies|interests)",
         _YOU,
     ),
+    "job": Topic(
+        r"(?:whats|what is) your (?:job|purpose|role)|do you have a job|what are you for|"
+        r"what do you do(?: all day| for a living)?"
+    ),
+    "colour": Topic(r"(?:whats|what is|do you have) (?:your|a) favou?rite colou?r"),
+    "home": Topic(r"where (?:do you (?:live|come from)|are you(?: from)?|is your home)"),
+    "feelings": Topic(
+        r"(?:do|can) you (?:have (?:any )?(?:feelings|emotions)|feel (?:any)?things?)"
+    ),
     "thanks": Topic(
-        r"(?:(?:great|perfect|cool|many) )?(?:thanks|thank you|cheers|thx)"
+        r"(?:(?:great|perfect|cool|many) )?(?:thanks|thank you|cheers|thx|ta)"
         r"(?: (?:so much|very much|a lot|for (?:that|everything|(?:the|your) help)))*",
         r"^(?!.*\b(?:no|how|what|say|write|but)\b).*(?:thank|grateful|appreciat|obliged|help)",
     ),
     "compliment": Topic(
         rf"{_YOU_ARE}(?:cute|clever|smart|great|best|awesome|amazing|adorable|funny|sweet|lovely|"
-        rf"brilliant|cool|wonderful|nice|good|genius|helpful|beautiful){_ROBOT}|"
+        rf"brilliant|sweetheart|cool|wonderful|nice|good|genius|helpful|beautiful){_ROBOT}|"
         r"(?:good|great|nice) (?:job|work|boy|girl|robot|dog|kitty)|well done|you rock",
         _YOU,
     ),
@@ -90,9 +101,7 @@ TOPICS = {
         r"i (?:hate|dont like) you|you suck|bad (?:robot|dog|cat)",
         _YOU,
     ),
-    "sorry": Topic(
-        rf"{_I_AM}sorry(?: about that)?|sorry about that|my (?:bad|apologies)|i apologi[sz]e"
-    ),
+    "sorry": Topic(rf"(?:{_I_AM})?sorry(?: about that)?|my (?:bad|apologies)|i apologi[sz]e"),
     "joke": Topic(
         r"(?:(?:tell|give)(?: me| us)? |(?:do you )?(?:know|have|got) )?"
         r"(?:a |any |another |some |1 more )?(?:good |funny )?jokes?|"
@@ -142,7 +151,7 @@ class SmallTalk:
         if len(text) > _MOST_CHARACTERS:
             return None
         now = self._context.runtime.snapshot()
-        names = (now.settings["name"], now.mode.name)
+        names = (now.settings["name"], now.mode.name, *_PET_NAMES)
         cuts = without_politeness(words_of(text), names)
         cuts += [re.sub(rf"^{_HELLO} ", "", words) for words in cuts]
         for name, topic in TOPICS.items():

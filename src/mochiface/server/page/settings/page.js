@@ -22,6 +22,22 @@ const name = () =>
     },
   );
 
+const language = () =>
+  section(
+    "Language",
+    (bind) =>
+      bind("language", (set) =>
+        textField("What it hears and speaks", "", set, {
+          placeholder: "en",
+          hint: "A code such as en, de or fr. Any but English needs a model server.",
+        }),
+      ),
+    async () => {
+      const { reply } = await post("brain/test/llm");
+      return note("ok", `It says: ${reply}`);
+    },
+  );
+
 const place = () =>
   section(
     "Place",
@@ -147,7 +163,7 @@ export const page = () => [
   heading("Settings", "These stay the same in every mode."),
   h(
     "div.columns",
-    h("div.stack", name(), place(), units(), quietHours(), homeAssistant()),
+    h("div.stack", name(), language(), place(), units(), quietHours(), homeAssistant()),
     h("div.stack", languageModel(), voice(), hearing(), bodies()),
   ),
 ];
