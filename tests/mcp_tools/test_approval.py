@@ -66,6 +66,16 @@ def test_a_yes_runs_once_what_was_asked_about_and_the_model_tells_of_it(rig, llm
     assert house.calls == [("TurnOn", json.loads(LAMP))]
 
 
+def test_in_another_language_the_question_is_bare_and_takes_its_yes_and_no(rig, llm, house):
+    rig.edit({"language": "de"})
+    assert propose(rig, llm) == "house, turn on, name: desk lamp, level: 40?"
+    rig.ask("Nein.")
+    propose(rig, llm)
+    assert house.calls == []
+    rig.ask("Ja!")
+    assert house.calls == [("TurnOn", json.loads(LAMP))]
+
+
 def test_a_yes_covers_no_other_call(rig, llm, house):
     propose(rig, llm)
     llm.replies = [call("TurnOn", '{"name": "oven"}')]

@@ -43,6 +43,8 @@ def test_a_mode_is_duplicated_edited_shared_deleted_and_restored(robot, visit, h
     press(page, "Duplicate cat")
     give_name(page, "Night Cat")
     page.get_by_label("Persona").fill("You prowl <b>at night</b>.")
+    expect(page.get_by_label("Melody")).to_have_value("1.5")
+    page.get_by_label("Pitch").fill("-4")
     page.get_by_label("Preset").select_option("calm")
     page.get_by_label("Make a remark").check()
     expect(page.get_by_label("Advice")).to_contain_text("nothing to say")
@@ -57,6 +59,7 @@ def test_a_mode_is_duplicated_edited_shared_deleted_and_restored(robot, visit, h
     wanted |= {"persona": "You prowl <b>at night</b>.", "chatter": True}
     wanted |= {"lines": {"chatter": ["Mrow.", "Hm."]}}
     wanted["reactions"]["stroked"]["expression"] = "loving"
+    wanted["voice"]["pitch"] = -4
     assert saved(home, "modes/night_cat/mode.json") == wanted
 
     def delete():

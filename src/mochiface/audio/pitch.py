@@ -82,7 +82,8 @@ def reshaped(samples: Floats, pitch: float, melody: float, pace: float) -> Float
 
 @cache
 def _rise(length: int) -> Floats:
-    return np.sin(np.arange(length) * (np.pi / 2 / length)) ** 2
+    rise: Floats = np.sin(np.arange(length) * (np.pi / 2 / length)) ** 2
+    return rise
 
 
 def _autocorrelation(frames: Floats) -> Floats:

@@ -94,7 +94,7 @@ def _telephone(found: re.Match[str]) -> str:
 def _dash(found: re.Match[str]) -> str:
     """Between two numbers it is a range, unless they are part of a sum."""
     before, after = found.string[: found.start()], found.string[found.end() :]
-    second = re.match(rf"[$£€]?{_NUMBER}", after)
+    second = re.match(rf"[$£€]?{_NUMBER}(?:/\d+)?", after)
     is_sum = "−" in found[2] or before.rstrip().endswith(("=", "+", "×"))
     if second and not is_sum:
         rest = after[second.end() :]
@@ -148,7 +148,10 @@ def _roman(found: re.Match[str]) -> str:
         is_initial = is_ruler and re.match(r"\. [A-Z]", found.string[found.end() :])
         if name.islower() or is_pronoun or is_initial or not (is_counted or is_ruler):
             return found[0]
-    if not count:
+    # These are also words, as in "Get IV fluids".
+    is_word = found[2] in ("IV", "XX", "XXX") and not (is_counted or is_ruler)
+    is_opening = not found.start() or found.string[: found.start()].endswith((". ", "! ", "? "))
+    if not count or (is_word and is_opening):
         return found[0]
     return f"{name} the {ordinal(count)}" if is_ruler else f"{name} {count}"
 
@@ -200,13 +203,18 @@ _WRITTEN: list[Rule] = [
     ),
     (r"\bWW ?(II?|[12])\b", lambda found: f"World War {_ROMAN.get(found[1], found[1])}"),
     (
-        rf"(\b(?:\d+|on|at|down) (?:[A-Z]\w+ ){{1,2}})({'|'.join(_STREETS)})\b(?:\.(?= [a-z]|,))?",
+        rf"(\b(?:\d+|on|at|down) (?!Mount)(?:[A-Z]\w+ ){{1,2}})({'|'.join(_STREETS)})\b"
+        r"(?:\.(?= [a-z]|,))?",
         lambda found: found[1] + _STREETS[found[2]],
     ),
     (rf"\b({'|'.join(_TITLES)})\.(?= [A-Z])", _title),
     (r"\b(e\.g|i\.e|vs|approx)\.", lambda found: _SHORT_FORMS[found[1]]),
     (r"(?<=\w )No\. ?(?=\d)", "number "),
     # An initial's dot would be a pause.
-    (r"(?<![\w.'’°])([B-HJ-Z])\.(?= [A-Z](?:\.|[a-z]+\b(?<!The)(?<!It)(?<!That)))", r"\1"),
+    (
+        r"(?<![\w.'’°])(?<!\bis )(?<![Pp]lan )(?<!itamin )(?<!ption )([B-HJ-Z])\."
+        r"(?= [A-Z](?:\.|[a-z]+\b(?<!The)(?<!It)(?<!That)))",
+        r"\1",
+    ),
 ]
 _RULES = [(re.compile(written), said) for written, said in _WRITTEN]

@@ -189,9 +189,10 @@ class Brain:
         """What the language model says to a greeting. It is neither spoken nor remembered."""
         model, now = await self.models.language_model(), self._runtime.snapshot()
         greeting = {"role": "user", "content": "Say hello in five words or fewer."}
-        messages = [*briefing(now, "", model), greeting]
+        language = self._runtime.settings.language
+        messages = [*briefing(now, "", model, language=language), greeting]
         with self._in_use():
-            async with aclosing(generate(model, messages, now)) as sentences:
+            async with aclosing(generate(model, messages, now, language=language)) as sentences:
                 async for sentence in sentences:
                     return sentence.text
         raise MochifaceError("My language model had nothing to say.")

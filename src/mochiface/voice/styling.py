@@ -36,7 +36,8 @@ def _stretched(samples: Floats, factor: float) -> tuple[Floats, float]:
 
 
 def _wave(samples: Floats, hertz: float) -> Floats:
-    return np.sin(np.arange(len(samples)) * (2 * np.pi * hertz / SAMPLE_RATE))
+    wave: Floats = np.sin(np.arange(len(samples)) * (2 * np.pi * hertz / SAMPLE_RATE))
+    return wave
 
 
 def _with_echoes(samples: Floats, echoes: dict[float, float]) -> Floats:
