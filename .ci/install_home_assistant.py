@@ -9,7 +9,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-HOME_ASSISTANT = "homeassistant>=2026.11,<2027.1"
+HOME_ASSISTANT = "homeassistant>=2026.12,<2027.1"
 # The front end is large, is not shown, and is not always to be had in the pinned version.
 UNPINNED = {"home-assistant-frontend": "home-assistant-frontend>=20260101,<20270201"}
 INTEGRATIONS = [

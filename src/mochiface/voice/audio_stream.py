@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from mochiface.core.model.events import Event
-from mochiface.voice.recording import FRAME_MS, Heard
+from mochiface.voice.recording import FRAME_BYTES, FRAME_MS, Heard
 
 KEPT_MS = 8000
 
@@ -27,6 +27,14 @@ class AudioStream:
         self._unread: asyncio.Queue[Heard | None] = asyncio.Queue()
         for frame in frames:
             self.add(frame)
+
+    @classmethod
+    def of_recording(cls, samples: bytes) -> Self:
+        """One that has ended already. Its frames are not marked for speech."""
+        starts = range(0, len(samples), FRAME_BYTES)
+        stream = cls(Heard(samples[at : at + FRAME_BYTES], 0) for at in starts)
+        stream.close()
+        return stream
 
     @property
     def behind_ms(self) -> int:

@@ -18,7 +18,7 @@ from mochiface.runtime.runtime import Runtime
 from mochiface.voice.answering import Answering, LetProgramAnswer
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.exchange import Exchange, Output, Source, apology_for
-from mochiface.voice.reply import TOO_SLOW
+from mochiface.voice.reply import TOO_SLOW, Sentence
 from mochiface.voice.speech import Speech
 from mochiface.voice.turn import Afterwards, Turn, wait_until_said
 
@@ -37,7 +37,7 @@ _PASSED_OVER = ("audio_level", "look_at", "show")
 class Conversation:
     """Any thread may call the public methods. Coroutines and the rest run on the asyncio loop.
 
-    Set `hear` to take every question that the microphone hears.
+    Set `hear` to take every question that comes as sound, from the microphone or as a recording.
     """
 
     def __init__(
@@ -121,6 +121,12 @@ class Conversation:
             self._jobs.pop(say, None)
         return bool(task and not task.cancelled())
 
+    def report_answer(self, heard: str, reply: Sentence) -> None:
+        """For a `hear` to call, so that whoever sent it a recording learns the words."""
+        if self._exchange:
+            self._exchange.heard = heard
+            self._exchange.settle(words=reply)
+
     def close(self) -> None:
         def close() -> None:
             self._stop_turn()
@@ -193,6 +199,8 @@ class Conversation:
             self._exchange = asked or Exchange(str(text), is_spoken=False)
             self._exchange.session = outcome.session
             job = partial(self._answering.answer, self._exchange)
+            if self.hear and isinstance(recording := self._exchange.source, bytes):
+                job = partial(self.hear, AudioStream.of_recording(recording))
         else:
             if self._exchange and text and event.name in ("reply_ready", "sentence"):
                 self._exchange.give(text, event.fields.get("feeling"))

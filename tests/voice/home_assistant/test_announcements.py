@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 
 from mochiface.audio.wav import wav_bytes
@@ -5,7 +7,7 @@ from mochiface.bridges.home_assistant import media as fetching
 from mochiface.bridges.home_assistant.captions import paired
 from mochiface.voice.reply import Sentence
 from tests.driving import until
-from tests.voice.home_assistant.test_satellite import ends_in_idle, speech
+from tests.voice.home_assistant.test_satellite import ends_in_idle, speech, wake
 from tests.voice.servers import free_port, tone
 
 
@@ -44,10 +46,20 @@ def test_it_waits_for_a_conversation_and_a_touch_ends_it(linked, media, sound):
     rig.reach("idle")
 
 
+def test_the_end_of_a_reply_is_not_taken_for_the_end_of_an_announcement(satellite, sound):
+    rig, client = satellite()
+    wake(rig, client)
+    announcing = client.announcing(sound, "Post.")
+    until(lambda: rig.runtime.snapshot().waiting)
+    client.answer("Hello", "Hello.", tone(300))
+    assert announcing.result().success
+    assert speech(rig) == tone(300) + tone(600)
+
+
 def test_quiet_hours_leave_only_the_caption_unless_the_user_says_otherwise(linked, media, sound):
-    rig, client = linked({"quiet_hours": "22:00-08:00"})
-    until(lambda: rig.runtime.snapshot().time)
-    rig.robot.send("clock", time="03:00")
+    now, spare = datetime.now(), timedelta(hours=2)
+    rig, client = linked({"quiet_hours": f"{now - spare:%H:%M}-{now + spare:%H:%M}"})
+    rig.robot.send("clock", time=f"{now:%H:%M}")
     assert client.announce(sound, "Post.", preannounce_media_id=sound)
     assert rig.speaker.clips == []
     assert any(each.get("silent") for each in rig.fields("audio_level"))

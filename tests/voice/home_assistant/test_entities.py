@@ -10,8 +10,9 @@ def test_the_entities_follow_the_robot(linked):
         **{"mode": "mochi", "expression": "neutral", "volume": 50, "mute": False},
         **{"microphone": False, "state": "idle", "presence": False},
     }
-    rig.robot.express("cool", 0.5)
+    rig.robot.express("cool", 60)
     until(lambda: client.states["expression"] == "cool")
+    rig.robot.express("cool", 0.2)
     until(lambda: client.states["expression"] == "neutral")
     rig.robot.mode = "cat"
     rig.edit({"volume": 0.3, "mute": True})

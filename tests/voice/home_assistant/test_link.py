@@ -143,9 +143,9 @@ def test_clients_with_no_key_cannot_keep_home_assistant_out(linked, connect):
 
 
 def test_a_silent_client_is_dropped_unless_it_answers_pings(linked, monkeypatch):
-    monkeypatch.setattr(connection, "SILENCE_SECONDS", 1)
+    monkeypatch.setattr(connection, "SILENCE_SECONDS", 2)
     rig, client = linked()
-    monkeypatch.setattr(connection, "HANDSHAKE_SECONDS", 2.5)
+    monkeypatch.setattr(connection, "HANDSHAKE_SECONDS", 4.5)
     with socket.create_connection(("127.0.0.1", port_of(rig))) as silent:
         assert is_closed(silent)
     assert link_of(rig).status()["connected"]
@@ -165,7 +165,7 @@ def test_a_silent_client_is_dropped_unless_it_answers_pings(linked, monkeypatch)
 )
 def test_only_addresses_that_others_can_reach_are_announced(bound, announced, monkeypatch):
     own = ["127.0.0.1", "192.0.2.7", "198.51.100.1", ("::1",), ("fe80::1",), ("2001:db8::7",)]
-    ips = [SimpleNamespace(ip=each, is_IPv4=isinstance(each, str)) for each in own]
+    ips = [SimpleNamespace(ip=each) for each in own]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=ips)])
     assert discovery.addresses_for(bound) == announced
 

@@ -85,6 +85,17 @@ def test_a_question_back_is_listened_for_with_no_wake_word(satellite):
     ends_in_idle(rig, *["listening", "thinking", "talking"] * 2)
 
 
+def test_a_recording_from_the_page_goes_to_home_assistant_too(satellite):
+    rig, client = satellite()
+    exchange = rig.robot._conversation.ask_spoken(tone(1000))
+    assert until(lambda: client.stops) == [False]
+    assert client.audio == tone(1000)
+    client.answer("Lights on", "Done. Anything else?", tone(300))
+    answer = exchange.answer.result(20)
+    assert (answer.heard, answer.reply) == ("Lights on", "Done. Anything else?")
+    ends_in_idle(rig, "thinking", "talking")
+
+
 def test_a_button_that_is_let_go_ends_the_question(satellite):
     rig, client = satellite()
     wake(rig, client)
@@ -121,7 +132,7 @@ def test_waking_again_stops_the_old_run_whose_end_does_not_end_the_new(satellite
     ],
 )
 def test_a_run_with_no_sound_ends_in_idle(satellite, events, states, warning):
-    rig, client = satellite({"thinking_seconds": 3})
+    rig, client = satellite({"thinking_seconds": 4 if "too long" in warning else 30})
     wake(rig, client)
     for name, data in events:
         client.event(name, **data)

@@ -23,7 +23,7 @@ _BEGIN_SECONDS = 2
 
 
 class Announcement:
-    """Home Assistant waits for word that it has ended, so `finish` is called however it does."""
+    """Home Assistant waits for word that it has ended, so it gets that however it goes."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Announcement:
     ) -> None:
         self._conversation, self._runtime = conversation, conversation.runtime
         self._connection, self._request, self._new_run = connection, request, new_run
-        self._is_finished = self._is_hushed = self._has_listened = False
+        self.is_finished = self._is_hushed = self._has_listened = False
         self._has_failed = False
 
     async def make(self) -> None:
@@ -91,8 +91,8 @@ class Announcement:
         return await answering.converse(frames, turn)
 
     def _finish(self, is_said: bool) -> None:
-        if not self._is_finished:
-            self._is_finished = True
+        if not self.is_finished:
+            self.is_finished = True
             success = is_said and not self._has_failed
             self._connection.send(api.VoiceAssistantAnnounceFinished(success=success))
 

@@ -26,6 +26,7 @@ STALL_SECONDS = 8.0
 # A sound that is still coming begins once this much is here, or has had the time to come.
 _HEAD_START_SECONDS = 2
 _HEAD_START_BYTES = 2 * SAMPLES_PER_MS * 1000 * _HEAD_START_SECONDS
+_SPARE_SECONDS = 2
 _LEVEL_EVERY_FRAMES = 8
 # The caption of a sound that came with no words.
 NO_WORDS = Sentence("...")
@@ -73,7 +74,9 @@ class Answering:
                     spoken += 1
                     if spoken % _LEVEL_EVERY_FRAMES == 0:
                         turn.post("audio_level", level=0.5)
-            run.end_audio()
+            # The frames end on a cancel too, and then half a question must not be acted on.
+            if not turn.cancelled:
+                run.end_audio()
 
         sending = spawn(send_frames())
         try:
@@ -88,15 +91,17 @@ class Answering:
             return False
         if runtime.snapshot().state == LISTENING:
             await runtime.send(turn.step("speech_end"))
+        seconds = runtime.snapshot().settings["thinking_seconds"]
         try:
             # Just inside the core's deadline, which would blame a local model.
-            async with asyncio.timeout(0.95 * runtime.snapshot().settings["thinking_seconds"]):
+            async with asyncio.timeout(max(seconds - _SPARE_SECONDS, seconds / 2)):
                 await self._think(run, turn)
         except TimeoutError:
             if not run.reply:
                 raise MochifaceError("Home Assistant took too long to answer.") from None
         sentences = sentences_with_feelings(run.reply, runtime)
         is_recorded = bool(run.sound_so_far) and not (runtime.snapshot().mode.speech and sentences)
+        self._conversation.report_answer(run.question, joined(sentences))
         if not (sentences or is_recorded):
             return False
         # With no text, a wordless mode adds no sounds of its own to a reply that has no words.

@@ -8,9 +8,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
-import numpy as np
-
-from mochiface.audio.levels import FRAME, FRAME_MS, Floats, frame_levels_db
+from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.core.model.rules import MAX_TEXT
 from mochiface.core.model.sounds import reading_ms
 from mochiface.runtime.runtime import Runtime
@@ -21,10 +19,11 @@ from mochiface.voice.sentences import split
 
 Part = tuple[Sentence, bytes]
 
-_FRAME_BYTES = 2 * FRAME
+_FRAME_MS = 20  # As `frame_levels_db` measures.
+_FRAME_BYTES = 2 * SAMPLES_PER_MS * _FRAME_MS
 _PAUSE_DB = 30
-_LEAST_PAUSE_FRAMES = 120 // FRAME_MS
-_MOST_ERROR_FRAMES = 1200 // FRAME_MS
+_LEAST_PAUSE_FRAMES = 120 // _FRAME_MS
+_MOST_ERROR_FRAMES = 1200 // _FRAME_MS
 
 
 def sentences_with_feelings(text: str, runtime: Runtime) -> list[Sentence]:
@@ -68,17 +67,21 @@ def quietest_cut(samples: bytes) -> int:
     """The place in the last half of a sound where a break would be noticed least."""
     levels = _levels(samples)
     late = levels[len(levels) // 2 :][::-1]
-    return min(len(samples), (len(levels) - int(late.argmin())) * _FRAME_BYTES)
+    return min(len(samples), (len(levels) - late.index(min(late))) * _FRAME_BYTES)
 
 
-def _levels(samples: bytes) -> Floats:
-    return frame_levels_db(np.frombuffer(samples, np.int16).astype(np.float32) / 32768)
+def _levels(samples: bytes) -> list[float]:
+    import numpy as np
+
+    from mochiface.audio.levels import frame_levels_db
+
+    return list(frame_levels_db(np.frombuffer(samples, np.int16) / np.float32(32768)))
 
 
-def _pauses(levels: Floats) -> list[tuple[int, int]]:
+def _pauses(levels: list[float]) -> list[tuple[int, int]]:
     """The middle and the length of each, in frames. Silence at either end is no pause."""
-    pauses, at = [], 0
-    for is_quiet, run in groupby(levels < levels.max() - _PAUSE_DB):
+    pauses, at, quiet_db = [], 0, max(levels) - _PAUSE_DB
+    for is_quiet, run in groupby(level < quiet_db for level in levels):
         length = len(list(run))
         if is_quiet and length >= _LEAST_PAUSE_FRAMES and at > 0 and at + length < len(levels):
             pauses.append((at + length // 2, length))

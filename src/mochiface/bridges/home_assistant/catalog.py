@@ -1,7 +1,7 @@
 """The table of what Home Assistant is offered: the entities and the actions."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,7 +65,7 @@ class Action:
         )
 
 
-def _options(names: dict[str, Any]) -> list[str]:
+def _options(names: Iterable[str]) -> list[str]:
     size = 0
     return [n for n in sorted(names) if (size := size + len(n.encode()) + 3) <= _MOST_OPTION_BYTES]
 

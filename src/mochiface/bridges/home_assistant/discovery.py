@@ -19,7 +19,8 @@ _WARNING = "home assistant discovery"
 def addresses_for(bound: str) -> list[str]:
     """Where other machines can reach a socket that is bound to this address, if anywhere."""
     own = ip_address(bound)
-    every = [ip.ip if ip.is_IPv4 else ip.ip[0] for a in ifaddr.get_adapters() for ip in a.ips]
+    ips = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    every = (ip if isinstance(ip, str) else ip[0] for ip in ips)
     found = {ip_address(each) for each in every} if own.is_unspecified else {own}
     usable = (each for each in found if not (each.is_loopback or each.is_link_local))
     return sorted(str(each) for each in usable if each.version == own.version)

@@ -27,8 +27,8 @@ class PipelineRun:
     is also fetched whole, which is sooner wherever Home Assistant's address can be reached.
     """
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, is_announcing: Callable[[], bool]) -> None:
+        self.connection, self._is_announcing = connection, is_announcing
         self.question = self.reply = ""
         self.samples = b""
         self.is_heard_out = self.is_sound_whole = self.continues = self.has_sound = False
@@ -84,7 +84,8 @@ class PipelineRun:
             self._fetching.cancel()
         if not self.has_ended:
             self.connection.send(api.VoiceAssistantRequest(start=False))
-        if self.has_sound or self.reply:
+        # The end of a reply has the same message as that of an announcement, which may be waiting.
+        if (self.has_sound or self.reply) and not self._is_announcing():
             self.connection.send(api.VoiceAssistantAnnounceFinished(success=not self._problem))
 
     def take(self, message: Message) -> None:

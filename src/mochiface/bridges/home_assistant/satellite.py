@@ -42,7 +42,7 @@ class Satellite:
         self._connection: Connection | None = None
         self._run: PipelineRun | None = None
         self._is_old_run_ending = False
-        self._announcements: set[asyncio.Task[None]] = set()
+        self._announcements: dict[asyncio.Task[None], Announcement] = {}
 
     async def hear(self, frames: AudioStream, turn: Turn) -> None:
         """Takes a question that the robot was woken for."""
@@ -85,7 +85,7 @@ class Satellite:
     def _new_run(self) -> PipelineRun:
         if not self._connection:
             raise MochifaceError(NOT_CONNECTED)
-        old, self._run = self._run, PipelineRun(self._connection)
+        old, self._run = self._run, PipelineRun(self._connection, self._is_announcing)
         is_open = old and old.has_begun and not old.has_ended
         self._is_old_run_ending = bool(is_open and old and old.connection is self._connection)
         if old:
@@ -106,9 +106,12 @@ class Satellite:
         if len(self._announcements) >= MOST_ANNOUNCEMENTS:
             connection.send(api.VoiceAssistantAnnounceFinished(success=False))
             return
-        task = spawn(Announcement(self._conversation, connection, request, self._new_run).make())
-        self._announcements.add(task)
-        task.add_done_callback(self._announcements.discard)
+        announcement = Announcement(self._conversation, connection, request, self._new_run)
+        self._announcements[task := spawn(announcement.make())] = announcement
+        task.add_done_callback(self._announcements.pop)
+
+    def _is_announcing(self) -> bool:
+        return not all(each.is_finished for each in self._announcements.values())
 
     def _follow_timer(self, event: Message) -> None:
         if event.event_type == api.VOICE_ASSISTANT_TIMER_CANCELLED:

@@ -65,13 +65,16 @@ class House:
         assert response.is_success, response.text
         return response.json()
 
-    def command(self, kind, **fields):
+    def send(self, kind, **fields):
         with connect(f"ws://{ADDRESS}:8123/api/websocket", proxy=None, open_timeout=60) as socket:
             socket.recv()
             socket.send(json.dumps({"type": "auth", "access_token": self.token}))
             socket.recv()
             socket.send(json.dumps({"id": 1, "type": kind, **fields}))
-            answer = json.loads(socket.recv(PATIENCE_SECONDS))
+            return json.loads(socket.recv(PATIENCE_SECONDS))
+
+    def command(self, kind, **fields):
+        answer = self.send(kind, **fields)
         assert answer["success"], answer
         return answer["result"]
 

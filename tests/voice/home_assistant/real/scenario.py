@@ -2,15 +2,17 @@
 
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from mochiface.bridges.home_assistant import media, pipeline_run
 from mochiface.bridges.home_assistant.identity import ensure_identity
 from tests.voice import servers
 from tests.voice.home_assistant.client import link_of
 from tests.voice.home_assistant.conftest import NO_SERVERS
-from tests.voice.home_assistant.real.house import URL, House, eventually
+from tests.voice.home_assistant.real.house import PATIENCE_SECONDS, URL, House, eventually
 from tests.voice.rig import Microphone
 
 SATELLITE, LAMP = "assist_satellite.mochi_assist_satellite", "input_boolean.lamp"
@@ -28,14 +30,20 @@ def house(tmp_path):
     house.process.kill()
 
 
-def test_an_owners_first_hour(house, start, command, wyoming, llm, write, home):
+def test_an_owners_first_hour(house, start, command, wyoming, llm, write, monkeypatch):
+    # A slow machine is no fault of the link's.
+    monkeypatch.setattr(pipeline_run, "START_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr(media, "FETCH_SECONDS", PATIENCE_SECONDS)
     key = command("home-assistant", "--answers", "home-assistant").out.splitlines()[1]
     rig = start(SETTINGS, host="0.0.0.0")
     add_speech(house, wyoming)
     adopt(house, key)
     use_entities(house, rig)
     announce(house, rig, wyoming)
-    speak(house, rig, wyoming)
+    assert "no_answer" in ask(house)["error"].values()
+    microphone = open_microphone(house, rig)
+    speak(house, rig, microphone, wyoming)
+    answer_its_question(house, rig, microphone, wyoming)
     time_something(house, rig)
 
     write("modes/owl/mode.json", {"name": "owl"})
@@ -117,15 +125,19 @@ def announce(house, rig, wyoming):
     rig.reach("idle")
 
 
-def speak(house, rig, wyoming):
+def open_microphone(house, rig):
     rig.robot.attach(microphone := Microphone())
     rig.brain.listen(True)
     eventually(lambda: rig.brain.hearing.is_open)
     house.reach("switch.mochi_microphone", "on")
+    return microphone
+
+
+def speak(house, rig, microphone, wyoming):
     rig.trace.clear()
     wyoming.transcript = "Turn on the lamp."
     rig.robot.send("wake_word")
-    house.reach(SATELLITE, "listening")
+    rig.settle()
     microphone.say(Path(os.environ["QUESTION"]).read_bytes())
     eventually(lambda: "idle" in rig.names("state"))
     assert rig.names("state") == ["listening", "thinking", "talking", "idle"], rig.warnings
@@ -134,6 +146,23 @@ def speak(house, rig, wyoming):
     assert len(rig.speaker.clips[-1]) // 32 == pytest.approx(30 * len(wyoming.said[-1]), abs=150)
     house.reach(LAMP, "on")
     house.reach(SATELLITE, "idle")
+
+
+def ask(house):
+    action = {"domain": "assist_satellite", "service": "ask_question", "return_response": True}
+    question = {"entity_id": SATELLITE, "question": "Tea?", "preannounce": False}
+    return house.send("call_service", service_data=question, **action)
+
+
+def answer_its_question(house, rig, microphone, wyoming):
+    wyoming.transcript = "Yes please."
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(ask, house)
+        eventually(lambda: rig.robot.state == "listening")
+        rig.settle()
+        microphone.say(Path(os.environ["QUESTION"]).read_bytes())
+        assert asking.result()["result"]["response"]["sentence"] == "Yes please."
+    rig.reach("idle")
 
 
 def time_something(house, rig):

@@ -2,7 +2,7 @@
 import { get, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { choose } from "../parts/dialogs.js";
-import { button, choice, textField, toggle } from "../parts/fields.js";
+import { button, selectField, textField, toggle } from "../parts/fields.js";
 import { note, section } from "./form.js";
 
 const ANSWERERS = [
@@ -62,7 +62,7 @@ export const homeAssistant = () =>
       return h(
         "div.stack",
         flag("enabled", "Appear in Home Assistant"),
-        bind("home_assistant.answers", (set) => choice("Who answers", ANSWERERS, "", set)),
+        bind("home_assistant.answers", (set) => selectField("Who answers", ANSWERERS, "", set)),
         flag("may_open_microphone", "It may open the microphone"),
         flag("announces_in_quiet_hours", "Its announcements sound in quiet hours"),
         keyControl(),
