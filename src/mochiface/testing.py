@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mochiface.audio.wav import SAMPLE_RATE
-from mochiface.bodies.body import Body, Display
+from mochiface.bodies.body import Body, Display, Head
 from mochiface.callbacks import Callbacks
 from mochiface.controls import Controls
 from mochiface.core.model.effects import Missing, Outcome, Play, Speak, Traced
@@ -21,6 +21,7 @@ from mochiface.robot import Bodies, named_body
 from mochiface.runtime.body_runner import CHECK_SECONDS
 from mochiface.runtime.catalog import BROWSER
 from mochiface.runtime.engine import Engine, open_home
+from mochiface.runtime.head.simulated import SimulatedHeads
 from mochiface.runtime.manual_loop import ManualLoop
 from mochiface.runtime.warnings import Warnings, log
 from mochiface.voice.reply import sentences_of
@@ -59,6 +60,7 @@ class Simulation(Controls):
         self.heard = b""
         self._bodies: list[Body] = []
         self._abilities: dict[str, list[Any]] = {}
+        self._heads = SimulatedHeads(loop)
         self._checked_ms = 0
         for each in body if isinstance(body, list | tuple) else [body]:
             if each != BROWSER:
@@ -76,11 +78,14 @@ class Simulation(Controls):
         self._set_bodies([*self._bodies, added])
         if wear := getattr(added, "wear", None):
             wear(self._loop.snapshot().mode)
+        if isinstance(added, Head):
+            self._heads.add(added)
 
     def detach(self, body: Body) -> None:
         if not any(each is body for each in self._bodies):
             raise MochifaceError(f"That {type(body).__name__} body is not attached.")
         self._set_bodies([each for each in self._bodies if each is not body])
+        self._heads.remove(body)
         body.close()
 
     def advance(self, seconds: float) -> None:
@@ -108,6 +113,7 @@ class Simulation(Controls):
         if not self._loop.is_closed:
             self._loop.is_closed = True
             for body in self._bodies:
+                self._heads.remove(body)
                 body.close()
 
     def _set_bodies(self, bodies: list[Body]) -> None:
@@ -119,6 +125,8 @@ class Simulation(Controls):
         displays = [each for each in bodies if isinstance(each, Display)]
         smooth = any(getattr(each, "smooth", False) for each in displays)
         self._loop.watch(self._show if displays else None, smooth)
+        has_head = any(isinstance(each, Head) for each in bodies)
+        self._loop.on_frame = self._heads.step if has_head else None
 
     def _post(self, event: str, /, **fields: Any) -> None:
         self._loop.post(make_event(self._loop.engine.packs, event, fields))
@@ -141,6 +149,8 @@ class Simulation(Controls):
                     call()
 
     def _drive_bodies(self, effect: "Effect") -> None:
+        if self._loop.on_frame:
+            self._heads.on_effect(effect)
         if isinstance(effect, Outcome):
             self._call_all("follow", effect)
         elif isinstance(effect, Play):

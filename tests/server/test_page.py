@@ -181,3 +181,20 @@ def test_hold_to_talk_and_the_tests_of_the_model_and_the_voice(talker, visit):
         model.get_by_role("button", name="Save and test").click()
         expect(model).to_contain_text("Fine.")
         assert elsewhere.keys == [None]
+
+
+def test_a_phone_that_shows_only_the_face_listens_and_remembers_to(talker, visit):
+    robot, _, _ = talker
+    page = visit(
+        f"{robot.url}/face", ignore_https_errors=True, viewport={"width": 300, "height": 400}
+    )
+    page.get_by_role("button", name="Switches").click()
+    page.get_by_label("Listen here").check()
+    expect(page.get_by_role("img", name="Microphone open")).to_be_visible()
+    page.reload()
+    until(lambda: not robot.brain.hearing.is_open)
+    expect(page.locator("#switches label", has_text="Listen here")).to_have_js_property(
+        "hidden", False
+    )
+    page.mouse.click(150, 200)
+    until(lambda: robot.brain.hearing.is_open)

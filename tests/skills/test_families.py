@@ -3,6 +3,7 @@
 import pytest
 
 from tests.driving import until
+from tests.runtime.test_head import Neck
 
 
 @pytest.mark.parametrize(
@@ -193,3 +194,12 @@ def test_what_nothing_here_can_do_gets_a_plain_no(rig, text, no):
 )
 def test_words_that_only_mention_a_skill_go_to_the_model(rig, text):
     assert rig.understand(text) is None
+
+
+def test_a_head_makes_the_gestures_that_are_asked_for(start):
+    rig = start(bodies=[("neck", Neck())])
+    until(lambda: rig.runtime.bodies.has_head)
+    wishes = {"Nod": "nod", "Shake your head": "shake", "Can you hang your head?": "droop"}
+    for words, name in wishes.items():
+        assert rig.ask(words).afterwards == ("gesture", {"name": name})
+    assert "no moving" in rig.ask("Raise your lift").text

@@ -87,6 +87,16 @@ class Gestures(Protocol):
 
 
 @runtime_checkable
+class Head(Protocol):
+    def move(self, pan: float, tilt: float) -> None:
+        """Points the head, up to 30 times a second and never with a jump, on a thread of its own.
+
+        Each runs from -1 to 1 in the directions of the gaze. The first call is for the centre, and
+        so is the last before the robot closes the body. None comes while the head is at rest.
+        """
+
+
+@runtime_checkable
 class HealthChecked(Protocol):
     def check(self) -> None:
         """Called every few seconds. Raises if the device has gone."""

@@ -3,7 +3,7 @@
 import threading
 from typing import TYPE_CHECKING, cast
 
-from mochiface.bodies.body import Body, Display, Microphone, Post, Speaker, Talker
+from mochiface.bodies.body import Body, Display, Head, Microphone, Post, Speaker, Talker
 from mochiface.bodies.microphone import SystemMicrophone
 from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.core.model.effects import Outcome, Traced
@@ -15,6 +15,7 @@ from mochiface.runtime.warnings import Warnings
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
+    from mochiface.runtime.head.shared_aim import SharedAim
 
 NO_BODY = "no body"
 
@@ -34,6 +35,7 @@ class AttachedBodies:
         self._system_microphone = SystemMicrophone(lambda: store.current.hearing.device)
         self._lock = threading.RLock()
         self._is_stranded = self._is_closed = False
+        self._head_aim: SharedAim | None = None
         loop.subscribe(self._on_effect)
 
     def attach(self, *bodies: tuple[str, Body]) -> None:
@@ -49,6 +51,10 @@ class AttachedBodies:
                 runner.set_mode(self._loop.snapshot().mode)
                 if isinstance(body, Display):
                     self._loop.watch(runner.show, smooth=getattr(body, "smooth", False))
+                if isinstance(body, Head):
+                    from mochiface.runtime.head.mover import Mover
+
+                    runner.while_open = Mover(body, self.head_aim(), runner.restart).moving
                 runner.start()
             self._review()
 
@@ -86,6 +92,19 @@ class AttachedBodies:
     def microphone(self) -> Microphone | None:
         """A body that records, else this machine's microphone."""
         return cast(Microphone | None, self._first("record", self._system_microphone))
+
+    def head_aim(self) -> "SharedAim":
+        """Where heads should point. It is loaded for the first head, or page that draws one."""
+        from mochiface.runtime.head.shared_aim import SharedAim
+
+        with self._lock:
+            self._head_aim = self._head_aim or SharedAim(self._loop)
+            return self._head_aim
+
+    @property
+    def has_head(self) -> bool:
+        """Whether an open body, or the robot drawn in a page, makes the head's movements."""
+        return bool(self._head_aim and self._head_aim.is_followed)
 
     def restart(self, body: object) -> None:
         """Closes and opens a body whose ability has failed on a thread other than its own."""

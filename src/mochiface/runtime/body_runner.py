@@ -6,6 +6,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from mochiface.bodies.body import Body, Display, Follower, Gestures, HealthChecked, ModeAware, Post
 from mochiface.core.model.effects import Outcome
@@ -21,7 +22,10 @@ _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameErro
 
 
 class BodyRunner:
-    """`lost` is true from a failure until the body works again. `on_change` hears of both."""
+    """`lost` is true from a failure until the body works again. `on_change` hears of both.
+
+    `while_open` gives a context that lasts from each opening until just before the closing.
+    """
 
     def __init__(
         self, body: Body, name: str, post: Post, warnings: Warnings, on_change: Callable[[], None]
@@ -29,6 +33,7 @@ class BodyRunner:
         self.body, self.name = body, name
         self.lost = False
         self.is_open = False
+        self.while_open: Callable[[], AbstractContextManager[None]] = nullcontext
         self._post, self._warnings, self._on_change = post, warnings, on_change
         self._news = threading.Event()
         self._closing = threading.Event()
@@ -95,7 +100,10 @@ class BodyRunner:
             try:
                 try:
                     self.body.open(self._post)
-                    self._serve()
+                    self._gestures.clear()
+                    self._is_restarting, self.is_open = False, True
+                    with self.while_open():
+                        self._serve()
                 finally:
                     self.is_open = False
                     self._close_body()
@@ -121,8 +129,6 @@ class BodyRunner:
         check = body.check if isinstance(body, HealthChecked) else None
         shown = known_mode = None
         check_at = time.monotonic() + CHECK_SECONDS
-        self._gestures.clear()
-        self._is_restarting, self.is_open = False, True
         while True:
             self._news.clear()
             if self._is_restarting and self._failure:

@@ -17,11 +17,15 @@ FRAMES_PER_SECOND = 30
 
 
 class ManualLoop:
-    """A `Stepper` that hands each step's effects to `on_step`, and each new frame to `viewer`."""
+    """A `Stepper` that hands each step's effects to `on_step`, and each new frame to `viewer`.
+
+    `on_frame` is called for every frame, changed or not.
+    """
 
     def __init__(self, engine: Engine, on_step: Callable[[Sequence["Effect"]], None]) -> None:
         self.engine = engine
         self.viewer: Callable[[Frame], None] | None = None
+        self.on_frame: Callable[[], None] | None = None
         self.now_ms = 0
         self.is_closed = False
         self._on_step = on_step
@@ -42,7 +46,7 @@ class ManualLoop:
             due_ms = engine.due_ms
             if self.viewer and face.due_ms < due_ms:
                 due_ms = face.due_ms
-            if due_ms <= self.now_ms:
+            if due_ms <= self.now_ms or self.on_frame:
                 due_ms = self.now_ms + 1
             frame_ms = -(-due_ms * FRAMES_PER_SECOND // 1000) * 1000 // FRAMES_PER_SECOND
             if frame_ms > end_ms:
@@ -53,6 +57,8 @@ class ManualLoop:
             if self.viewer and (frame := engine.character.frame(self.now_ms)) is not self._shown:
                 self._shown = frame
                 self.viewer(frame)
+            if self.on_frame:
+                self.on_frame()
         if self.now_ms < end_ms:
             self.now_ms = end_ms
         if self.now_ms >= engine.due_ms and not self.is_closed:

@@ -14,6 +14,7 @@ from mochiface.server import (
     brain_api,
     completions,
     dashboard,
+    face_page,
     home_assistant_api,
     live,
     skills_api,
@@ -34,7 +35,7 @@ def make_app(
     app.state.clients = live.LiveClients(conversation)
     for kind in (MochifaceError, OSError):
         app.add_exception_handler(kind, _explain)
-    for routes in (api, brain_api, completions, home_assistant_api, live, skills_api):
+    for routes in (api, brain_api, completions, face_page, home_assistant_api, live, skills_api):
         app.include_router(routes.router)
     app.router.routes.append(Route("/mcp", McpRoute(conversation)))
     limits = brain_api.LIMITS | dashboard.LIMITS

@@ -23,6 +23,7 @@ from mochiface.server.address import read_token
 
 COOKIE = "mochiface_token"
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_PAGES = ("/", "/face")  # Another site may link to these, and a link may bring the token.
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
@@ -103,7 +104,7 @@ class Guard:
             message = "Open the link that mochiface printed, or send its token as a Bearer header."
             return _refusal(401, message, {"WWW-Authenticate": "Bearer"})
 
-        is_front_page = scope["path"] == "/" and scope.get("method") == "GET"
+        is_front_page = scope["path"] in _PAGES and scope.get("method") == "GET"
         origin = headers.get("origin", f"http://{host}").lower()
         site = headers.get("sec-fetch-site", "none")
         foreign = site not in ("none", "same-origin") and not is_front_page
@@ -111,7 +112,7 @@ class Guard:
             return _refusal(403, "Another site may not use this robot.")
         if linked and is_front_page and self._is_token(linked):
             # The token moves into a cookie, and out of the address bar.
-            redirect = RedirectResponse("/", 303)
+            redirect = RedirectResponse(_without_token(request), 303)
             secure = scope["scheme"] == "https"
             redirect.set_cookie(COOKIE, linked, 400 * 86400, secure=secure, httponly=True)
             return redirect
@@ -126,6 +127,11 @@ class Guard:
         except (MochifaceError, OSError):
             return False
         return bool(offered and token and secrets.compare_digest(offered.encode(), token.encode()))
+
+
+def _without_token(request: HTTPConnection) -> str:
+    query = request.url.remove_query_params("token").query
+    return f"{request.scope['path']}?{query}".removesuffix("?")
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -18,6 +18,7 @@ from mochiface.problems import describe
 from mochiface.runtime.runtime import Runtime
 from mochiface.server.api import describe_state
 from mochiface.server.brain_api import brain_status
+from mochiface.server.page_head import send_head
 from mochiface.server.page_microphone import PageMicrophone
 from mochiface.server.page_speaker import PageSpeaker
 from mochiface.voice.conversation import Conversation
@@ -73,6 +74,7 @@ class LiveClient:
         self._frame: Frame | None = None
         self._speaker = PageSpeaker(self.tell)
         self._microphone: PageMicrophone | None = None
+        self._head: asyncio.Task[None] | None = None
 
     def tell(self, message: dict[str, Any]) -> None:
         self._messages.append(message)
@@ -84,7 +86,7 @@ class LiveClient:
     def _show(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
         self._soon(self._new_frame.set)
-        if last and last.caption != frame.caption:
+        if last and (last.caption, _draws_caption(last)) != (frame.caption, _draws_caption(frame)):
             self.wake()
 
     def _soon(self, call: Callable[[], None]) -> None:
@@ -107,6 +109,7 @@ class LiveClient:
             self._runtime.loop.unwatch(self._show)
             self._be_speaker(False)
             self._be_microphone(False)
+            self._be_head(False)
 
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
@@ -121,6 +124,8 @@ class LiveClient:
                     self._be_speaker(bool(message.get("on")))
                 elif message.get("type") == "microphone":
                     self._be_microphone(bool(message.get("on")), bool(message.get("cancels_echo")))
+                elif message.get("type") == "head":
+                    self._be_head(bool(message.get("on")))
                 else:
                     self._runtime.loop.post(
                         self._runtime.event(message.pop("event", None), message)
@@ -155,12 +160,21 @@ class LiveClient:
             tasks.soon(self._brain.hearing.listener.lend, self._microphone)
             self.tell({"type": "microphone", "on": True})
 
+    def _be_head(self, wanted: bool) -> None:
+        if wanted and not self._head:
+            steps = send_head(self._runtime, self._socket.send_json, self._soon)
+            self._head = asyncio.create_task(steps)
+        elif self._head and not wanted:
+            self._head.cancel()
+            self._head = None
+
     async def _send_news(self) -> None:
         told = told_brain = None
         while True:
             self._news.clear()
             state = describe_state(self._runtime) | {
-                "speaker": self._runtime.bodies.guest_speaker is self._speaker
+                "speaker": self._runtime.bodies.guest_speaker is self._speaker,
+                "caption_drawn": bool(self._frame and _draws_caption(self._frame)),
             }
             if state != told:
                 told = state
@@ -201,6 +215,10 @@ class LiveClient:
             await self._drawn.wait()
 
 
+def _draws_caption(frame: Frame) -> bool:
+    return bool(frame.caption and frame.note and frame.note.text.split() == frame.caption.split())
+
+
 def _encode(painter: Painter, frame: Frame) -> bytes:
     image = painter.image(frame)
     # PNG takes several times as long, which a Pi cannot spare thirty times a second.
@@ -214,12 +232,14 @@ async def live(
     color: bool = False,
     frames: bool = True,
     paced: bool = False,
+    round: bool = False,
 ) -> None:
     """With `paced`, each frame waits until the last is answered with {"type": "drawn"}."""
     runtime, clients = socket.app.state.runtime, socket.app.state.clients
     await socket.accept()
     try:
-        painter = Painter(parse_size(size), color=color, live=True) if frames else None
+        pixels = parse_size(size)
+        painter = Painter(pixels, color=color, round_screen=round, live=True) if frames else None
     except MochifaceError as error:
         await socket.send_json({"type": "error", **describe(error)})
         await socket.close(1008)

@@ -2,7 +2,7 @@
 import { companion } from "./companion/companion.js";
 import { h, icon } from "./lib/dom.js";
 import { connect } from "./lib/socket.js";
-import { loaded, publish } from "./lib/store.js";
+import { keepFetched, loaded, publish } from "./lib/store.js";
 import { watchUnsaved } from "./lib/unsaved.js";
 import { markField } from "./parts/marks.js";
 import { complain } from "./parts/toasts.js";
@@ -67,5 +67,6 @@ addEventListener("hashchange", () => show(true));
 document.getElementById("skip").onclick = () => main.focus();
 document.getElementById("tabs").append(...tabs.values());
 document.getElementById("companion").append(...companion());
+keepFetched();
 connect();
 show(false);

@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from mochiface.server.studio import (
     exports,
     files,
+    head,
     library,
     looks,
     previews,
@@ -17,5 +18,5 @@ from mochiface.server.studio.editor_state import EditorState
 
 def add_routes(app: FastAPI) -> None:
     app.state.editor = EditorState(app.state.runtime, app.state.clients)
-    for routes in (library, looks, files, previews, sharing, sounds, settings, exports):
+    for routes in (library, head, looks, files, previews, sharing, sounds, settings, exports):
         app.include_router(routes.router, prefix="/api")

@@ -39,12 +39,14 @@ _ALSO_CALLED = {
     "dance": "dancing|boogie|moves?|groove",
     "jelly": "wobble|wiggle|jiggle",
     "peekaboo": "peek a boo",
-    "tilt_head": "tilt your head",
+    "tilt_head": "(?:tilt|cock) your head",
     "raise_lift": "(?:raise|lift) your (?:lift|arms?)",
     "roll_cube": "roll (?:the|your) cube",
     "seek_cube": "(?:find|seek) (?:the|your) cube",
-    "nod": "nod|nod your head",
-    "shake_head": "shake your head",
+    "nod": "nod your head",
+    "shake": "shake your head",
+    "perk_up": "(?:lift|raise) your head|chin up",
+    "droop": "(?:hang|lower|droop) your head",
 }
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1), "ahead": (0, 0)}
 _ANYTHING = (
@@ -55,9 +57,10 @@ _FACE = r"(?:face|faces|eyes|expression|look|scene|animation|gesture|trick)"
 
 
 def _gestures(packs: LoadedPacks) -> set[str]:
-    """A body does not list its gestures, so these are the ones that some mode asks for."""
+    """The head's, and any other that a mode asks for, since a body does not list its own."""
     options = (each for mode in packs.library.modes.values() for each in mode.reactions.values())
-    return {each.gesture for reactions in options for each in reactions if each.gesture}
+    asked = {each.gesture for reactions in options for each in reactions if each.gesture}
+    return asked.union(packs.gestures)
 
 
 @lru_cache(maxsize=4)
@@ -163,8 +166,9 @@ def perform(context: Context, name: str = "") -> Result:
         return Result(context.say("perform.face"), name, note="", afterwards=("express", fields))
     if name == _BLINK:
         return Result(context.say("perform.face"), note="", afterwards=("blink", {}))
-    if not any(
-        isinstance(each.body, Gestures) and each.is_open for each in context.runtime.bodies.runners
-    ):
+    bodies = context.runtime.bodies
+    if bodies.has_head and name in context.runtime.packs.gestures:
+        return Result(context.say("perform.face"), note="", afterwards=("gesture", {"name": name}))
+    if not any(isinstance(each.body, Gestures) and each.is_open for each in bodies.runners):
         return Result(context.say("perform.no_body"), "embarrassed")
     return Result(context.say("perform.gesture"), note="", afterwards=("gesture", {"name": name}))

@@ -3,6 +3,7 @@ import { h } from "../lib/dom.js";
 import { newestOnly, pause } from "../lib/pacing.js";
 import { send, VIEWS } from "../lib/socket.js";
 import { known, listen, watch } from "../lib/store.js";
+import { moveLikeAHead } from "./head.js";
 
 const STROKE_PX = 40;
 const BETWEEN_STROKES_MS = 1200;
@@ -22,10 +23,11 @@ export function face() {
   });
   feelTouches(head);
   followPointer(head);
+  moveLikeAHead(head);
   return head;
 }
 
-function feelTouches(head) {
+export function feelTouches(head) {
   let drag = null;
   let wasStroke = false;
   head.onpointerdown = ({ pointerId, clientX, clientY, button }) => {

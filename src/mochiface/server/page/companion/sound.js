@@ -39,7 +39,7 @@ function mute() {
   return element;
 }
 
-function soundHere() {
+export function soundHere() {
   const element = toggle("Sound here, on this device", false, (on) => {
     speaker.wake();
     send({ type: "speaker", on });

@@ -1,5 +1,6 @@
 // This device as the robot's microphone, with no button to hold. It draws nothing, so any page with
 // the live socket can use it: call `setHandsFree` from a click, and watch the topic "handsFree".
+import { keepAwake } from "./awake.js";
 import { openMicrophone } from "./microphone.js";
 import { send, sendSamples } from "./socket.js";
 import { listen, publish } from "./store.js";
@@ -17,14 +18,15 @@ async function begin(context) {
   context.createMediaStreamSource(stream).connect(node);
   track.onended = () => setHandsFree(false);
   offer();
-  keepAwake();
+  // A phone stops its microphone when its screen goes off.
+  keepAwake("microphone");
 }
 
 function end() {
   if (!session) return;
   session.track.stop();
   session.context.close();
-  session.wakeLock?.release();
+  keepAwake("microphone", false);
   session = null;
   send({ type: "microphone", on: false });
 }
@@ -33,14 +35,6 @@ function offer() {
   if (!session) return;
   session.isLent = false;
   send({ type: "microphone", on: true, cancels_echo: session.cancelsEcho });
-}
-
-// A phone stops its microphone when its screen goes off.
-async function keepAwake() {
-  const held = session;
-  if (!held || document.hidden) return;
-  held.wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
-  if (held !== session) held.wakeLock?.release();
 }
 
 // It rejects, with words that are fit to show, if the microphone cannot be opened.
@@ -64,7 +58,6 @@ export function setHandsFree(on) {
 }
 
 listen("opened", offer);
-document.addEventListener("visibilitychange", keepAwake);
 listen("microphone", ({ on }) => {
   // Another page has taken over, or the robot has refused.
   if (!on) setHandsFree(false);

@@ -27,7 +27,8 @@ export function connect() {
     socket.close();
   }
   const query = `size=${VIEWS[known.view].join("x")}&color=${known.view === "color"}&paced=true`;
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/live?${query}`);
+  const shape = known.isRound ? "&round=true" : "";
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/live?${query}${shape}`);
   socket.onopen = () => {
     waitMs = 250;
     tell("opened");

@@ -50,8 +50,12 @@ export const loaded = Promise.all(
 
 // A fetch that fails here is made again when the socket comes back.
 const quietly = (topic) => refresh(topic)?.catch(() => {});
-listen("connected", (isConnected) => isConnected && FETCHED.forEach(quietly));
-listen("changed", ({ what }) => quietly(what));
+
+// These topics make the robot load its editors, so a page that only shows the face goes without.
+export function keepFetched() {
+  listen("connected", (isConnected) => isConnected && FETCHED.forEach(quietly));
+  listen("changed", ({ what }) => quietly(what));
+}
 
 // The robot begins each connection with its recent trace, before any page is there to hear it.
 listen("opened", () => publish("history", []));

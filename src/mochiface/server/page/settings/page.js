@@ -5,6 +5,7 @@ import { known } from "../lib/store.js";
 import { choice, heading, textField, toggle } from "../parts/fields.js";
 import { hearing, languageModel, voice } from "./brain.js";
 import { note, section } from "./form.js";
+import { headCard } from "./head.js";
 import { homeAssistant } from "./home_assistant.js";
 
 const live = () => known.settings.values;
@@ -163,7 +164,7 @@ export const page = () => [
   heading("Settings", "These stay the same in every mode."),
   h(
     "div.columns",
-    h("div.stack", name(), language(), place(), units(), quietHours(), homeAssistant()),
+    h("div.stack", name(), language(), place(), units(), quietHours(), headCard(), homeAssistant()),
     h("div.stack", languageModel(), voice(), hearing(), bodies()),
   ),
 ];
