@@ -39,7 +39,7 @@ SETTINGS = {
     "quiet_hours": "00:00-23:59",
     "ambient_seconds": 86_400,
 }
-PARTS = ("calls", "stops", "own", "talk")
+PARTS = ("stops", "own", "calls", "talk")
 
 
 class Trial:

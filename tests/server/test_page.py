@@ -131,12 +131,11 @@ def talker(silent_home, monkeypatch):
 def test_a_page_is_the_microphone_hands_free_until_another_takes_over(talker, visit, monkeypatch):
     robot, llm, wyoming = talker
     monkeypatch.setattr("mochiface.voice.wake_listener.speech_detector", lambda: is_beeping)
-    wyoming.transcript, llm.usual = "How are you?", ["Very well."]
-    heard = []
+    wyoming.transcript, heard = "How are you?", []
 
     def is_beeping(pcm):
         heard.append(max(memoryview(pcm).cast("h")) > 300)
-        return any(heard[-6:]) and len(heard) < woken_at + 100
+        return len(heard) < woken_at + 20
 
     first, second = (visit(robot.url, ignore_https_errors=True) for _ in range(2))
     here, there = (page.get_by_label("Listen here") for page in (first, second))
@@ -145,7 +144,8 @@ def test_a_page_is_the_microphone_hands_free_until_another_takes_over(talker, vi
     until(lambda: any(heard))
     robot.send("wake_word", quiet=True)
     woken_at = len(heard)
-    until(lambda: "Very well." in wyoming.said)
+    until(lambda: llm.requests)
+    assert llm.requests[0]["messages"][-1]["content"] == "How are you?"
     assert not robot.brain.status()["listening"]
 
     there.check()

@@ -27,11 +27,19 @@ class Answer:
 
 
 class Hearing:
-    def __init__(self, *parts):
+    def __init__(self, *parts, quick=""):
         self.begun, self.recognised, self.heard_ms = [], 0, 0
         self.ended = asyncio.Event()
-        endpointer = Endpointer(self.transcribe, self.begin, lambda: None, self.end, PAUSE_MS)
-        answer = asyncio.run(endpointer.listen(self.frames(parts)))
+        endpointer = Endpointer(
+            self.transcribe, self.begin, lambda: None, self.end, PAUSE_MS, lambda a: a.text == quick
+        )
+
+        async def listen(frames):
+            answer, self.answered_ms = await endpointer.listen(frames), self.heard_ms
+            self.goes_on = endpointer.is_early and await endpointer.goes_on(frames)
+            return answer
+
+        answer = asyncio.run(listen(self.frames(parts)))
         self.question = answer and answer.text
 
     async def frames(self, parts):
@@ -120,9 +128,45 @@ def test_noises_that_are_written_down_are_not_words(text):
     assert words_in(text) == ""
 
 
-@pytest.mark.parametrize(
-    ("text", "unfinished"),
-    [("Tell me about...", True), ("Can you?", True), ("Um.", True), ("How are you?", False)],
+def test_a_harmless_command_is_answered_early_and_the_rest_of_the_pause_is_still_heard():
+    done = Hearing(sound("What time is it?"), quiet(5000), quick="What time is it?")
+    assert (done.answered_ms - 320 < PAUSE_MS / 3, done.goes_on) == (True, False)
+    more = Hearing(sound("What time is it"), quiet(650), sound("in Oslo?"), quick="What time is it")
+    assert more.goes_on
+
+
+def test_someone_who_has_hesitated_gets_the_whole_pause():
+    slow = sound("What time", 900), quiet(320), sound("is it"), quiet(600), sound("in Oslo?")
+    hearing = Hearing(*slow, quiet(5000), quick="What time is it")
+    assert hearing.question == "What time is it in Oslo?"
+
+
+UNFINISHED = (
+    "Tell me about...",
+    "Can you?",
+    "Um.",
+    "What is the capital of?",
+    "What time is it in",
+    "What do I",
+    "How far is it from?",
+    "Where are you from...",
+    "Set a timer for ten minutes and",
+    "What is 5 times",
 )
-def test_the_last_word_tells_whether_more_is_coming(text, unfinished):
-    assert trails_off(text) == unfinished
+FINISHED = (
+    "How are you?",
+    "Where are you from?",
+    "Who am I?",
+    "What is it made of?",
+    "Where does tea come from?",
+    "Who are you talking to?",
+    "What are you good at?",
+    "How old am I?",
+    "Guess what!",
+    "So do I.",
+)
+
+
+@pytest.mark.parametrize("text", [*UNFINISHED, *FINISHED])
+def test_the_last_words_tell_whether_more_is_coming(text):
+    assert trails_off(text) == (text in UNFINISHED)

@@ -26,9 +26,8 @@ _MOST_SEARCHED = 1500 * SAMPLES_PER_MS
 _LEAST_MATCHED = 100 * SAMPLES_PER_MS
 # In standard deviations of the correlation. Other sounds stay under 8.
 _CLEAR_PEAK = 11
-# Sound that is this much weaker than the echo is what the filter has missed, and not a person.
-# The filter misses more until it has learnt the room.
-_FIRST_SHARE, _LEAST_SHARE, _HALVING = 0.4, 0.03, 1500 * SAMPLES_PER_MS
+# Sound is a person's only if it is this many times stronger than what the filter expects to miss.
+_LEAST_EXCESS = 5
 
 
 @dataclass
@@ -54,7 +53,6 @@ class EchoCanceller:
     def __init__(self) -> None:
         self.is_busy = False
         self._filter = EchoFilter(_BLOCK, _TAIL // _BLOCK)
-        self._echo_power, self._share = 0.0, _FIRST_SHARE
         self._canceller = WebRtcCanceller(SAMPLE_RATE)
         self._held: Samples = np.zeros(0, np.int16)
         self._held_at = 0
@@ -88,14 +86,13 @@ class EchoCanceller:
         if not (self._echoes and count):
             return ready.tobytes(), ready.tobytes()
         played = self._played(at + _LEAD, count)
-        blocks = (each.reshape(-1, _BLOCK).astype(float) for each in (ready, played))
-        rest = np.concatenate(list(map(self._filter.subtract, *blocks)))
+        rest, missed_power = np.zeros(count), 0.0
+        for block in (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)):
+            rest[block] = self._filter.subtract(1.0 * ready[block], 1.0 * played[block])
+            missed_power += self._filter.missed_power * _BLOCK / count
         subtracted = rest.clip(-32768, 32767).astype(np.int16)
         silenced = self._canceller.process(subtracted, played)
-        fading = 0.5 ** (count / _LEAD)
-        self._echo_power = max(float(np.var(ready - rest)), self._echo_power * fading)
-        self._share = max(_LEAST_SHARE, self._share * 0.5 ** (count / _HALVING))
-        is_leak = np.var(rest) < self._share * self._echo_power
+        is_leak = np.var(rest) < _LEAST_EXCESS * missed_power
         return subtracted.tobytes(), bytes(2 * count) if is_leak else silenced.tobytes()
 
     def _is_searching(self, sought: _Echo, heard: Samples) -> bool:

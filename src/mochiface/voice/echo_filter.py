@@ -15,9 +15,11 @@ class EchoFilter:
     """A Kalman filter for each pitch, over an echo that lasts for `count` blocks of `size` samples.
 
     It learns less from a block the more else there is in it, so talk does not mislead it.
+    `missed_power` is how much of the last block's echo it expects to have left behind.
     """
 
     def __init__(self, size: int, count: int) -> None:
+        self.missed_power = 0.0
         self._size, self._last = size, np.zeros(size)
         self._played = np.zeros((count, size + 1), complex)
         self._room = np.zeros_like(self._played)
@@ -34,7 +36,9 @@ class EchoFilter:
 
         error, power = fft.rfft(np.concatenate([np.zeros(size), rest])), np.abs(self._played) ** 2
         self._other_sound += (np.abs(error) ** 2 - self._other_sound) / 2
-        gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._other_sound + 1)
+        missed = (self._doubt * power).sum(axis=0)
+        self.missed_power = float(missed.sum()) / (2 * size**2)
+        gain = self._doubt / (missed + 2 * self._other_sound + 1)
         self._room += fft.rfft(fft.irfft(gain * self._played.conj() * error)[:, :size], 2 * size)
         self._doubt *= _STEADINESS * (1 - gain * power / 4)
         self._doubt += (1 - _STEADINESS) * (np.abs(self._room) ** 2 + self._least_doubt)

@@ -26,7 +26,7 @@ from mochiface.voice.recording import FRAME_MS, Heard, Recording
 UTTERANCE_GAP_MS = 15 * FRAME_MS
 # A name can end an utterance this short. A longer one is recognised only as far as this.
 _SHORT_MS = 3000
-_ENOUGH_MS = 1000
+_ENOUGH_MS = 1600
 _LEAD_FRAMES = 16
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
@@ -74,26 +74,33 @@ class NameSpotter:
                 own_words[self._runtime.snapshot().caption] = None
             elif recording.may_be_speaking and (clear_ms := clear_ms + FRAME_MS) > ECHO_MS:
                 own_words.clear()  # It has gone on for longer than any echo of a paused sound.
-            if words is None and _is_due(recording, checked_ms):
+            if _is_due(recording, checked_ms):
                 if frames.behind_ms > _MOST_BEHIND_MS:
                     return None
                 checked_ms, self.is_busy = recording.spoken_ms, True
                 try:
-                    words, is_stop = await self._judge(recording.audio(), " ".join(own_words))
+                    words, is_stop = await self._judge(
+                        recording.audio(), " ".join(own_words), words == ""
+                    )
                 finally:
                     self.is_busy = False
                 if is_stop:
                     return Call()
-            if words or (words == "" and recording.spoken_ms > checked_ms):
+            if words:
                 question = AudioStream([*heard, *frames.take_unread()], has_name=True)
                 # A server that the user has chosen may well hear better than we do.
-                if words and recording.silent_ms and not self._runtime.settings.hearing.url:
+                if recording.silent_ms and not self._runtime.settings.hearing.url:
                     question.known = (checked_ms, words)
                 return Call(question)
         return None if words is None else Call(AudioStream(frames.take_unread()), True)
 
-    async def _judge(self, samples: bytes, own_words: str) -> tuple[str | None, bool]:
-        """The words without the name, or None if they are not for the robot. Also: is it "stop"?"""
+    async def _judge(
+        self, samples: bytes, own_words: str, had_name: bool
+    ) -> tuple[str | None, bool]:
+        """The words without the name, or None if they are not for the robot. Also: is it "stop"?
+
+        With `had_name`, their beginning by itself has been heard as the name.
+        """
         now, language = self._runtime.snapshot(), self._runtime.settings.language
         name = now.settings["name"]
         ready, wary, stopping = hints(name, language)
@@ -114,6 +121,8 @@ class NameSpotter:
         if (words := after_name(text, name)) and not is_request(words):
             # "Much of it" can come out as "Mochi, it".
             words = after_name(text := await hear(wary), name)
+        if had_name and words is None and is_request(text):
+            words = text
         skill = await self._skill_for(words or text) if can_stop else ""
         if is_ringing and skill == "alarm_snooze":
             return words or text, False

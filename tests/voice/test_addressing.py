@@ -1,0 +1,42 @@
+"""Which recognised words call the robot, however its name was spelt."""
+
+import pytest
+
+from mochiface.voice.addressing import after_name, ends_in_stop
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rest"),
+    [
+        ("Mochi", "Mochi, what time is it?", "What time is it?"),
+        ("Mochi", "mochi is it raining", "Is it raining"),
+        ("Mochi", "Hey Mochi.", ""),
+        ("Mochi", "Mochi? Mochi!", ""),
+        ("Mochi", "Machai. Tell me a joke.", "Tell me a joke."),
+        ("Mochi", "Okay, Moe Chee, 5 plus 5.", "5 plus 5."),
+        ("Mochi", "What time is it, Mochi?", "What time is it?"),
+        ("Pip", "Hip what time is it?", "What time is it?"),
+        ("Zoë", "Zoe, hello.", "Hello."),
+        ("R2-D2", "R2D2, come here.", "Come here."),
+        ("Mr. Bolt", "Mr Bolt, dance!", "Dance!"),
+        ("小智", "小智, 你好", "你好"),
+        ("Mochi", "Mochi is on my desk.", None),
+        ("Mochi", "I bought some mochi.", None),
+        ("Mochi", "Mocha, please.", None),
+        ("Mochi", "Much of it was gone.", None),
+        ("Mochi", "Match.", None),
+        ("Pip", "Pipes freeze.", None),
+        ("Pip", "Pop.", None),
+        ("Juniper", "Jupiter, the planet.", None),
+        ("Juniper", "A juniper bush.", None),
+        ("!!", "Hello, there.", None),
+        ("Mochi", "", None),
+    ],
+)
+def test_a_call_begins_or_ends_with_the_name(name, text, rest):
+    assert after_name(text, name) == rest
+
+
+def test_stop_is_the_last_of_a_few_words():
+    assert all(map(ends_in_stop, ["Stop.", "My tie, stop!", "Stop, stop."]))
+    assert not any(map(ends_in_stop, ["Don't stop.", "The bus stop.", "Stop the car."]))

@@ -1,0 +1,242 @@
+"""Talking to a whole robot in a simulated room. Piper plays everyone's part."""
+
+from functools import cache
+
+import pytest
+
+from mochiface.audio.wav import wav_bytes
+from mochiface.core.model.errors import MochifaceError
+from mochiface.models.robot_models import RobotModels
+from mochiface.packs.library import load_packs
+from mochiface.packs.sounds import load_samples
+from mochiface.testing import Simulation
+from mochiface.voice.wake_word import has_speech
+from tests.driving import until
+from tests.voice.room import Room
+
+pytestmark = pytest.mark.timeout(1800)
+
+STORY = (
+    "Once there was a little boat, and all day long it sailed around and around the old harbour."
+)
+
+
+@pytest.fixture(scope="module")
+def voice(smallest):
+    return cache(smallest.synthesise)
+
+
+@pytest.fixture
+def talk(start, wyoming, voice, monkeypatch):
+    """Starts a robot with a hearing server. Both of its recognisers hear what was last `said`."""
+
+    def begin(settings=None, mode="hal", **room_options):
+        room = Room(**room_options)
+        usual = {"hearing.listen": True, "hearing.wake_word": "name", "llm.lines": False}
+        rig = start(usual | (settings or {}), body=room, mode=mode)
+        rig.room, rig.recognised = room, []
+
+        async def transcribe_here(samples, language, before):
+            rig.recognised.append(samples)
+            return wyoming.transcript
+
+        def say(text, quiet_ms=900):
+            wyoming.transcript = text
+            room.wait(room.say(voice(text), 0.5) - room.now_ms + quiet_ms)
+
+        def tell_story():
+            rig.robot.say(STORY, audio=wav_bytes(2 * voice(STORY)))
+            assert room.wait_for(lambda: room.is_playing)
+
+        rig.brain.models.transcribe_here, rig.say, rig.tell_story = transcribe_here, say, tell_story
+        rig.comes_to = lambda state: room.wait_for(lambda: rig.robot.state == state, 15_000)
+        rig.has_answered = lambda n=1: room.wait_for(lambda: len(rig.fields("audio_finished")) >= n)
+        room.follow_robot(rig.robot)
+        until(lambda: rig.brain.hearing.is_open)
+        return rig
+
+    monkeypatch.setattr(RobotModels, "can_spot_name", True)
+    return begin
+
+
+def questions(rig):
+    return [fields["text"] for fields in rig.fields("ask")]
+
+
+def test_a_real_recogniser_hears_the_name_and_the_question(real_models, start, clearly):
+    room, local = Room(noise=0.0005), {"hearing.url": None, "hearing.model": "openai/whisper-tiny"}
+    rig = start(local | {"hearing.listen": True, "name": "Juniper"}, body=room)
+    room.follow_robot(rig.robot)
+    until(lambda: rig.brain.status()["wakes_to"] == ["Juniper", "Hey Jarvis"], 90)
+
+    def is_answered():
+        room.wait(room.say(clearly("Juniper, what time is it?"), 0.8) - room.now_ms + 1500)
+        return room.wait_for(lambda: rig.fields("ask"), 3000)
+
+    assert any(is_answered() for _ in range(3))
+    assert questions(rig)[0].lower().startswith("what time")
+
+
+def test_only_talk_that_is_for_it_goes_to_the_server_and_silence_costs_nothing(talk, wyoming):
+    rig = talk()
+    rig.room.wait(5000)
+    assert rig.recognised == []
+    rig.say("Mochi is on the desk over there.")
+    assert (bool(rig.recognised), wyoming.heard, rig.names("state")) == (True, [], [])
+    rig.say("Mochi why is the sky blue?")
+    assert rig.has_answered()
+    assert (questions(rig), rig.names("sound")) == (["Why is the sky blue?"], [])
+
+
+def test_its_name_and_a_pause_get_a_chime_and_then_the_question_is_heard(talk):
+    rig = talk({"name": "Juniper"})
+    rig.say("Juniper.")
+    assert (rig.robot.state, rig.names("sound")) == ("listening", ["mochi/wake"])
+    rig.say("Why is the sky blue?")
+    assert rig.has_answered()
+    assert questions(rig) == ["Why is the sky blue?"]
+
+
+def test_a_wake_word_that_the_user_chose_is_all_that_it_wakes_to(talk):
+    rig = talk({"hearing.wake_word": "alexa"})
+    rig.say("Mochi, what time is it?")
+    assert (rig.recognised, rig.names("state")) == ([], [])
+    assert rig.brain.status()["wakes_to"] == ["Alexa"]
+
+
+@pytest.mark.parametrize("silence_seconds", [0, 2])
+def test_a_word_under_the_chime_is_heard(talk, write, silence_seconds):
+    chime = load_samples(load_packs().library.sounds["mochi/wake"][0])
+    write("sounds/mochi/wake.wav", wav_bytes(chime + bytes(32_000 * silence_seconds)))
+    rig = talk(mode="mochi")
+    rig.robot.send("wake_word")
+    assert rig.room.wait_for(lambda: rig.room.is_playing)
+    rig.say("Stop.")
+    assert rig.room.wait_for(lambda: rig.fields("cancel"))
+    assert questions(rig) == ["Stop."]
+
+
+@pytest.mark.parametrize("mode", load_packs().library.modes)
+def test_every_mode_shows_and_sounds_that_it_listens(voice_extra, mode):
+    robot = Simulation(mode=mode)
+    robot.wait(0.6)
+    resting = robot.image().tobytes()
+    robot.send("wake_word")
+    robot.wait(0.6)
+    assert robot.image().tobytes() != resting
+    [cue] = [record["name"] for record in robot.log if record["kind"] == "sound"]
+    assert not any(has_speech(load_samples(take)) for take in load_packs().library.sounds[cue])
+
+
+def test_a_follow_up_needs_no_name_and_silence_ends_it_quietly(talk, wyoming):
+    rig = talk({"hearing.follow_up_seconds": 3})
+    rig.say("Mochi why is the sky blue?", 0)
+    assert rig.has_answered()
+    assert rig.comes_to("listening")
+    rig.say("And why is the grass green?", 0)
+    assert rig.has_answered(2)
+    assert rig.room.wait_for(lambda: rig.fields("timeout"))
+    heard = len(wyoming.heard)
+    rig.say("That was interesting.")
+    assert (len(questions(rig)), len(wyoming.heard), rig.robot.state) == (2, heard, "idle")
+    assert (rig.names("sound"), rig.warnings) == ([], "")
+
+
+def test_it_listens_after_its_own_question_but_not_after_a_typed_one(talk):
+    rig = talk()
+    rig.asking("Why is the sky blue?")
+    assert rig.has_answered()
+    rig.room.wait(300)
+    assert "listening" not in rig.names("state")
+    rig.asking("Set a timer.")
+    assert rig.comes_to("listening")
+    rig.say("Ten minutes.")
+    assert rig.has_answered(3)
+    assert rig.brain.skills.context.last_request.arguments["seconds"] == 600
+
+
+def test_a_program_asks_aloud_and_gets_the_words(talk, llm):
+    rig = talk()
+    conversation, tasks = rig.robot._conversation, rig.runtime.tasks
+    asked = tasks.submit(conversation.ask_aloud("Shall I go on?"))
+    assert rig.comes_to("listening")
+    rig.say("Yes, please do.")
+    assert rig.room.wait_for(asked.done)
+    assert (asked.result(), llm.requests) == ("Yes, please do.", [])
+    unanswered = tasks.submit(conversation.ask_aloud("Are you there?", 0.3))
+    assert rig.room.wait_for(unanswered.done)
+    assert unanswered.result() == ""
+    cut_short = tasks.submit(conversation.ask_aloud("Well?"))
+    assert rig.comes_to("listening")
+    rig.robot.send("cancel")
+    with pytest.raises(MochifaceError, match="interrupted"):
+        cut_short.result(20)
+
+
+@pytest.mark.parametrize("room", [{}, {"echo": 0}, {"echo": 0, "cancels_echo": True}])
+def test_a_cough_costs_it_a_moment_and_stop_silences_it(talk, room):
+    rig = talk(**room)
+    rig.tell_story()
+    rig.room.wait(2500)
+    assert (rig.recognised, rig.room.cuts) == ([], 0)
+    rig.say("Ahem, ahem.", 0)
+    assert rig.room.wait_for(lambda: rig.room.is_playing)
+    rig.room.wait(3000)
+    assert (rig.robot.state, rig.room.cuts) == ("talking", 1)
+    rig.say("Mochi, stop.", 0)
+    ended_ms = rig.room.now_ms
+    assert rig.comes_to("idle")
+    assert rig.room.sounded_ms < ended_ms + 500
+    assert rig.fields("audio_finished") == []
+
+
+def test_it_is_deaf_while_it_talks_where_its_echo_cannot_be_cancelled(talk, wyoming):
+    rig = talk(is_garbled=True)
+    wyoming.transcript = "Mochi, why is the sky blue?"
+    rig.tell_story()
+    assert rig.has_answered()
+    assert (rig.names("state"), rig.recognised, rig.room.cuts) == (["talking", "idle"], [], 0)
+
+
+def test_a_command_that_goes_on_after_a_pause_is_heard_whole(talk, wyoming):
+    rig = talk(echo=0, cancels_echo=True)
+    rig.robot.send("wake_word", quiet=True)
+    rig.say("Set a timer for ten minutes.", 500)
+    rig.say("And thirty seconds.", 0)
+    wyoming.transcript = "Set a timer for ten minutes and thirty seconds."
+    assert rig.has_answered()
+    assert questions(rig) == [wyoming.transcript]
+
+
+def test_an_early_answer_gives_way_to_the_rest_of_the_question(talk, wyoming, voice):
+    rig = talk({"hearing.pause_seconds": 5}, echo=0, cancels_echo=True)
+    rig.robot.send("wake_word", quiet=True)
+    rig.say("What is seven times six?", 0)
+    assert rig.room.wait_for(lambda: questions(rig), 4000)
+    rig.say("Plus one.", 0)
+    wyoming.transcript = "What is seven times six plus one?"
+    assert rig.room.wait_for(lambda: "43" in rig.captions[-1])
+    assert len(wyoming.heard[-1]) > len(voice("What is seven times six?") + voice("Plus one."))
+
+
+def test_stop_alone_ends_a_ringing_timer(talk):
+    rig = talk()
+    rig.say("Stop.")
+    assert rig.fields("cancel") == []
+    rig.asking("Set a timer for one second.")
+    assert rig.room.wait_for(lambda: "ring/timer" in rig.names("sound"), 600_000)
+    rig.say("Stop.")
+    assert rig.room.wait_for(lambda: not rig.runtime.snapshot().notes, 600_000)
+    assert rig.fields("cancel")
+
+
+def test_a_body_that_wakes_itself_gets_no_spotting_or_follow_up(talk, monkeypatch):
+    monkeypatch.setattr(Room, "wakes_itself", True, raising=False)
+    monkeypatch.setattr("mochiface.voice.echo.EchoCanceller", None)
+    rig = talk({"hearing.wake_word": "no_such_word"})
+    rig.say("Mochi, hello.")
+    rig.robot._conversation.listen(quiet=True).result()
+    rig.say("Why is the sky blue?")
+    assert rig.has_answered()
+    rig.room.wait(300)
+    assert (rig.recognised, rig.robot.state, rig.warnings) == ([], "idle", "")
