@@ -38,5 +38,7 @@ def test_a_call_begins_or_ends_with_the_name(name, text, rest):
 
 
 def test_stop_is_the_last_of_a_few_words():
-    assert all(map(ends_in_stop, ["Stop.", "My tie, stop!", "Stop, stop."]))
-    assert not any(map(ends_in_stop, ["Don't stop.", "The bus stop.", "Stop the car."]))
+    assert all(ends_in_stop(text, False) for text in ("Stop.", "My tie, stop!", "Stop, stop."))
+    others = ("Don't stop.", "The bus stop.", "Stop the car.", "We went to the store.", "A star.")
+    assert not any(ends_in_stop(text, True) for text in others)
+    assert (ends_in_stop("Matastar.", True), ends_in_stop("Matastar.", False)) == (True, False)

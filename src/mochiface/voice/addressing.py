@@ -24,15 +24,16 @@ _SOUNDS = (
     ("(?<=.)h", ""),
     (r"(.)\1", r"\1"),
 )
+_MOST_STOP_WORDS = 4
+_OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a|next) st\w+$")
 _VOWELS = re.compile("[aeiouy]+")
 
 
-def hints(name: str, language: str) -> tuple[str, str, str]:
-    """Words that lead a recogniser to hear the name: readily, only if clear, and with "stop"."""
+def hints(name: str, language: str) -> tuple[str, str]:
+    """Words that lead a recogniser to hear the name: readily, and then only if it is clear."""
     if language != "en":
-        return f"{name}, {name}.", f"{name}.", ""
-    ready = f"{name}, hello. Hey {name}. {name}, are you there?"
-    return ready, f"The robot is called {name}.", f"{name}, stop. Stop. {name}, stop. Be quiet."
+        return f"{name}, {name}.", f"{name}."
+    return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
 
 
 def is_request(text: str) -> bool:
@@ -67,18 +68,15 @@ def after_name(text: str, name: str) -> str | None:
     return before + ("?" if last.endswith("?") else ".") if is_called else None
 
 
-def ends_in_stop(text: str) -> bool:
-    """Whether it is "stop", after at most a name that came out as anything."""
-    words = _words(text)
-    is_other = re.search(r"\b(?:dont|not|cant|wont|bus|to|a|next) stop$", " ".join(words))
-    return len(words) <= 5 and words[-1:] == ["stop"] and not is_other
+def ends_in_stop(text: str, is_over_sound: bool) -> bool:
+    """Whether it is "stop", after at most a name that came out as anything.
 
-
-def may_be_stop(text: str) -> bool:
-    """Whether it could be a damaged "stop", such as "star" or "Pipster"."""
-    words = _words(text)
-    is_like = re.search(r"st[aeou]\w{0,2}$|top$", "".join(words))
-    return len(words) <= 3 and words[-1:] != ["stop"] and bool(is_like)
+    Over the robot's own sound its last consonant is often lost.
+    """
+    words = " ".join(_words(text))
+    if words.count(" ") >= _MOST_STOP_WORDS or _OTHER_STOP.search(words):
+        return False
+    return bool(re.search(r"st(?:op|art?|ore|orp)$" if is_over_sound else r"\bstop$", words))
 
 
 def is_part_of(text: str, whole: str) -> bool:

@@ -16,7 +16,6 @@ from mochiface.voice.addressing import (
     hints,
     is_part_of,
     is_request,
-    may_be_stop,
 )
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
@@ -26,7 +25,7 @@ from mochiface.voice.recording import FRAME_MS, Heard, Recording
 UTTERANCE_GAP_MS = 15 * FRAME_MS
 # A name can end an utterance this short. A longer one is recognised only as far as this.
 _SHORT_MS = 3000
-_ENOUGH_MS = 1600
+_ENOUGH_MS = 1000
 _LEAD_FRAMES = 16
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
@@ -74,7 +73,7 @@ class NameSpotter:
                 own_words[self._runtime.snapshot().caption] = None
             elif recording.may_be_speaking and (clear_ms := clear_ms + FRAME_MS) > ECHO_MS:
                 own_words.clear()  # It has gone on for longer than any echo of a paused sound.
-            if _is_due(recording, checked_ms):
+            if _is_due(recording, checked_ms, words == ""):
                 if frames.behind_ms > _MOST_BEHIND_MS:
                     return None
                 checked_ms, self.is_busy = recording.spoken_ms, True
@@ -103,7 +102,7 @@ class NameSpotter:
         """
         now, language = self._runtime.snapshot(), self._runtime.settings.language
         name = now.settings["name"]
-        ready, wary, stopping = hints(name, language)
+        ready, wary = hints(name, language)
 
         async def hear(hint: str) -> str:
             return words_in(await self._models.transcribe_here(samples, language, hint))
@@ -116,7 +115,7 @@ class NameSpotter:
         is_busy = is_ringing or now.has_more_to_say or now.state == THINKING
         # Whoever silences a robot seldom names it, and its own sound may have covered the name.
         can_stop = is_busy and language == "en"
-        if can_stop and ends_in_stop(await hear(stopping) if may_be_stop(text) else text):
+        if can_stop and ends_in_stop(text, now.has_more_to_say):
             return None, True
         if (words := after_name(text, name)) and not is_request(words):
             # "Much of it" can come out as "Mochi, it".
@@ -129,9 +128,9 @@ class NameSpotter:
         return words, skill in ("stop", "alarm_stop")
 
 
-def _is_due(recording: Recording, checked_ms: int) -> bool:
+def _is_due(recording: Recording, checked_ms: int, had_name: bool) -> bool:
     if recording.spoken_ms < max(LEAST_SPEECH_MS, checked_ms + 1):
         return False
     if recording.length_ms < _SHORT_MS:
         return recording.silent_ms >= GUESS_AFTER_MS
-    return recording.length_ms < _SHORT_MS + FRAME_MS and checked_ms < _ENOUGH_MS
+    return had_name or (recording.length_ms < _SHORT_MS + FRAME_MS and checked_ms < _ENOUGH_MS)

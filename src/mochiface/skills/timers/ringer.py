@@ -13,7 +13,7 @@ from mochiface.skills.timers.entries import Entry, Now
 from mochiface.skills.timers.phrases import MOST_SAID, face_name, say_due, short_name
 
 GIVE_UP_SECONDS = {"timer": 120, "alarm": 300, "reminder": 60}
-# The microphone is deaf while the robot makes a sound, so the wake word needs a gap.
+# "Stop" is heard best in a gap, and only there where the echo cannot be cancelled.
 GAP_SECONDS = 3.0
 LATE_SECONDS = 60
 # A follow-up question starts a moment after the robot has stopped talking.
