@@ -40,6 +40,7 @@ def free_port():
 def serving(state, **methods):
     methods["log_message"] = lambda *_: None
     server = ThreadingHTTPServer(("127.0.0.1", 0), type("H", (BaseHTTPRequestHandler,), methods))
+    server.socket.listen(128)
     state.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:

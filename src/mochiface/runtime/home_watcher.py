@@ -47,7 +47,7 @@ class HomeWatcher:
         self.add_unsaved: Callable[[LoadedPacks], LoadedPacks] = lambda packs: packs
         self.on_files: list[Callable[[], None]] = []
         self.lock = threading.RLock()
-        self._home, self._seen = home, seen
+        self._home, self.seen = home, seen
         self._store, self._loop, self._warnings = store, loop, warnings
         self._starters = store.current.starter_sounds
         self._checked_sections: dict[str, Any] = {}
@@ -102,10 +102,10 @@ class HomeWatcher:
         """Gives the processor time that the scan took."""
         with self.lock:
             began = time.thread_time()
-            before, self._seen = self._seen, scan_home(self._home)
+            before, self.seen = self.seen, scan_home(self._home)
             scan_seconds = time.thread_time() - began
             starters = self._store.current.starter_sounds
-            if before.files != self._seen.files or starters != self._starters:
+            if before.files != self.seen.files or starters != self._starters:
                 self._starters = starters
                 # This waits for a change of several files to be whole, whatever the scan saw of it.
                 self.packs = load_packs(self._home, starters=starters, last=self.packs)
@@ -152,7 +152,7 @@ class HomeWatcher:
         """Watches afresh if folders or links have changed, and says whether it did."""
         from mochiface.runtime.file_events import FileEvents
 
-        seen, files = self._seen, [self._store.path, *(path for path, _ in self._other_files)]
+        seen, files = self.seen, [self._store.path, *(path for path, _ in self._other_files)]
         home_inode = stamp_of(self._home)[:1]
         layout = (home_inode, seen.folders, seen.links, [os.path.realpath(f) for f in files])
         if self._events and self._events.is_alive and layout == self._watched_layout:

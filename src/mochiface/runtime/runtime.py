@@ -27,6 +27,7 @@ from mochiface.runtime.scripts import Recorder
 from mochiface.runtime.settings import Settings
 from mochiface.runtime.settings_link import SettingsLink
 from mochiface.runtime.settings_store import SettingsStore
+from mochiface.runtime.shared_library import SharedLibrary
 from mochiface.runtime.snapshot import Snapshot
 from mochiface.runtime.warnings import Warnings, log
 from mochiface.runtime.weather import Weather
@@ -36,27 +37,42 @@ if TYPE_CHECKING:
 
 
 class Runtime:
-    """Nothing runs until `start`. `tasks` is an asyncio loop, which robots may share."""
+    """Nothing runs until `start`. `tasks` is an asyncio loop, which robots may share.
+
+    One with a `parent` keeps only its own choices, timers and memory in `home`. It has the parent's
+    library, weather and other settings, and `library_home` is the parent's folder.
+    """
 
     def __init__(
-        self, home: Path, mode: str | None, seed: int | None, tasks: AsyncLoop | None = None
+        self,
+        home: Path,
+        mode: str | None,
+        seed: int | None,
+        tasks: AsyncLoop | None = None,
+        parent: "Runtime | None" = None,
     ) -> None:
-        self.home = home
+        self.home, self.parent = home, parent
+        self.library_home: Path = parent.home if parent else home
         clear_leftovers(home)
         self.warnings = Warnings()
-        self.settings_store = SettingsStore(home, self.warnings)
-        seen = scan_home(home)
-        settings, packs, first_mode = open_home(home, mode, self.warnings)
+        self.settings_store = store = SettingsStore(home, self.warnings)
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        self.loop = Loop(Engine(packs, settings, first_mode, seed), self.warnings)
-        self.watcher = HomeWatcher(home, self.settings_store, seen, self.loop, self.warnings)
+        self.watcher: HomeWatcher
+        if parent:
+            store.inherit(parent.settings_store)
+            engine = Engine(parent.watcher.packs, store.current, store.current.mode, seed)
+            self.loop = Loop(engine, self.warnings)
+            self.watcher = SharedLibrary(parent.watcher, store, self.loop, self.warnings)
+        else:
+            seen = scan_home(home)
+            settings, packs, first_mode = open_home(home, mode, self.warnings)
+            self.loop = Loop(Engine(packs, settings, first_mode, seed), self.warnings)
+            self.watcher = HomeWatcher(home, store, seen, self.loop, self.warnings)
         self.settings_store.change({"mode": mode} if mode else {}, save=False)
         link = SettingsLink(self.settings_store, self.loop, self.warnings)
         self.watcher.on_files.append(link.library_changed)
         self.clock = Clock(self.post)
-        self.weather = Weather(lambda: self.settings, self.post, self.warnings)
-        self.loop.subscribe(self.weather.on_effect)
-        self.settings_store.subscribe(self.weather.on_settings)
+        self.weather: Weather = parent.weather if parent else self._own_weather()
         self._closers = ExitStack()
         self.tasks = tasks or self._closers.enter_context(closing(AsyncLoop()))
         self.bodies = AttachedBodies(self.loop, self.settings_store, self.post, self.warnings)
@@ -105,15 +121,24 @@ class Runtime:
         self.settings_store.start()
         self.bodies.attach(*bodies)
 
-        for task in (PeriodicTask("clock", self.clock.check), self.watcher, self.weather.task):
+        for task in (PeriodicTask("clock", self.clock.check), self.watcher):
             closers.callback(task.close)
             task.start()
+        if not self.parent:
+            closers.callback(self.weather.task.close)
+            self.weather.task.start()
 
     def on_close(self, call: Callable[[], None]) -> None:
         self._closers.callback(call)
 
     def close(self) -> None:
         self._closers.close()
+
+    def _own_weather(self) -> Weather:
+        weather = Weather(lambda: self.settings, self.post, self.warnings)
+        self.loop.subscribe(weather.on_effect)
+        self.settings_store.subscribe(weather.on_settings)
+        return weather
 
     def _log_overflow(self, effect: "Effect") -> None:
         if not (isinstance(effect, Traced) and effect.record["kind"] == "ignored"):

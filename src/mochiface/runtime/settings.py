@@ -30,6 +30,10 @@ class WeatherSettings(Spec):
     forecast_url: Text = "https://api.open-meteo.com/v1/forecast"
 
 
+class XiaozhiSettings(Spec):
+    enabled: bool = False
+
+
 class Settings(BrainSettings):
     """Every setting. To change one, use `SettingsStore.change`.
 
@@ -45,6 +49,7 @@ class Settings(BrainSettings):
     starter_sounds: bool = True
     speaker: SpeakerSettings = Field(default_factory=SpeakerSettings)
     weather: WeatherSettings = Field(default_factory=WeatherSettings)
+    xiaozhi: XiaozhiSettings = Field(default_factory=XiaozhiSettings)
 
     @property
     def volume(self) -> float:

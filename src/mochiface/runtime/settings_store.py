@@ -27,6 +27,7 @@ Subscriber = Callable[[Settings, Settings], None]
 
 SAVE_GAP_SECONDS = 0.5
 RETRY_SECONDS = 5.0
+_NOT_INHERITED = ("name", "mode", "volume", "mute", "bodies", "mcp", "home_assistant", "xiaozhi")
 
 
 class SettingsStore:
@@ -45,6 +46,8 @@ class SettingsStore:
         self._to_save: dict[str, Any] = {}
         self.current = self._published = settings_from(self._in_file)
         self._subscribers: list[Subscriber] = []
+        self._parent: SettingsStore | None = None
+        self._inherited: dict[str, Any] = {}
         self._save_failed = False
         self._next_save = 0.0
         # `_lock` is never held while waiting for the disk or a subscriber.
@@ -60,9 +63,17 @@ class SettingsStore:
 
     def close(self) -> None:
         """Saves what is still waiting to be saved."""
+        if parent := self._parent:
+            parent._subscribers = [each for each in parent._subscribers if each != self._inherit]
         self._publisher.close()
         self._saver.close()
         self.flush()
+
+    def inherit(self, parent: "SettingsStore") -> None:
+        """From now on, what this store's file leaves out is as another robot has it."""
+        self._parent = parent
+        parent.subscribe(self._inherit)
+        self._inherit()
 
     def subscribe(self, subscriber: Subscriber) -> None:
         """Calls `subscriber(old, new)` soon after a change. Quick changes may come as one.
@@ -120,10 +131,22 @@ class SettingsStore:
                 except Exception:
                     log.exception("A part of the robot could not follow a change of settings.")
 
-    def _settings_with(self, changes: Mapping[str, Any]) -> Settings:
-        values = deepcopy(self._in_file)
+    def _inherit(self, *_: Settings) -> None:
+        assert self._parent
+        with self._parent._lock:
+            values = self._parent._values_with(self._parent._unsaved)
+        with self._lock:
+            self._inherited = {name: values[name] for name in values if name not in _NOT_INHERITED}
+            self.current = self._settings_with(self._unsaved)
+        self._publisher.poke()
+
+    def _values_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        values = deepcopy(self._inherited | self._in_file)
         apply_changes(values, deepcopy(changes))
-        return settings_from(values)
+        return values
+
+    def _settings_with(self, changes: Mapping[str, Any]) -> Settings:
+        return settings_from(self._values_with(changes))
 
     def _forget(self, *keys: str) -> None:
         for key in keys:

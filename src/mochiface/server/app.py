@@ -1,5 +1,7 @@
 """Puts the routes and the page together behind the guard."""
 
+from ipaddress import IPv4Address, IPv6Address
+
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from starlette.routing import Route
@@ -18,6 +20,7 @@ from mochiface.server import (
     home_assistant_api,
     live,
     skills_api,
+    xiaozhi_route,
 )
 from mochiface.server.guard import Guard
 from mochiface.server.mcp_route import McpRoute
@@ -25,7 +28,10 @@ from mochiface.voice.conversation import Conversation
 
 
 def make_app(
-    conversation: Conversation, home_assistant: HomeAssistantLink, open_host: str | None
+    conversation: Conversation,
+    home_assistant: HomeAssistantLink,
+    open_host: str | None,
+    bound: tuple[IPv4Address | IPv6Address, int],
 ) -> ASGIApp:
     runtime = conversation.runtime
     # FastAPI's documentation pages load their scripts from the internet, so they are left out.
@@ -38,8 +44,12 @@ def make_app(
     for routes in (api, brain_api, completions, face_page, home_assistant_api, live, skills_api):
         app.include_router(routes.router)
     app.router.routes.append(Route("/mcp", McpRoute(conversation)))
+    app.state.xiaozhi, app.state.bound = xiaozhi_route.XiaozhiRoute(conversation), bound
+    app.mount(xiaozhi_route.PATH, app.state.xiaozhi)
     limits = brain_api.LIMITS | dashboard.LIMITS
-    return Guard(dashboard.Dashboard(app), runtime.home, open_host, limits=limits)
+    return Guard(
+        dashboard.Dashboard(app), runtime.home, open_host, limits, f"{xiaozhi_route.PATH}/"
+    )
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
 
-LIMITS = {"/api/uploads/": MAX_UNPACKED_BYTES}
+LIMITS = {"/api/uploads/": MAX_UNPACKED_BYTES, "/api/devices/": 34_000_000}
 
 
 class Dashboard:

@@ -38,13 +38,20 @@ _HEADERS = {
 class Guard:
     """`open_host` is the loopback address that needs no token, or None if all need it.
 
-    `limits` gives the paths, by how they start, that may take more than 1 MB.
+    `limits` gives the paths, by how they start, that may take more than 1 MB. What is under
+    `open_path` checks its callers itself.
     """
 
     def __init__(
-        self, app: ASGIApp, home: Path, open_host: str | None, limits: Mapping[str, int]
+        self,
+        app: ASGIApp,
+        home: Path,
+        open_host: str | None,
+        limits: Mapping[str, int],
+        open_path: str,
     ) -> None:
         self._app, self._home, self._limits = app, home, limits
+        self._open_path = open_path
         self._open_hosts = (open_host, *_LOOPBACK_NAMES) if open_host else ()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -88,7 +95,8 @@ class Guard:
         host = request.headers.get("host", "").lower()
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         return (
-            (host if host.endswith("]") else host.rsplit(":", 1)[0]) in self._open_hosts
+            request.scope["path"].startswith(self._open_path)
+            or (host if host.endswith("]") else host.rsplit(":", 1)[0]) in self._open_hosts
             or self._is_token(request.query_params.get("token"))
             or self._is_token(bearer.strip() if scheme.lower() == "bearer" else None)
             or self._is_token(request.cookies.get(COOKIE))

@@ -57,7 +57,7 @@ class Server:
         self._query = "" if ip.is_loopback else f"/?token={address.ensure_token(runtime.home)}"
         self.link = f"{scheme}://{name}:{port}{self._query}"
         config = uvicorn.Config(
-            make_app(conversation, home_assistant, local if ip.is_loopback else None),
+            make_app(conversation, home_assistant, local if ip.is_loopback else None, (ip, port)),
             ws="websockets-sansio",
             ws_max_size=MAX_JSON_BYTES,
             ws_per_message_deflate=False,

@@ -58,6 +58,8 @@ class Skills:
         self.sources = ToolSources(self._tool_skills, runtime.warnings)
         self.approval = Approval(self.context)
         self.has_capable_model = False
+        # May add to what a skill has to say.
+        self.amend: Callable[[Request, Result], Result] | None = None
         self._meanings = Meanings(embedder) if embedder else None
         self._adding = threading.Lock()
         self._question: Question | None = None
@@ -148,7 +150,7 @@ class Skills:
             self._question = Question(request, result.asks, until_ms) if result.asks else None
             self.context.last_result, self.context.last_request = result, request
         self._show_note(result)
-        return result
+        return await asyncio.to_thread(self.amend, request, result) if self.amend else result
 
     async def run_apart(self, request: Request) -> Result:
         """As `run`, but outside the conversation: the user's next words are not about it."""

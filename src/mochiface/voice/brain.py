@@ -50,7 +50,7 @@ class Brain:
 
     def __init__(self, runtime: Runtime, pool: ModelPool, agreed: bool) -> None:
         self.on_status: Callable[[], None] = lambda: None
-        self.models = RobotModels(pool, runtime.home, agreed, self._models_changed)
+        self.models = RobotModels(pool, runtime.library_home, agreed, self._models_changed)
         self.skills = Skills(runtime, self.models)
         self._runtime, self._tasks = runtime, runtime.tasks
         self._thinker = Thinker(runtime, self.models, self.skills)
@@ -125,7 +125,8 @@ class Brain:
                 return
             self.models.start()
             self.hearing.listener.start()
-            self._remarks.start()
+            if not self._runtime.parent:
+                self._remarks.start()
 
         self.skills.start()
         self._tasks.submit(start())

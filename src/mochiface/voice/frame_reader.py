@@ -64,6 +64,11 @@ class FrameReader:
         return self.cancels_echo or self.trust.is_trusted
 
     @property
+    def is_always_listening(self) -> bool:
+        """Whether the body wants any talk over the robot taken as a new question."""
+        return bool(getattr(self._microphone, "is_always_listening", False))
+
+    @property
     def cancels_echo(self) -> bool:
         """Whether the body, or the user, says that this microphone does not hear the robot."""
         says_so = getattr(self._microphone, "cancels_echo", False)

@@ -100,7 +100,8 @@ class WakeListener:
         """Returns when the body stops of its own accord, or is no longer the microphone."""
         runtime, heard_at, is_wanted = self._runtime, time.monotonic(), True
         reader = FrameReader(runtime, microphone, detector)
-        spotter = None if wakes_itself(microphone) else self._spotter
+        hears_name = getattr(microphone, "hears_name", not wakes_itself(microphone))
+        spotter = self._spotter if hears_name else None
         waking = Waking(runtime, reader, spotter, wake_word.is_loaded)
 
         def if_wanted(call: Callable[[], None]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.effects import Outcome
-from mochiface.core.model.events import LISTENING, Event
+from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.frame_reader import FrameReader
@@ -16,6 +16,7 @@ from mochiface.voice.recording import FRAME_MS, Heard
 # The canceller lets through only part of what is said over the robot, and none of its echo.
 _PAUSE_AFTER_MS, _LEAST_SPEECH = 2 * FRAME_MS, 0.35
 _RESUME_AFTER_MS = 24 * FRAME_MS
+_TAKE_OVER_MS = 10 * FRAME_MS
 _LONGEST_PAUSE_MS = 4000
 # An answer that began this long before the robot's question ended is still heard whole.
 _EARLY_ANSWER_MS = 1000
@@ -52,6 +53,10 @@ class Waking:
             return self.wake(AudioStream(), is_quiet=False)
         if self._question and self._question.is_open:
             return self._question.add(frame)
+        if self.reader.is_always_listening and self._spoken_ms >= _TAKE_OVER_MS:
+            self._spoken_ms = 0
+            if self._runtime.snapshot().state in (THINKING, TALKING):
+                return self.wake(AudioStream(self._recent), is_quiet=True)
         # A listening state with no question here belongs to another's ears.
         spotter = self._spotter
         if not (spotter and spotter.is_on) or self._runtime.snapshot().state == LISTENING:

@@ -3,6 +3,7 @@
 from fastapi import FastAPI
 
 from mochiface.server.studio import (
+    devices,
     exports,
     files,
     head,
@@ -18,5 +19,6 @@ from mochiface.server.studio.editor_state import EditorState
 
 def add_routes(app: FastAPI) -> None:
     app.state.editor = EditorState(app.state.runtime, app.state.clients)
-    for routes in (library, head, looks, files, previews, sharing, sounds, settings, exports):
+    editors = (library, looks, files, previews, sharing, sounds, exports)
+    for routes in (*editors, settings, head, devices):
         app.include_router(routes.router, prefix="/api")

@@ -3,6 +3,7 @@ import { act, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { known } from "../lib/store.js";
 import { choice, heading, textField, toggle } from "../parts/fields.js";
+import { boards } from "./boards.js";
 import { hearing, languageModel, voice } from "./brain.js";
 import { note, section } from "./form.js";
 import { headCard } from "./head.js";
@@ -165,6 +166,6 @@ export const page = () => [
   h(
     "div.columns",
     h("div.stack", name(), language(), place(), units(), quietHours(), headCard(), homeAssistant()),
-    h("div.stack", languageModel(), voice(), hearing(), bodies()),
+    h("div.stack", languageModel(), voice(), hearing(), bodies(), boards()),
   ),
 ];

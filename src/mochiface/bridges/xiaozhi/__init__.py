@@ -1,0 +1,1 @@
+"""Boards with xiaozhi's stock firmware, each as a robot of its own."""
