@@ -28,6 +28,7 @@ FIELDS = {
         "seconds": st.sampled_from([0.1, 5]),
     },
     "hide": {"id": st.sampled_from("ab")},
+    "face_at": {"x": st.just(0.5), "y": st.just(-1)},
     "gesture": {"name": st.just("nod")},
     "weather": {"temperature_c": st.just(4)},
     "next_line": {"about": st.sampled_from(["chatter", "shaken"]), "text": st.just("Fresh.")},

@@ -30,9 +30,11 @@ def show_asked(
         ambient.sleep()
         return None
     lasting_ms = to_ms(fields.get("seconds", _LOOK_SECONDS))
-    if name == "look_at":
+    if name in ("look_at", "face_at"):
         x, y = fixed(fields.get("x", 0)), fixed(fields.get("y", 0))
         face.look_at(x, y, now_ms, now_ms + lasting_ms)
+        if name == "face_at":
+            return None  # Following a face is not interaction.
     elif name == "blink":
         face.blink(now_ms)
     elif name == "gesture":

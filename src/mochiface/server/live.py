@@ -30,6 +30,7 @@ router = APIRouter(prefix="/api")
 
 HISTORY = 100
 _STALLED_SECONDS = 1.0
+_FREQUENT = ("audio_level", "face_at", "look_at")  # These change nothing in the state message.
 
 
 class LiveClients:
@@ -59,7 +60,7 @@ class LiveClients:
             message = {"type": "trace", **effect.record}
             self.history.append(message)
             self.tell(message)
-        elif isinstance(effect, Outcome) and effect.event.name not in ("audio_level", "look_at"):
+        elif isinstance(effect, Outcome) and effect.event.name not in _FREQUENT:
             self.refresh()
 
 

@@ -31,7 +31,7 @@ Job = Callable[[Turn], Coroutine[Any, Any, Afterwards]]
 Hear = Callable[[AudioStream, Turn], Coroutine[Any, Any, Afterwards]]
 
 # These come thick and fast, and never change the state.
-_PASSED_OVER = ("audio_level", "look_at", "show")
+_PASSED_OVER = ("audio_level", "face_at", "look_at", "show")
 
 
 class Conversation:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ..model.events import Event
 
 CAPACITY = 128
-_COALESCED = ("audio_level", "look_at", "show")
+_COALESCED = ("audio_level", "face_at", "look_at", "show")
 
 
 class Inbox:

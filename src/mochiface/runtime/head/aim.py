@@ -92,7 +92,7 @@ class Aim:
         elif isinstance(effect, Outcome) and effect.accepted:
             name, fields = effect.event.name, effect.event.fields
             if name == "face_at" and not self._is_resting(now_ms):
-                self._facing.see((fields.get("x", 0), fields.get("y", 0)), now_ms)
+                self._facing.see((fields["x"], fields["y"]), now_ms)
                 self._stay_busy(now_ms)
             elif name == "face_lost":
                 self._facing.lose()
