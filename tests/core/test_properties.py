@@ -91,7 +91,8 @@ def test_a_reply_is_spoken_only_to_the_question_still_being_thought_about(packs,
         elif isinstance(effect, Speak) and effect.text != "aside":
             asked = int(effect.text.split()[-1])
             assert states[-2:] == [("thinking", asked), ("talking", asked)]
-    answered = [each.event for each in robot.made(Outcome) if "session" in each.event.fields]
+    outcomes = [each for each in robot.made(Outcome) if not each.has_waited]
+    answered = [each.event for each in outcomes if "session" in each.event.fields]
     assert len(answered) == len(set(answered)) == len(script)
 
 
