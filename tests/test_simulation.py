@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mochiface import MochifaceError
+from mochiface.audio.wav import wav_bytes
 from mochiface.testing import Simulation
 
 
@@ -234,3 +235,49 @@ def test_a_say_cannot_wait_for_the_block_that_it_is_in():
         robot.say("Hello.", wait=True)
     robot.say("Hello.", wait=True)
     assert names(robot, "state") == ["thinking", "sad", "talking", "idle"]
+
+
+class Everything:
+    """A body with the abilities that a screen lacks. `calls` holds what it was asked."""
+
+    def __init__(self):
+        self.calls = []
+
+    def open(self, post):
+        pass
+
+    def close(self):
+        self.calls.append("close")
+
+    def follow(self, outcome):
+        self.calls.append(outcome.event.name)
+
+    def check(self):
+        self.calls.append("check")
+
+    def talk(self, text, volume, progress):
+        self.calls.append(text)
+
+    def play(self, samples, volume, progress):
+        self.calls.append(len(samples))
+
+    def record(self, hear):
+        while hear(b"\1\0" * 100):
+            pass
+
+
+def test_every_ability_of_a_body_is_driven_while_it_is_attached():
+    robot, body = Simulation("hal"), Everything()
+    robot.attach(body)
+    robot.advance(4.1)
+    assert body.calls == ["check", "check"]
+    robot.say("Good *morning*. Sit down.", wait=True)
+    assert body.calls[2:5] == ["Good morning.", "Sit down.", "say"]
+    began_ms = robot.now_ms
+    robot.say("Hello", audio=wav_bytes(bytes(64_000)), wait=True)
+    assert (64_000 in body.calls, round((robot.now_ms - began_ms) / 1000)) == (True, 2)
+    robot.send("wake_word")
+    assert robot.heard == b"\1\0" * 160_000
+    robot.detach(body)
+    robot.advance(5)
+    assert body.calls[-1] == "close"

@@ -40,7 +40,7 @@ def test_an_edit_shows_and_a_broken_edit_keeps_the_last_good_version(runtime, wr
 
 
 def test_edited_settings_apply_and_broken_ones_change_nothing(runtime, write):
-    context = runtime.character.context
+    context = runtime.loop.engine.character.context
     write("settings.toml", 'mode = "cat"\nspeed = 2\n')
     until(lambda: (context.mode.name, context.settings["speed"]) == ("cat", 2))
     write("settings.toml", 'mode = "hal"\nspeed = 0\n')
@@ -62,8 +62,8 @@ def test_the_last_of_many_quick_choices_is_saved_and_stays(runtime, home):
     until(lambda: load_settings(home).volume == 0.2)
     runtime.watcher.check()
     send(runtime, "blink")
-    assert load_settings(home).mode == runtime.character.context.mode.name == "marvin"
-    assert Runtime(home, None, 0).character.context.mode.name == "marvin"
+    assert load_settings(home).mode == runtime.loop.engine.character.context.mode.name == "marvin"
+    assert Runtime(home, None, 0).loop.engine.character.context.mode.name == "marvin"
 
 
 def test_deleting_the_current_mode_falls_back_to_the_default(runtime, write):
@@ -71,14 +71,14 @@ def test_deleting_the_current_mode_falls_back_to_the_default(runtime, write):
     until(lambda: "owl" in runtime.packs.library.modes)
     send(runtime, "mode", name="owl")
     path.unlink()
-    until(lambda: runtime.character.context.mode.name == "mochi")
+    until(lambda: runtime.loop.engine.character.context.mode.name == "mochi")
 
 
 def taken_up(runtime):
     """The mode, the theme and the warnings, once the home folder has been looked at."""
     runtime.watcher.check()
     send(runtime, "blink")
-    context = runtime.character.context
+    context = runtime.loop.engine.character.context
     return context.mode.name, context.theme.name, runtime.warnings.current()
 
 
@@ -114,7 +114,7 @@ def test_a_chosen_mode_and_theme_are_used_once_they_are_mended(request, write, b
 def test_a_saved_mode_that_has_gone_gives_the_default_and_says_so(home, write):
     write("settings.toml", 'mode = "owl"\n')
     runtime = Runtime(home, None, 0)
-    assert runtime.character.context.mode.name == "mochi"
+    assert runtime.loop.engine.character.context.mode.name == "mochi"
     assert runtime.warnings.current() == ["The saved mode 'owl' has gone. Using mochi."]
     assert load_settings(home).mode == "owl"
 
@@ -125,7 +125,7 @@ def test_overflow_is_counted_and_logged(runtime, caplog):
             runtime.post("cube_moved")
         return True
 
-    until(lambda: runtime.character.world.time_of_day_ms(0) is not None)
+    until(lambda: runtime.loop.engine.character.world.time_of_day_ms(0) is not None)
     runtime.loop.wait_until(flood)
     until(lambda: "72 have been dropped" in caplog.text)
 

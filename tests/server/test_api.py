@@ -114,7 +114,7 @@ def test_the_socket_gives_frames_state_and_trace_and_takes_events(robot):
 
 
 def test_no_frame_is_composed_for_a_stalled_page_or_for_none(robot):
-    face = robot._runtime.character.face
+    face = robot._runtime.loop.engine.character.face
     with live(robot, "?color=true&paced=true") as socket:
         next_message(socket, "frame")
         until(lambda: not face.smooth)

@@ -137,7 +137,7 @@ def test_a_look_is_worn_at_once_and_saved_nowhere(client, robot, home):
 
 def test_a_look_stays_on_all_through_the_saving_of_another_file(client, robot):
     def color():
-        return robot._runtime.character.context.mode.eye_color
+        return robot._runtime.loop.engine.character.context.mode.eye_color
 
     client.put("/api/looks/mochi", json={"eye_color": "#ff0000"}).raise_for_status()
     red, seen = color(), []

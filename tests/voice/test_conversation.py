@@ -14,7 +14,7 @@ def test_each_sentence_shows_its_feeling_and_words_while_it_is_heard(start, llm)
 
     def watch(*arguments):
         rig.robot.send("blink")
-        seen.append((rig.runtime.character.face.caption, rig.names("expression")[-1]))
+        seen.append((rig.runtime.loop.engine.character.face.caption, rig.names("expression")[-1]))
         play(*arguments)
 
     rig.speaker.play = watch
@@ -191,7 +191,7 @@ def test_a_say_is_spoken_as_words_and_shown_as_it_was_written(start, wyoming):
     rig.robot.play("cat/purr")
     rig.robot.say("**Hi** 😀 there. Bye.")
     until(lambda: wyoming.said == ["Hi there.", "Bye."])
-    assert rig.runtime.character.face.caption == "**Hi** 😀 there. Bye."
+    assert rig.runtime.loop.engine.character.face.caption == "**Hi** 😀 there. Bye."
     rig.speaker.hold = False
     rig.robot.say("...", wait=True)
     assert (rig.robot.state, rig.speaker.overlaps, len(wyoming.said)) == ("idle", 0, 2)
@@ -269,8 +269,12 @@ def test_a_body_with_its_own_voice_says_the_words(start, wyoming, packs, brain):
 def test_lines_are_fresh_from_the_model_and_never_about_a_claimed_event(start, llm, wyoming):
     llm.usual = ["[bored] Do put me **down**."]
     rig = start({"llm.lines": True}, mode="hal")
-    until(lambda: "battery_low" in rig.runtime.character.chatter.fresh)
-    assert not rig.runtime.character.chatter.fresh.keys() & {"face_lost", "cube_moved", "chatter"}
+    until(lambda: "battery_low" in rig.runtime.loop.engine.character.chatter.fresh)
+    assert not rig.runtime.loop.engine.character.chatter.fresh.keys() & {
+        "face_lost",
+        "cube_moved",
+        "chatter",
+    }
     assert not rig.robot.send("next_line", about="cube_moved", text="No.").accepted
     assert not rig.robot.send("next_line", about="touched", text="No.", mode="cat").accepted
 
@@ -280,7 +284,7 @@ def test_lines_are_fresh_from_the_model_and_never_about_a_claimed_event(start, l
     assert wyoming.said == ["Do put me down."]
     assert any("clip" in fields and fields["level"] for fields in rig.fields("audio_level"))
     assert rig.names("state") == []
-    until(lambda: rig.runtime.character.chatter.fresh.get("picked_up") == "Again?")
+    until(lambda: rig.runtime.loop.engine.character.chatter.fresh.get("picked_up") == "Again?")
 
 
 def test_a_question_preempts_a_line_and_the_modes_own_stand_in(start, llm, wyoming, packs):
@@ -302,14 +306,14 @@ def test_a_model_that_fails_at_lines_troubles_nobody_and_a_new_one_is_tried_at_o
     rig = start({"llm.lines": True}, mode="hal")
     until(lambda: llm.requests)
     rig.edit({"llm.model": "better"})
-    until(lambda: rig.runtime.character.chatter.fresh)
+    until(lambda: rig.runtime.loop.engine.character.chatter.fresh)
     assert (rig.warnings, rig.names("state")) == ("", [])
 
 
 def test_a_recording_replays_to_the_same_trace(start, llm, command, tmp_path):
     llm.usual = ["Hello! Oh no."]
     rig = start({"llm.lines": True}, mode="hal", record=tmp_path / "run.jsonl")
-    until(lambda: "battery_low" in rig.runtime.character.chatter.fresh)
+    until(lambda: "battery_low" in rig.runtime.loop.engine.character.chatter.fresh)
     rig.robot.send("shaken")
     until(lambda: rig.fields("sound_finished"))
     rig.ask("Well?")

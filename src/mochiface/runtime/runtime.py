@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from mochiface.async_loop import AsyncLoop
 from mochiface.bodies.body import Body
-from mochiface.core.character import Character
 from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.events import Event
 from mochiface.disk import clear_leftovers
@@ -78,10 +77,6 @@ class Runtime:
         self.bodies = AttachedBodies(self.loop, self.settings_store, self.post, self.warnings)
         self.playback = Playback(self.loop, self.tasks, self.bodies, self.warnings)
         self._overflow_logged = (0, -60_000)
-
-    @property
-    def character(self) -> Character:
-        return self.loop.engine.character
 
     @property
     def packs(self) -> LoadedPacks:

@@ -106,3 +106,20 @@ def test_no_say_of_a_full_queue_outlasts_a_short_fault(packs):
     robot.send("fault", name="x")
     robot.send("recovered", name="x")
     assert robot.names("state") == ["thinking", "error", "idle"]
+
+
+def test_a_level_can_say_how_long_the_next_may_take_and_no_later_one_shortens_that(robot):
+    robot.send("say", text="Hi")
+    robot.send("audio_level", level=0, seconds=25)
+    robot.wait(1000)
+    robot.send("audio_level", level=0.5)
+    robot.wait(60_000)
+    assert robot.timed("state")[1:] == [(25_000, "idle")]
+
+
+def test_the_words_of_a_spoken_question_start_no_session(robot):
+    robot.send("wake_word")
+    thinking = robot.send("speech_end")
+    asked = robot.send("ask", text="Why?", spoken=True)
+    assert (asked.accepted, asked.session, asked.entry) == (True, thinking.session, thinking.entry)
+    assert robot.send("ask", text="Why?").session == thinking.session + 1
