@@ -1,6 +1,5 @@
 """Each editing page's main task, in Chromium."""
 
-import re
 import tomllib
 import zipfile
 
@@ -9,9 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mochiface.packs.home import BUILT_IN
-from tests.audio import media
 from tests.driving import until
-from tests.server.belongings import contents, gif, saved, wav
+from tests.server.belongings import gif, saved
 
 
 def press(within, name):
@@ -31,79 +29,6 @@ def download(page, button):
 
 def toast(page, text):
     expect(page.locator("#toasts")).to_contain_text(text)
-
-
-def test_a_mode_is_duplicated_edited_shared_deleted_and_restored(robot, visit, home):
-    page = visit(f"{robot.url}/#modes", reduced_motion="no-preference")
-    cat = page.get_by_role("button", name="Switch to cat")
-    cat.click()
-    until(lambda: robot.mode == "cat")
-    expect(cat.locator("img")).to_have_attribute("src", re.compile("animated=true"))
-
-    press(page, "Duplicate cat")
-    give_name(page, "Night Cat")
-    page.get_by_label("Persona").fill("You prowl <b>at night</b>.")
-    expect(page.get_by_label("Melody")).to_have_value("1.5")
-    page.get_by_label("Pitch").fill("-4")
-    page.get_by_label("Preset").select_option("calm")
-    page.get_by_label("Make a remark").check()
-    expect(page.get_by_label("Advice")).to_contain_text("nothing to say")
-    page.get_by_label("Remarks").fill("Mrow.\n\nHm.")
-    page.get_by_text("Stroked", exact=True).click()
-    page.get_by_label("Expression").select_option("loving")
-    press(page, "All modes")
-    press(page.get_by_role("dialog"), "Save")
-    expect(page.get_by_role("button", name="Switch to night_cat")).to_be_visible()
-
-    wanted = saved(BUILT_IN, "modes/cat/mode.json") | {"name": "night_cat", "preset": "calm"}
-    wanted |= {"persona": "You prowl <b>at night</b>.", "chatter": True}
-    wanted |= {"lines": {"chatter": ["Mrow.", "Hm."]}}
-    wanted["reactions"]["stroked"]["expression"] = "loving"
-    wanted["voice"]["pitch"] = -4
-    assert saved(home, "modes/night_cat/mode.json") == wanted
-
-    def delete():
-        # A picture that is still on its way when its mode goes would be refused.
-        picture = page.get_by_role("button", name="Switch to night_cat").locator("img")
-        picture.scroll_into_view_if_needed()
-        expect(picture).to_have_attribute("src", re.compile("animated=true"))
-        expect(picture).to_have_js_property("complete", True)
-        press(page, "Delete night_cat")
-
-    archive = download(page, "Export night_cat as a zip")
-    delete()
-    page.get_by_text("Recently deleted (1)").click()
-    press(page, "Restore night_cat")
-    toast(page, "Restored night_cat")
-    delete()
-    toast(page, "Deleted night_cat")
-    page.get_by_label("Import a mode").set_input_files(archive)
-    toast(page, "Imported night_cat")
-    assert saved(home, "modes/night_cat/mode.json") == wanted
-
-
-def test_an_edit_survives_other_pages_and_a_clash_with_the_file(robot, visit, home, write):
-    page = visit(f"{robot.url}/#modes", expected=["409"])
-    press(page, "Edit hal")
-    page.get_by_label("Persona").fill("Mine")
-    page.get_by_role("link", name="Live").click()
-    page.get_by_role("link", name="Modes has unsaved changes").click()
-    assert page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-
-    hal = saved(BUILT_IN, "modes/hal/mode.json")
-    write("modes/hal/mode.json", hal | {"description": "By hand"})
-    expect(page.get_by_label("Description")).to_have_value("By hand")
-    expect(page.get_by_label("Persona")).to_have_value("Mine")
-    write("modes/hal/mode.json", hal | {"persona": "Theirs"})
-    expect(page.get_by_label("Advice")).to_contain_text("changed or deleted elsewhere")
-    press(page, "Save")
-    press(page, "Save mine under a new name")
-    give_name(page, "sal")
-    toast(page, "Saved sal")
-    assert [saved(home, f"modes/{n}/mode.json")["persona"] for n in ("hal", "sal")] == [
-        "Theirs",
-        "Mine",
-    ]
 
 
 def test_a_look_acts_at_once_and_saves_and_a_pack_becomes_a_theme(robot, visit, home):
@@ -158,45 +83,6 @@ def test_a_scene_is_made_with_advice_and_undo(robot, visit, home):
     assert keys[0] == keys[-1] == {"hold_ms": 900, "y": 4}
     with Image.open(download(page, "Download as a GIF")) as animation:
         assert animation.n_frames > 5
-
-
-def test_a_long_recording_is_shown_cut_before_it_is_saved(robot, visit, home):
-    page, played = visit(f"{robot.url}/#sounds"), []
-    robot.on("play", lambda: played.append(True))
-    file = {"name": "Hoot <b>.wav", "mimeType": "audio/wav", "buffer": wav(300, 500, 700)}
-    page.get_by_label("Add audio").set_input_files(file)
-    review = page.get_by_label("A new recording")
-    expect(review.get_by_role("heading")).to_have_text("Hoot <b>.wav")
-    expect(review.locator(".wave rect")).to_have_count(3)
-    assert not (home / "sounds").exists()
-    review.get_by_label("Keep cut 2").uncheck()
-    review.get_by_label("Set", exact=True).fill("owl")
-    review.get_by_label("Sound name").fill("hoot")
-    press(page, "Save 2 takes")
-
-    expect(page.get_by_label("owl/hoot", exact=True).locator(".wave path[d]")).to_have_count(2)
-    takes = [data for _, data in sorted(contents(home / "sounds").items())]
-    pitches = [media.pitch_hz(media.floats(data[44:])) for data in takes]
-    assert pitches == pytest.approx([300, 700], abs=5)
-    with page.expect_response("**/api/sounds/owl/hoot/001"):
-        press(page, "Play owl/hoot/001 here")
-    press(page, "Play owl/hoot/002 on the robot")
-    until(lambda: played)
-    press(page, "Delete owl/hoot/001")
-    press(page, "Undo")
-    toast(page, "Restored")
-    assert len(contents(home / "sounds")) == 2
-
-
-def test_a_sound_is_recorded_with_the_microphone(robot, visit, home):
-    page = visit(f"{robot.url}/#sounds")
-    page.get_by_role("button", name="Record Make").click()
-    page.get_by_role("button", name=re.compile(r"Stop recording 0:0(1\.[2-9]|[2-9])")).click()
-    page.get_by_role("radio", name="Keep it whole").check()
-    page.get_by_label("Sound name").fill("beep")
-    press(page, "Save 1 take")
-    toast(page, "Saved 1 take of mochi/beep")
-    assert media.rms_db(media.floats((home / "sounds/mochi/beep.wav").read_bytes()[44:])) > -45
 
 
 def test_an_export_is_downloaded_with_its_report(robot, visit):

@@ -82,6 +82,7 @@ class Mode:
         """A name with no set belongs to the first of the mode's sets that has it."""
         if "/" in name:
             return name
+        # MicroPython cannot unpack into a list.
         for each in [self.sounds] + list(self.fallback_sounds):
             if f"{each}/{name}" in known:
                 return f"{each}/{name}"

@@ -86,7 +86,7 @@ async def get_take(editor: TheEditor, group: str, sound: str, take: str) -> Resp
     revision, found = editor.revision, _take(editor, f"{group}/{sound}", take)
     key = (revision, group, sound, take) if found.duration_ms <= _LONGEST_CACHED_MS else None
     # A page asks for a whole set at once, and synthesising that here would cost megabytes for good.
-    samples = await editor.previews.draw(key, editor.unsaved.saved, partial(load_samples, found))
+    samples = await editor.previews.draw(key, partial(load_samples, found))
     return Response(wav_bytes(samples), media_type="audio/wav")
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from mochiface.core.model.errors import MochifaceError
 from mochiface.disk import temporary_folder
 from mochiface.packs.archives import MAX_FILES, MAX_UNPACKED_BYTES
+from mochiface.problems import Problem
 
 _MOST_TRANSFERS = 6
 _MOST_PARTS = 8
@@ -95,7 +96,9 @@ class Transfers:
         """Using a transfer makes it the latest."""
         with self._lock:
             if transfer_id not in self._transfers:
-                raise MochifaceError("Those files are no longer here. Start again.")
+                raise MochifaceError(
+                    Problem("Those files are no longer here. Start again.", "upload_gone")
+                )
             transfer = self._transfers[transfer_id] = self._transfers.pop(transfer_id)
             return transfer
 

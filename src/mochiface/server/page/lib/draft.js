@@ -2,8 +2,8 @@
 import { askName, choose } from "../parts/dialogs.js";
 import { toast } from "../parts/toasts.js";
 import { call, get, post } from "./api.js";
-import { merged } from "./merge.js";
-import { known, refresh, same } from "./store.js";
+import { equal, merged } from "./merge.js";
+import { known, refresh } from "./store.js";
 
 const isTaken = (kind, name) => known.library[`${kind}s`].some((each) => each.name === name);
 
@@ -32,7 +32,7 @@ export class Draft {
   }
 
   get isUnsaved() {
-    return !this.version || !same(this.content, this.saved);
+    return !this.version || !equal(this.content, this.saved);
   }
 
   get path() {
@@ -56,8 +56,7 @@ export class Draft {
   }
 
   // False if the user chose to go on editing instead.
-  async save(name = this.name) {
-    const isCopy = name !== this.name;
+  async save(name = this.name, isCopy = name !== this.name) {
     const content = isCopy ? { ...this.content, name } : this.content;
     const sent = structuredClone(this.content);
     this.isSaving = true;
@@ -73,13 +72,25 @@ export class Draft {
       this.isSaving = false;
     }
     await refresh("library");
-    toast(`Saved ${name}.`);
+    toast(this.origin === "built-in" ? `${name} is just as it was built in.` : `Saved ${name}.`);
     return true;
+  }
+
+  // Only a mode can be renamed. Edits that are not saved stay so.
+  async rename(name) {
+    this.isSaving = true;
+    try {
+      const file = await post(`${this.path}/rename`, { name, version: this.version });
+      this.take(file, { ...this.content, name: file.name });
+    } finally {
+      this.isSaving = false;
+    }
+    await refresh("library");
   }
 
   async saveCopy() {
     const name = await askNewName(this.kind, `Save as a new ${this.kind}`, `${this.name}_2`);
-    return Boolean(name) && this.save(name);
+    return Boolean(name) && this.save(name, true);
   }
 
   async settle(problem) {
@@ -92,12 +103,12 @@ export class Draft {
   }
 
   // Whether the editor may move on to something else.
-  async mayLeave() {
+  async mayLeave(save = () => this.save()) {
     if (!this.isUnsaved) return true;
     const choice = await choose(`Save ${this.name}?`, "It has changes that are not saved.", {
       discard: "Discard changes",
       save: "Save",
     });
-    return choice === "save" ? this.save() : choice === "discard";
+    return choice === "save" ? save() : choice === "discard";
   }
 }

@@ -1,14 +1,27 @@
-import { same } from "./store.js";
+// Compares and combines versions of a file's content.
+export const isObject = (value) => value?.constructor === Object;
 
-// Both sides' changes to the fields of `base`, or null if they changed one field in two ways.
+// As JSON, whatever the order of the fields.
+export function equal(one, other) {
+  const areAlike = (isObject(one) && isObject(other)) || [one, other].every(Array.isArray);
+  if (!areAlike) return one === other;
+  return Object.keys({ ...one, ...other }).every((key) => equal(one[key], other[key]));
+}
+
+const CLASH = Symbol("clash");
+
+function combined(base, mine, theirs) {
+  if (equal(base, theirs) || equal(mine, theirs)) return mine;
+  if (equal(base, mine)) return theirs;
+  if (![base ?? {}, mine, theirs].every(isObject)) return CLASH;
+  const fields = Object.keys({ ...theirs, ...mine })
+    .map((key) => [key, combined(base?.[key], mine[key], theirs[key])])
+    .filter(([, value]) => value !== undefined);
+  return fields.some(([, value]) => value === CLASH) ? CLASH : Object.fromEntries(fields);
+}
+
+// Both sides' changes to `base`, at any depth, or null if they changed one value in two ways.
 export function merged(base, mine, theirs) {
-  const result = {};
-  for (const field of Object.keys({ ...theirs, ...mine })) {
-    const isMine = !same(base[field], mine[field]);
-    const isTheirs = !same(base[field], theirs[field]);
-    if (isMine && isTheirs && !same(mine[field], theirs[field])) return null;
-    const value = isMine ? mine[field] : theirs[field];
-    if (value !== undefined) result[field] = value;
-  }
-  return result;
+  const result = combined(base, mine, theirs);
+  return result === CLASH ? null : result;
 }

@@ -1,135 +1,177 @@
-// Edits one mode: its persona, temperament, sounds, chatter and reactions.
+// Edits all of one mode, a section at a time.
 import { act } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { askNewName } from "../lib/draft.js";
 import { known, listen } from "../lib/store.js";
 import { markUnsaved } from "../lib/unsaved.js";
-import { backButton, button, card, selectField, textField, toggle } from "../parts/fields.js";
+import { choose } from "../parts/dialogs.js";
+import { backButton, button, choice } from "../parts/fields.js";
 import { findings } from "../parts/findings.js";
-import { linesField, reactions } from "./reactions.js";
-import { voiceCard } from "./voice.js";
+import { characterSection } from "./character.js";
+import { catchUp, Form } from "./form.js";
+import { idleSection } from "./idle.js";
+import { lookSection, tryingOn } from "./look.js";
+import { reactionsSection } from "./reactions.js";
+import { voiceSection } from "./voice.js";
+import { wordsSection } from "./wordings.js";
 
-const names = (list) => list.map(({ name }) => name);
+// Each title, what makes it, and the fields of the file that it holds.
+const SECTIONS = {
+  Character: [characterSection, "description persona preset sounds fallback_sounds"],
+  Look: [lookSection, "eyes mouth eye_color theme"],
+  Voice: [voiceSection, "voice speech"],
+  Reactions: [reactionsSection, "reactions"],
+  Words: [wordsSection, "wordings lines chatter"],
+  Idle: [idleSection, "idle"],
+};
+const TITLES = Object.keys(SECTIONS);
 
-function form(content, changed, redraw) {
-  const set = (field) => (value) => {
-    content[field] = value === "" ? null : value;
-    changed();
-  };
-  const { presets, themes, sounds } = known.library;
-  const sets = [...new Set(sounds.map((sound) => sound.split("/")[0]))];
-  const temperaments = presets.map(({ name, description }) => [
-    name,
-    description ? `${name}: ${description}` : name,
+const sectionOf = (field = "") =>
+  TITLES.find((title) => SECTIONS[title][1].split(" ").includes(field.split(/[.[]/)[0]));
+
+// A field that was emptied is written as the file had it, so that undoing an edit undoes it all.
+function asWritten(content, saved) {
+  const blank = (value) => (value === null || value === false ? value : undefined);
+  const fields = Object.keys({ ...saved, ...content }).map((key) => [
+    key,
+    content[key] ?? blank(saved[key]),
   ]);
-  const chooseSet = (value) => {
-    set("sounds")(value);
-    redraw();
-  };
-  return [
-    card(
-      "Character",
-      textField("Description", content.description, set("description"), { maxLength: 4000 }),
-      textField("Persona", content.persona, set("persona"), {
-        tag: "textarea",
-        rows: 5,
-        maxLength: 4000,
-        placeholder: "You are a small, patient owl.",
-        hint: "Tell it who it is. The language model answers in this character.",
-      }),
-      h(
-        "div.fields",
-        selectField(
-          "Preset",
-          [["", "The usual"], ...temperaments],
-          content.preset,
-          set("preset"),
-          "How lively it is.",
-        ),
-        selectField(
-          "Sound set",
-          [["", "None"], ...sets],
-          content.sounds,
-          chooseSet,
-          "Record your own under Sounds.",
-        ),
-        selectField("Theme", [["", "The usual"], ...names(themes)], content.theme, set("theme")),
-      ),
-    ),
-    voiceCard(content, changed),
-    card(
-      "Chatter",
-      toggle("Make a remark now and then", Boolean(content.chatter), set("chatter")),
-      linesField("Remarks", content, "chatter", changed),
-    ),
-    reactions(content, changed),
-  ];
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
 export function modeEditor(onClose) {
-  let draft = null;
+  let [draft, editing] = [null, null];
+  const panels = new Map();
   const [title, status, body] = [
     h("h1", { tabIndex: -1 }),
     h("small.grow", { role: "status" }),
-    h("div.stack"),
+    h("div"),
   ];
   const advice = findings(() => draft);
+  const look = tryingOn(() => draft);
 
   function changed() {
     const isUnsaved = Boolean(draft?.isUnsaved);
     markUnsaved("modes", element, isUnsaved);
-    const builtIn =
-      draft?.origin === "built-in" ? "Built in. The original is always kept." : "Saved";
-    status.textContent = isUnsaved ? "Not saved yet" : builtIn;
+    if (!draft) return;
+    const saved = draft.origin === "built-in" ? "Built in. The original is always kept." : "Saved";
+    status.textContent = isUnsaved ? "Not saved yet" : saved;
+    title.textContent = draft.name;
+    showWhetherOn();
+    catchUp(body);
+    look.follow();
     advice.recheck();
   }
-  function redraw() {
-    title.textContent = `Edit ${draft.name}`;
-    fill(body, form(draft.content, changed, redraw));
-    changed();
-  }
-  async function save() {
-    // The form writes into the content that it was drawn from, which a save replaces.
-    body.inert = true;
-    try {
-      return await draft.save();
-    } finally {
-      body.inert = false;
-      redraw();
+  // What the sections work with. It keeps to its draft, since an upload or an Undo can come late.
+  function editingOf(opened) {
+    const write = (content) => {
+      opened.content = asWritten(content, opened.saved);
+      changed();
+    };
+    async function save() {
+      try {
+        return await opened.save();
+      } catch (error) {
+        const section = opened === draft && sectionOf(error.problem?.field);
+        if (section) showSection(section);
+        throw error;
+      } finally {
+        changed();
+      }
     }
+    async function saveAndSwitch() {
+      if (opened.isUnsaved && !(await save())) return false;
+      return known.state.mode === opened.name || act("mode", { name: opened.name });
+    }
+    const form = new Form(() => opened.content, write);
+    return { form, save, saveAndSwitch, name: () => opened.name };
+  }
+
+  function showSection(chosen) {
+    if (!panels.has(chosen)) {
+      panels.set(chosen, body.appendChild(h("div.stack", SECTIONS[chosen][0](editing))));
+    }
+    for (const [name, panel] of panels) panel.hidden = name !== chosen;
+    sections.show(chosen);
+    advice.recheck();
+  }
+  async function rename() {
+    const isBuiltIn = known.library.modes.some((mode) => mode.name === draft.name && mode.built_in);
+    const question = isBuiltIn
+      ? `Rename ${draft.name}. The built-in one stays too`
+      : `Rename ${draft.name}`;
+    const name = await askNewName("mode", question, draft.name);
+    if (!name) return;
+    await look.takeOff();
+    await draft.rename(name).finally(changed);
+  }
+  async function mayDropRecording() {
+    if (!body.querySelector(".recording, .kept-recording")) return true;
+    if (!(await choose("Discard the recording?", "It has not been saved.", { yes: "Discard it" })))
+      return false;
+    for (const discard of body.querySelectorAll(".kept-recording .quiet")) discard.click();
+    return true;
   }
   async function close() {
-    if (!(await draft.mayLeave())) return;
+    if (!((await mayDropRecording()) && (await draft.mayLeave(editing.save)))) return false;
+    look.takeOff();
+    draft.content = structuredClone(draft.saved);
     draft = null;
     element.hidden = true;
+    panels.clear();
+    fill(body);
     changed();
     onClose();
+    return true;
   }
   function open(opened) {
-    draft = opened;
+    [draft, editing] = [opened, editingOf(opened)];
+    look.adopt();
     element.hidden = false;
-    redraw();
+    showSection(TITLES[0]);
+    changed();
     scrollTo(0, 0);
     title.focus({ preventScroll: true });
   }
 
-  const tryOn = async () =>
-    (!draft.isUnsaved || (await save())) && act("mode", { name: draft.name });
+  const options = TITLES.map((each) => [each, each]);
+  const sections = choice("Part of the mode", options, TITLES[0], showSection);
+  sections.classList.add("sections");
+  const switchTo = button("button", "Save and switch to it", () => editing.saveAndSwitch());
   const element = h(
-    "div.stack",
+    "div.stack.mode-editor",
     { hidden: true },
-    h("header.row", backButton("All modes", close), title),
-    body,
-    advice,
     h(
-      "div.row.savebar",
-      status,
-      button("button", "Save and switch to it", tryOn),
-      button("button.primary", "Save", save),
+      "header.row",
+      backButton("All modes", close),
+      title,
+      button("button.quiet", "Rename", rename),
+    ),
+    sections,
+    body,
+    h(
+      "div.stack.mode-foot",
+      advice,
+      h(
+        "div.row.savebar",
+        status,
+        switchTo,
+        button("button.primary", "Save", () => editing.save()),
+      ),
     ),
   );
-  listen("library", async () => {
-    const isTyping = body.contains(document.activeElement);
-    if (draft && ((await draft.catchUp()) || !isTyping) && draft) redraw();
+  function showWhetherOn() {
+    switchTo.hidden = known.state.mode === draft?.name;
+  }
+  listen("state", showWhetherOn);
+  listen("page", (page) => {
+    if (page !== "modes" || !draft) return;
+    look.adopt();
+    changed();
   });
-  return Object.assign(element, { open });
+  listen("library", async () => {
+    await draft?.catchUp();
+    changed();
+  });
+  return Object.assign(element, { open, close });
 }

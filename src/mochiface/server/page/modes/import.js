@@ -13,12 +13,14 @@ async function install(wish) {
   } catch (error) {
     if (!error.isConflict) throw error;
     const mode = error.clashes.find((clash) => clash.startsWith("mode "))?.slice(5);
+    const hasSounds = error.clashes.some((clash) => clash.startsWith("sound "));
     const text = `${error.message} Whatever is replaced can be restored afterwards.`;
-    const choices = { replace: "Replace", ...(mode && { rename: "Give the mode a new name" }) };
+    const choices = { replace: "Replace", ...((mode || hasSounds) && { both: "Keep both" }) };
     const choice = await choose("Some names are taken", text, choices);
     if (choice === "replace") await install({ ...wish, replace: true });
-    const name = choice === "rename" && (await askNewName("mode", "Import it as", `${mode}_2`));
-    if (name) await install({ ...wish, name });
+    if (choice !== "both") return;
+    const name = mode ? await askNewName("mode", "Import it as", `${mode}_2`) : wish.name;
+    if (name || !mode) await install({ ...wish, name, keep_both: true });
   }
 }
 

@@ -7,6 +7,7 @@ import { button, heading, iconButton } from "../parts/fields.js";
 import { overviewWith } from "../parts/overview.js";
 import { movingPreview, previewStamp } from "../parts/preview.js";
 import { throwAway, trash } from "../parts/trash.js";
+import { ownSet, withSetFirst } from "../sounds/sets.js";
 import { modeEditor } from "./editor.js";
 import { modeImport } from "./import.js";
 
@@ -16,11 +17,21 @@ async function saveZip(name) {
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
 
+// A new mode is switched to at once, so that the live face and the other pages show it.
+async function begin(name, content, edit) {
+  const draft = new Draft("mode", { name, content: { ...content, name } });
+  if (!(await draft.save())) return;
+  await act("mode", { name: draft.name });
+  edit(draft);
+}
+
 function modeCard({ name, description, origin, built_in }, edit) {
+  // The copy gets a set of its own, so that what is recorded for it is not heard in the original.
   const duplicate = async () => {
     const copy = await askNewName("mode", `Duplicate ${name}`, `${name}_2`);
-    const draft = copy && (await Draft.open("mode", name));
-    if (draft && (await draft.save(copy))) edit(draft);
+    if (!copy) return;
+    const { content } = await Draft.open("mode", name);
+    await begin(copy, content.sounds ? withSetFirst(content, ownSet({}, copy)) : content, edit);
   };
   const removal = built_in ? `Undo your changes to ${name}` : `Delete ${name}`;
   return h(
@@ -40,10 +51,15 @@ function modeCard({ name, description, origin, built_in }, edit) {
         h("span.badge.on"),
       ),
     ),
-    h("p", description),
+    h("p", { title: description }, h("span", description)),
     h(
       "div.row.tools",
-      iconButton("edit", `Edit ${name}`, async () => edit(await Draft.open("mode", name))),
+      button(
+        "button.quiet.edit",
+        [icon("edit"), h("span", "Edit")],
+        async () => edit(await Draft.open("mode", name)),
+        { "aria-label": `Edit ${name}` },
+      ),
       iconButton("copy", `Duplicate ${name}`, duplicate),
       iconButton("download", `Export ${name} as a zip`, () => saveZip(name)),
       origin === "yours" &&
@@ -57,7 +73,7 @@ export function page() {
   const { overview, editor, edit } = overviewWith(modeEditor);
   const create = async () => {
     const name = await askNewName("mode", "A new mode", "owl");
-    if (name) edit(new Draft("mode", { name, content: { name } }));
+    if (name) await begin(name, {}, edit);
   };
   overview.append(
     heading(

@@ -1,172 +1,114 @@
 // What a mode does about each sense: remark on it, ignore it, or react with a sound and a look.
+import { act } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
-import { known } from "../lib/store.js";
-import { counted, spaced, titled } from "../lib/words.js";
-import { card, iconButton, selectField, textField, toggle } from "../parts/fields.js";
+import { counted, spaced } from "../lib/words.js";
+import { button, card, iconButton } from "../parts/fields.js";
+import { named } from "../parts/marks.js";
+import { ignoreSecondClick } from "../parts/trash.js";
+import { fullName } from "../sounds/sets.js";
+import { asList, following } from "./form.js";
+import { conditions, reactionFields } from "./reaction.js";
+import { soundTools } from "./reaction_sound.js";
+import * as senses from "./senses.js";
 
-const asList = (value) => (Array.isArray(value) ? value : value == null ? [] : [value]);
-const STANDING_COOLDOWN_SECONDS = 60;
-// Which senses are unfolded outlasts a redraw of the form.
-const unfolded = new Set();
+const GROUPS = {
+  "When it is handled": ["touched", "stroked", "shaken", "picked_up", "put_down"],
+  "With or without company": ["face_seen", "face_lost", "in_view", "waiting"],
+};
+// An exception starts with a condition, so that it hides none of the reactions below it.
+const EXCEPTION = { when: { ignored_seconds: 600 } };
 
-function put(object, field, value) {
-  if (value === "" || value === false || value?.length === 0) delete object[field];
-  else object[field] = value;
+function gistOf(mode, sense) {
+  const options = senses.reactionsTo(mode, sense);
+  const lines = asList(mode.lines?.[sense]);
+  if (!options.length)
+    return lines.length ? `says ${counted(lines.length, "line")} in turn` : "no reaction";
+  const { sound, expression, scene, gesture, when } = options[senses.usualIndex(options)];
+  const sounds = asList(sound).map(
+    (name) => `♪ ${name}${fullName(mode, name) ? "" : " (missing)"}`,
+  );
+  const parts = [...sounds, expression, scene, gesture].filter(Boolean).map(spaced);
+  if (parts.length && conditions({ when }).length)
+    parts.push(`if ${conditions({ when }).join(", ")}`);
+  const more = options.filter((_, index) => !senses.neverHappens(options, index)).length - 1;
+  return (
+    (parts.join(" · ") || "takes no notice") + (more ? `, with ${counted(more, "exception")}` : "")
+  );
 }
 
-export function linesField(label, content, topic, changed) {
-  const onValue = (text) => {
-    content.lines ??= {};
-    put(
-      content.lines,
-      topic,
-      text
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean),
+function senseRow(editing, sense) {
+  const { form } = editing;
+  const options = () => senses.reactionsTo(form.read(), sense);
+  const become = (next) => {
+    ignoreSecondClick();
+    form.write(senses.withReactions(form.read(), sense, next));
+  };
+  const add = () =>
+    become([{ ...senses.newReaction(sense), ...(options().length && EXCEPTION) }, ...options()]);
+  const tryIt = async () => (await editing.saveAndSwitch()) && act(sense);
+
+  function optionBox(_, index, all) {
+    const box = h("div.reaction", reactionFields(form, sense, index));
+    const without = () => options().toSpliced(index, 1);
+    const moveUp = () => become(without().toSpliced(index - 1, 0, options()[index]));
+    const tools = h(
+      "div.row.end.tools",
+      all.length > 1 && soundTools(editing, sense, index, box, waiting),
+      index > 0 && button("button.quiet", "Move up", moveUp),
+      iconButton("trash", "Remove this reaction", () => become(without())),
     );
-    changed();
-  };
-  const text = asList(content.lines?.[topic]).join("\n");
-  return textField(label, text, onValue, { tag: "textarea", rows: 3, hint: "One on each line." });
-}
-
-// With no `reactions`, a mode plays the sounds that are named after senses. Editing spells that out.
-function claims(content) {
-  const heard = known.vocabulary.senses.filter((sense) =>
-    known.library.sounds.includes(`${content.sounds}/${sense}`),
-  );
-  return content.reactions ?? Object.fromEntries(heard.map((sense) => [sense, { sound: sense }]));
-}
-
-function optionFields(option, content, changed) {
-  const set =
-    (field, parse = (value) => value) =>
-    (value) => {
-      put(option, field, value === "" ? value : parse(value));
-      changed();
-    };
-  const when = (field, parse) => (value) => {
-    option.when ??= {};
-    if (value === "") delete option.when[field];
-    else option.when[field] = parse(value);
-    changed();
-  };
-  const duration = (label, value, onValue, placeholder = "0") =>
-    textField(label, value, onValue, { type: "number", min: 0, step: "any", placeholder });
-  const own = `${content.sounds}/`;
-  const sounds = known.library.sounds.map((name) =>
-    name.startsWith(own) ? name.slice(own.length) : name,
-  );
-  sounds.sort((one, other) => one.includes("/") - other.includes("/"));
-  const expressions = known.library.expressions.map(({ name }) => name);
-  const docks = [
-    ["", "Either way"],
-    ["true", "Only on it"],
-    ["false", "Only off it"],
-  ];
-  return h(
-    "div.fields.narrow",
-    selectField(
-      "Sound",
-      [["", "None"], ...sounds],
-      asList(option.sound).join(", "),
-      set("sound", (names) => (names.includes(", ") ? names.split(", ") : names)),
-    ),
-    selectField("Expression", [["", "None"], ...expressions], option.expression, set("expression")),
-    duration("Show it for (s)", option.seconds, set("seconds", Number), "2"),
-    textField("Gesture", option.gesture, set("gesture"), { placeholder: "None" }),
-    duration("Cooldown (s)", option.cooldown_seconds, set("cooldown_seconds", Number)),
-    duration("If ignored for (s)", option.when?.ignored_seconds, when("ignored_seconds", Number)),
-    duration("If alone for (s)", option.when?.away_seconds, when("away_seconds", Number)),
-    selectField("Dock", docks, String(option.when?.docked ?? ""), when("docked", JSON.parse)),
-    toggle("Then sleep", Boolean(option.sleep), set("sleep")),
-  );
-}
-
-function summarise(options, lines) {
-  if (!options)
-    return lines.length ? `says one of ${counted(lines.length, "line")}` : "nothing yet";
-  const parts = options.flatMap((option) => [
-    ...asList(option.sound),
-    option.expression,
-    option.gesture,
-  ]);
-  return parts.filter(Boolean).map(spaced).join(", ") || "takes no notice";
-}
-
-function senseRow(sense, content, changed) {
-  const isStanding = known.vocabulary.standing.includes(sense);
-  const [gist, body] = [h("small"), h("div.stack")];
-  let options = sense in claims(content) ? asList(claims(content)[sense]) : null;
-  const describe = () => {
-    gist.textContent = summarise(options, asList(content.lines?.[sense]));
-  };
-  const store = () => {
-    content.reactions = claims(content);
-    if (options) content.reactions[sense] = options.length === 1 ? options[0] : options;
-    else delete content.reactions[sense];
-    describe();
-    changed();
-  };
-  const become = (next) => () => {
-    options = next?.length ? next : null;
-    store();
-    draw();
-  };
-  const spoke = () => {
-    describe();
-    changed();
-  };
-  function draw() {
-    const fresh = isStanding ? { cooldown_seconds: STANDING_COOLDOWN_SECONDS } : {};
-    const remove = (option) =>
-      iconButton(
-        "trash",
-        "Remove this reaction",
-        become(options.filter((other) => other !== option)),
-      );
-    const add = h(
-      "button",
-      { onclick: become([...(options ?? []), fresh]) },
-      icon("plus"),
-      "Add a reaction",
-    );
+    box.append(tools);
+    return box;
+  }
+  function showBody([isOpen, count]) {
+    if (!isOpen) return;
+    const hasWords = !count && !senses.isStanding(sense);
+    const hint = "One on each line. A reaction takes the place of words.";
     fill(
       body,
-      options?.map((option) =>
-        h("div.option", optionFields(option, content, store), remove(option)),
-      ),
-      !options && !isStanding && linesField("Things to say", content, sense, spoke),
+      options().map(optionBox),
+      hasWords && form.lines(["lines", sense], "Things to say", { hint }),
       h(
         "div.row",
-        add,
-        h(
-          "small",
-          options
-            ? "The first that applies is used."
-            : !isStanding && "A reaction takes the place of words.",
-        ),
+        button("button", [icon("plus"), count ? "Add an exception" : "Add a reaction"], add),
+        !senses.isStanding(sense) && button("button", "Save and try it", tryIt),
+        count > 1 && h("small", "The first that applies is used."),
       ),
     );
   }
-  const ontoggle = ({ target }) => {
-    unfolded[target.open ? "add" : "delete"](sense);
-    if (target.open && !body.firstChild) draw();
+
+  const [gist, body, waiting] = [h("small"), h("div.stack"), h("div.stack")];
+  // Its fields are made when it is first opened, and then kept.
+  let wasOpened = false;
+  const ontoggle = () => {
+    wasOpened = true;
+    body.catchUp();
   };
-  describe();
-  if (unfolded.has(sense)) draw();
-  const summary = h("summary", h("b", titled(sense)), gist);
-  return h("details.sense", { open: unfolded.has(sense), ontoggle }, summary, body);
+  const summary = h("summary", h("b", senses.senseTitle(sense)), gist);
+  const details = h("details", { ontoggle }, summary, body);
+  const showGist = (text) => gist.replaceChildren(text);
+  following(gist, () => gistOf(form.read(), sense), showGist);
+  following(body, () => [wasOpened, options().length], showBody);
+  const row = h("div.sense-row", { role: "group", "aria-label": senses.senseTitle(sense) });
+  row.append(soundTools(editing, sense, undefined, row, waiting), details, waiting);
+  return named(`reactions.${sense}`, row);
 }
 
-export function reactions(content, changed) {
-  const { senses, standing } = known.vocabulary;
+export function reactionsSection(editing) {
+  const grouped = Object.values(GROUPS).flat();
+  const rest = senses.allSenses().filter((sense) => !grouped.includes(sense));
+  const group = ([title, each]) =>
+    h(
+      "div",
+      h("h3", title),
+      each.map((sense) => senseRow(editing, sense)),
+    );
   return card(
     "Reactions",
     h(
-      "div",
-      [...senses, ...standing].map((sense) => senseRow(sense, content, changed)),
+      "small",
+      "Press a microphone and speak, or drop a sound on a row. That saves this mode, and changes no other.",
     ),
+    Object.entries({ ...GROUPS, "Dock, cube and battery": rest }).map(group),
   );
 }

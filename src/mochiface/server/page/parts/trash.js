@@ -7,7 +7,22 @@ import { choose } from "./dialogs.js";
 import { button, iconButton } from "./fields.js";
 import { toast } from "./toasts.js";
 
-async function restore({ id, name }) {
+// After a row goes, the next slides under the pointer. The rest of a double click is not for that.
+export function ignoreSecondClick() {
+  addEventListener("click", ignoreRepeats, { capture: true });
+}
+
+function ignoreRepeats(click) {
+  if (click.detail < 2) return removeEventListener("click", ignoreRepeats, { capture: true });
+  click.stopPropagation();
+  click.preventDefault();
+}
+
+const described = ({ name, built_in }) => (built_in ? `your changes to ${name}` : name);
+
+async function restore(item) {
+  const { id, name } = item;
+  ignoreSecondClick();
   try {
     await post(`trash/${id}/restore`);
   } catch (error) {
@@ -16,15 +31,19 @@ async function restore({ id, name }) {
     if (!(await choose(`Restore ${name}?`, text, { yes: "Replace it" }))) return;
     await post(`trash/${id}/restore?replace=true`);
   }
-  toast(`Restored ${name}.`);
+  toast(`Restored ${described(item)}.`);
 }
 
 export async function throwAway(path) {
+  ignoreSecondClick();
   const item = await call("DELETE", path);
-  toast(`Deleted ${item.name}.`, () => restore(item));
+  toast(item.built_in ? `${item.name} is back to the original.` : `Deleted ${item.name}.`, () =>
+    restore(item),
+  );
 }
 
-async function erase({ id, name }) {
+async function erase(item) {
+  const [id, name] = [item.id, described(item)];
   const sure = await choose(`Erase ${name}?`, "This cannot be undone.", { yes: "Erase for good" });
   if (sure) await call("DELETE", `trash/${id}`);
 }
@@ -32,9 +51,10 @@ async function erase({ id, name }) {
 function row(item) {
   const style = { dateStyle: "medium", timeStyle: "short" };
   const when = new Date(item.deleted_at * 1000).toLocaleString([], style);
+  const what = item.built_in ? `your changes to this ${item.kind}` : item.kind;
   return h(
     "li.row",
-    h("span.grow", h("b", item.name), h("small", ` ${item.kind}, ${when}`)),
+    h("span.grow", h("b", item.name), h("small", ` ${what}, ${when}`)),
     button("button", "Restore", () => restore(item), { "aria-label": `Restore ${item.name}` }),
     iconButton("close", `Erase ${item.name} for good`, () => erase(item)),
   );

@@ -164,5 +164,5 @@ export function sceneEditor(onClose) {
     () => draft && show(),
     () => [known.state.mode, previewStamp()],
   );
-  return Object.assign(element, { open });
+  return Object.assign(element, { open, close });
 }

@@ -1,48 +1,27 @@
 // Drop in a file or record one. Nothing is saved until its cuts have been seen.
 import { refusal, upload } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
-import { microphoneProblem, record } from "../lib/microphone.js";
+import { microphoneProblem } from "../lib/microphone.js";
 import { markUnsaved } from "../lib/unsaved.js";
-import { clock, counted, stem } from "../lib/words.js";
+import { counted, stem } from "../lib/words.js";
 import { dropzone } from "../parts/dropzone.js";
-import { button } from "../parts/fields.js";
 import { cutting } from "./cutting.js";
-
-// A browser's clean-up for calls would take a purr for noise.
-const AS_IT_IS = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+import { recordButton, sendOrKeep } from "./recorder.js";
 
 function recorder(onRecording) {
   const usual = microphoneProblem() || "Make the sound a few times, with a pause between.";
-  const [label, hint] = [h("b", "Record"), h("small", usual)];
-  let stop = null;
-  async function begin() {
-    const began = performance.now();
-    stop = await record((level) => {
-      element.style.setProperty("--level", level);
-      hint.textContent = clock(performance.now() - began);
-    }, AS_IT_IS);
-    label.textContent = "Stop recording";
-    element.classList.add("recording");
-    markUnsaved("sounds", element, true);
-  }
-  async function finish() {
-    const file = await stop();
-    stop = null;
-    [label.textContent, hint.textContent] = ["Record", usual];
-    element.classList.remove("recording");
-    markUnsaved("sounds", element, false);
-    if (!file.size) throw refusal("That was too short. Record for a little longer.");
-    await onRecording({ path: "The recording", file });
-  }
-  const element = button("button.dropzone", [icon("microphone"), label, hint], () =>
-    stop ? finish() : begin(),
-  );
-  element.disabled = Boolean(microphoneProblem());
-  return element;
+  const [label, hint] = [h("b"), h("small")];
+  const show = (element, time) => {
+    label.textContent = time ? "Stop recording" : "Record";
+    hint.textContent = time ?? usual;
+    if (!element.firstChild) element.append(icon("microphone"), label, hint);
+  };
+  return recordButton("button.dropzone", show, onRecording);
 }
 
-export function adding(currentSet, onSaved) {
-  const desk = h("div.stack");
+// `offeredSet` gives the set to suggest, and `onSaved` is given the one that was saved into.
+export function adding(offeredSet, onSaved) {
+  const reviews = h("div.stack");
   // Each file gets a review of its own, so that a second never pushes out an unsaved first.
   async function review(source, name) {
     let sent = null;
@@ -50,26 +29,22 @@ export function adding(currentSet, onSaved) {
     const withUpload = async (request) => {
       sent ??= await upload([source]);
       return request(sent).catch(async (error) => {
-        if (!error.message.includes("no longer here")) throw error;
+        if (error.problem?.code !== "upload_gone") throw error;
         sent = await upload([source]);
         return request(sent);
       });
     };
-    const element = await cutting(
-      source.path,
-      withUpload,
-      { set: currentSet() ?? "mine", name },
-      async (set) => {
-        markUnsaved("sounds", element, false);
-        fill(
-          desk,
-          [...desk.children].filter((other) => other !== element),
-        );
-        if (set) await onSaved(set);
-      },
-    );
+    const onDone = async (set) => {
+      markUnsaved("sounds", element, false);
+      fill(
+        reviews,
+        [...reviews.children].filter((other) => other !== element),
+      );
+      if (set) await onSaved(set);
+    };
+    const element = await cutting(source.path, withUpload, { set: offeredSet(), name }, onDone);
     markUnsaved("sounds", element, true);
-    desk.append(element);
+    reviews.append(element);
     element.querySelector("h2").focus();
   }
   const offer = {
@@ -89,12 +64,6 @@ export function adding(currentSet, onSaved) {
       problems.length > 1 ? ` ${counted(problems.length - 1, "other file")} failed too.` : "";
     if (problems.length) throw refusal(problems[0] + more);
   });
-  return [
-    h(
-      "div.pair",
-      zone,
-      recorder((source) => review(source, "")),
-    ),
-    desk,
-  ];
+  const onRecording = (source) => sendOrKeep(reviews, () => review(source, ""));
+  return [h("div.pair", zone, recorder(onRecording)), reviews];
 }
