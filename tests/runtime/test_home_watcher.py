@@ -137,7 +137,7 @@ def test_half_of_a_change_is_never_taken_up(runtime, home, write):
     )
     with home_lock(home):
         write("modes/owl/mode.json", {"name": "owl"})
-        until(lambda: runtime.watcher._seen.files)
+        until(lambda: runtime.watcher.seen.files)
         (checker := threading.Thread(target=runtime.watcher.check)).start()
         checker.join(0.5)
         write("modes/bat/mode.json", {"name": "bat"})
