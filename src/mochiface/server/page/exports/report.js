@@ -1,10 +1,12 @@
-// What an export holds, and which boards have room for it.
+// What an export holds, what to do with it, and which boards have room for it.
 import { h } from "../lib/dom.js";
 import { inWords } from "../lib/problems.js";
 import { amount, counted } from "../lib/words.js";
 
-export function report({ file, download, report }) {
-  const { size_bytes, animations, partitions } = report;
+const step = ({ text, code }) => h("li", text, code && h("pre", h("code", code)));
+
+export function report({ file, download, report }, manualLink) {
+  const { size_bytes, animations, partitions, steps } = report;
   const { notes, warnings } = report.described;
   const room = ({ board, partition_bytes, fits }) =>
     h(
@@ -27,8 +29,11 @@ export function report({ file, download, report }) {
       h("h2", h("a", { href: download, download: file }, file)),
       h("small", `${holds}${amount(size_bytes)} of flash`),
     ),
-    partitions.length > 0 && h("ul", partitions.map(room)),
     warnings.map((each) => h("p.note.warning", inWords(each))),
+    h("h3", "What to do next"),
+    h("ol.next-steps", steps.map(step)),
+    h("small", "These steps are in the download's README too. ", manualLink),
+    partitions.length > 0 && [h("h3", "Room on a xiaozhi board"), h("ul", partitions.map(room))],
     notes.map((each) => h("small", inWords(each))),
   );
 }

@@ -1,31 +1,36 @@
-// Face: the eye style, the gallery of expressions, and themes.
-import { act } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { known, watchOn } from "../lib/store.js";
-import { spaced } from "../lib/words.js";
-import { card, heading } from "../parts/fields.js";
-import { preview, previewStamp, tile } from "../parts/preview.js";
+// Face: the eye style, the expressions and the themes, with an editor for each of the last two.
+import { expressionEditor } from "../expressions/editor.js";
+import { gallery } from "../expressions/gallery.js";
+import { h } from "../lib/dom.js";
+import { send } from "../lib/socket.js";
+import { listen } from "../lib/store.js";
+import { heading } from "../parts/fields.js";
+import { overviewWith } from "../parts/overview.js";
 import { trash } from "../parts/trash.js";
 import { lookEditor } from "./look.js";
+import { pictureEditor } from "./pictures.js";
 import { themes } from "./themes.js";
 
-function gallery() {
-  const tiles = h("div.tiles");
-  const expression = ({ name, description }) => {
-    const image = preview("expression", name, { mode: known.state.mode });
-    return tile(image, spaced(name), () => act("express", { name, seconds: 4 }), {
-      title: description,
-    });
+function eitherEditor(onClose) {
+  const editors = { expression: expressionEditor(onClose), theme: pictureEditor(onClose) };
+  let opened;
+  const open = (draft) => {
+    opened = editors[draft.kind];
+    return opened.open(draft);
   };
-  const show = () => fill(tiles, known.library.expressions.map(expression));
-  watchOn("face", ["library", "settings", "state"], show, () => [previewStamp(), known.state.mode]);
-  return card("Expressions", h("small", "Pick one, and the robot makes that face."), tiles);
+  return Object.assign(h("div", Object.values(editors)), { open, close: () => opened.close() });
 }
 
-export const page = () => [
-  heading("Face", "Move a slider, and the robot tries it on at once."),
-  lookEditor(),
-  themes(),
-  gallery(),
-  trash("face", ["theme", "expression"]),
-];
+export function page() {
+  const { overview, editor, edit } = overviewWith(eitherEditor);
+  overview.append(
+    heading("Face", "Move a slider, and the robot tries it on at once."),
+    lookEditor(),
+    gallery(edit),
+    themes(edit),
+    trash("face", ["theme", "expression"]),
+  );
+  // A glance wakes the robot, so that there are eyes to style.
+  listen("page", (name) => name === "face" && send({ event: "look_at" }));
+  return [overview, editor];
+}

@@ -2,6 +2,7 @@
 import { known, publish, watch } from "./store.js";
 
 const holders = new Map();
+const isTryingOn = () => Object.keys(known.looks?.looks ?? {}).length > 0;
 
 export function markUnsaved(page, holder, isUnsaved) {
   if (isUnsaved) holders.set(holder, page);
@@ -10,12 +11,12 @@ export function markUnsaved(page, holder, isUnsaved) {
 }
 
 export function watchUnsaved(page, listener) {
-  const check = () => {
-    const isTryingOn = page === "face" && Object.keys(known.looks?.looks ?? {}).length > 0;
-    listener(isTryingOn || Boolean(known.unsaved?.includes(page)));
-  };
+  const check = () =>
+    listener((page === "face" && isTryingOn()) || Boolean(known.unsaved?.includes(page)));
   watch("unsaved", check);
   watch("looks", check);
 }
 
-addEventListener("beforeunload", (leaving) => holders.size && leaving.preventDefault());
+addEventListener("beforeunload", (leaving) => {
+  if (holders.size || isTryingOn()) leaving.preventDefault();
+});

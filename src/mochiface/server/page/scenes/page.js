@@ -7,7 +7,8 @@ import { spaced } from "../lib/words.js";
 import { button, heading, iconButton } from "../parts/fields.js";
 import { overviewWith } from "../parts/overview.js";
 import { movingPreview, previewStamp } from "../parts/preview.js";
-import { throwAway, trash } from "../parts/trash.js";
+import { deleteUnlessUsed } from "../parts/removal.js";
+import { trash } from "../parts/trash.js";
 import { sceneEditor } from "./editor.js";
 import { closed } from "./keys.js";
 
@@ -48,7 +49,7 @@ function sceneCard({ name, description, origin, built_in }, edit) {
       iconButton("edit", `Edit ${name}`, async () => edit(await Draft.open("scene", name))),
       iconButton("copy", `Duplicate ${name}`, duplicate),
       origin === "yours" &&
-        iconButton(built_in ? "undo" : "trash", removal, () => throwAway(`files/scene/${name}`)),
+        iconButton(built_in ? "undo" : "trash", removal, () => deleteUnlessUsed("scene", name)),
     ),
   );
 }

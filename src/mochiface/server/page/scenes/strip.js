@@ -1,10 +1,9 @@
 // The keys in a row, each with its picture and its time.
+import { paintMoment } from "../animation/player.js";
 import { fill, h, whenSeen } from "../lib/dom.js";
 import { newestOnly, pause } from "../lib/pacing.js";
-import { known } from "../lib/store.js";
-import { previewStamp } from "../parts/preview.js";
+import { lookStamp } from "../parts/preview.js";
 import { holdOf } from "./keys.js";
-import { drawMoment } from "./player.js";
 
 function thumbnail(onclick) {
   const [canvas, label] = [h("canvas.preview", { width: 160, height: 80 }), h("span")];
@@ -12,15 +11,13 @@ function thumbnail(onclick) {
   const seen = new Promise((resolve) => whenSeen(canvas, resolve));
   const draw = newestOnly(async (pose) => {
     await seen;
-    const picture = await drawMoment({ keys: [pose] }, 0).catch(() => null);
-    if (picture) canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
-    picture?.close();
+    await paintMoment(canvas, "scene", { keys: [pose] }, 0);
     await pause(200);
   });
   let drawn;
   const show = (key, index, isChosen) => {
     const { hold_ms: _hold, ease: _ease, ...pose } = key;
-    const wanted = JSON.stringify([pose, known.state.mode, previewStamp()]);
+    const wanted = JSON.stringify([pose, lookStamp()]);
     if (wanted !== drawn) draw(pose);
     drawn = wanted;
     fill(label, h("b", index + 1), ` ${holdOf(key)} ms`);
