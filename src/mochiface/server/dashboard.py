@@ -1,4 +1,4 @@
-"""Serves the page, and adds the routes behind its editors only when one is first asked for."""
+"""Serves the page and the manual, and adds the editors' routes when one is first asked for."""
 
 import asyncio
 import mimetypes
@@ -13,6 +13,7 @@ from starlette.types import Receive, Scope, Send
 from mochiface.packs.archives import MAX_UNPACKED_BYTES
 
 LIMITS = {"/api/uploads/": MAX_UNPACKED_BYTES, "/api/devices/": 34_000_000}
+_MANUAL = "/manual/"
 
 
 class Dashboard:
@@ -41,4 +42,9 @@ class Dashboard:
 
     async def _serve_page(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_page = scope["type"] == "http" and not scope["path"].startswith("/api/")
+        if is_page and scope["path"].startswith(_MANUAL):
+            manual = await asyncio.to_thread(import_module, "mochiface.server.manual")
+            response = await manual.respond(scope["path"].removeprefix(_MANUAL))
+            await response(scope, receive, send)
+            return
         await (self._page if is_page else self._no_route)(scope, receive, send)
