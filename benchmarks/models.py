@@ -7,7 +7,7 @@ Each question is asked afresh, in the personas of three modes in turn. An answer
 holds the expected word. The questions and those words are model-labelled.
 
 FILE has a JSON object on each line, with a `question` and a list as its `answer`. The figures in
-docs/brain.md are for 200 from NQ-open's EfficientQA development set (Kwiatkowski et al., 2019;
+README.md are for 200 from NQ-open's EfficientQA development set (Kwiatkowski et al., 2019;
 github.com/google-research-datasets/natural-questions, CC BY-SA 3.0).
 """
 

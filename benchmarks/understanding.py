@@ -2,7 +2,7 @@
 
 FILE has a heading, and then a request and its family on each line, with a tab between them.
 "timer|alarm" allows either. "none" means that no skill but `unable` should act. The figures in
-docs/skills.md are for requests from the validation split of CLINC150 (github.com/clinc/oos-eval,
+README.md are for requests from the validation split of CLINC150 (github.com/clinc/oos-eval,
 Larson et al., 2019, CC BY 3.0), with its intents mapped to our families.
 """
 
