@@ -12,6 +12,7 @@ it, and every time is read from a recording of it.
 import argparse
 import json
 import os
+import select
 import shutil
 import statistics
 import subprocess
@@ -122,10 +123,9 @@ class Room:
         samples, moments = self.since(began)
         return moments[np.abs(samples.astype(int)) > LOUD]
 
-    def gap(self, began, question):
-        """The seconds from the question's last sound to the next sound."""
-        loud = self.loud_moments(began)
-        end = loud[0] + len(question) / 2 / RATE + 0.1
+    def gap(self, began, ended):
+        """The seconds from the last sound of a question, played in that span, to the next sound."""
+        loud, end = self.loud_moments(began), ended + 0.1
         return loud[loud > end][0] - loud[loud <= end][-1]
 
 
@@ -133,10 +133,10 @@ def run(robot, coroutine):
     return robot._runtime.tasks.submit(coroutine).result()
 
 
-def play(pcm):
-    speaker = SystemSpeaker()
-    speaker.play(pcm, 1, lambda _: True)
-    return speaker
+def play(pcm, speaker=None):
+    """Gives the moment at which it ended."""
+    (speaker or SystemSpeaker()).play(pcm, 1, lambda _: True)
+    return time.monotonic()
 
 
 def rest(robot):
@@ -157,11 +157,11 @@ def overlapped(robot, room, question, is_named=False):
     if not is_named:
         robot.send("wake_word")
     began = time.monotonic()
-    play(question)
+    ended = play(question)
     until(lambda: robot.state == "talking", 60)
     time.sleep(0.4)
     robot.send("cancel")
-    return room.gap(began, question)
+    return room.gap(began, ended)
 
 
 def one_after_another(robot, room, question):
@@ -184,13 +184,14 @@ def one_after_another(robot, room, question):
         threads.submit(SystemMicrophone().record, hear)
         is_open.wait()
         began = time.monotonic()
-        asked = threads.submit(play, question)
+        asked = threads.submit(play, question, speaker := SystemSpeaker())
         paused.wait()
         text, _ = run(robot, whisper.call("decode", recording.audio(), "en", FULL_WINDOW_SECONDS))
         reply = " ".join(sentence.text for sentence in brain.answer(text))
-        asked.result().play(run(robot, brain.synthesise(reply)), 1, lambda heard_ms: heard_ms < 400)
+        ended = asked.result()
+        speaker.play(run(robot, brain.synthesise(reply)), 1, lambda heard_ms: heard_ms < 400)
         finished.set()
-    return room.gap(began, question)
+    return room.gap(began, ended)
 
 
 @contextmanager
@@ -212,11 +213,12 @@ def pipecat(robot, python):
         print("listen", file=bot.stdin)
         time.sleep(0.5)
         began = time.monotonic()
-        play(question)
-        bot.stdout.readline()
+        ended = play(question)
+        if not (select.select([bot.stdout], [], [], 60)[0] and bot.stdout.readline()):
+            sys.exit("Pipecat did not answer.")
         print("stop", file=bot.stdin)
         time.sleep(0.6)
-        return room.gap(began, question)
+        return room.gap(began, ended)
 
     with subprocess.Popen(command, env=offline, **pipes) as bot:
         try:

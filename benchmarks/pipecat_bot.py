@@ -97,7 +97,11 @@ async def main(whisper, voice, url, key, messages, options):
     stt = WhisperSTTService(
         device="cpu", compute_type="int8", settings=WhisperSTTService.Settings(model=whisper)
     )
-    asked = OpenAILLMService.Settings(model="embedded", extra={"extra_body": options})
+    asked = OpenAILLMService.Settings(
+        model="embedded",
+        system_instruction=messages.pop(0)["content"],
+        extra={"extra_body": options},
+    )
     llm = OpenAILLMService(base_url=url, api_key=key, settings=asked)
     tts = PiperTTSService(
         download_dir=Path(voice).parent, settings=PiperTTSService.Settings(voice=Path(voice).stem)

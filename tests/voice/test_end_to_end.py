@@ -22,7 +22,7 @@ from tests.voice.servers import free_port
 # The first run downloads the models.
 pytestmark = pytest.mark.timeout(1800)
 
-LISTENING = {"hearing.listen": True}
+LISTENING = {"hearing.listen": True, "hearing.follow_up_seconds": 0}
 LOCAL = {"llm.url": None, "voice.url": None, "hearing.url": None}
 SECOND = bytes(32_000)
 

@@ -47,11 +47,12 @@ class _Echo:
 class EchoCanceller:
     """For one microphone, on one thread. While the robot is silent, samples pass unchanged.
 
-    `is_busy` says whether the last samples that it gave had an echo to remove.
+    `is_busy` says whether the last samples that it gave had an echo to remove, and
+    `is_only_echo` whether what was left of them can be put down to that.
     """
 
     def __init__(self) -> None:
-        self.is_busy = False
+        self.is_busy = self.is_only_echo = False
         self._filter = EchoFilter(_BLOCK, _TAIL // _BLOCK)
         self._canceller = WebRtcCanceller(SAMPLE_RATE)
         self._held: Samples = np.zeros(0, np.int16)
@@ -79,7 +80,7 @@ class EchoCanceller:
         if self._sought and self._is_searching(self._sought, heard):
             return b"", b""
         self._echoes = [e for e in self._echoes if self._held_at < e.at + e.length + _TAIL]
-        self.is_busy = bool(self._echoes)
+        self.is_busy, self.is_only_echo = bool(self._echoes), False
         count = len(self._held) - len(self._held) % (_BLOCK if self._echoes else 1)
         ready, self._held = self._held[:count], self._held[count:]
         at, self._held_at = self._held_at, self._held_at + count
@@ -92,8 +93,8 @@ class EchoCanceller:
             missed_power += self._filter.missed_power * _BLOCK / count
         subtracted = rest.clip(-32768, 32767).astype(np.int16)
         silenced = self._canceller.process(subtracted, played)
-        is_leak = np.var(rest) < _LEAST_EXCESS * missed_power
-        return subtracted.tobytes(), bytes(2 * count) if is_leak else silenced.tobytes()
+        self.is_only_echo = bool(np.var(rest) < _LEAST_EXCESS * missed_power)
+        return subtracted.tobytes(), silenced.tobytes()
 
     def _is_searching(self, sought: _Echo, heard: Samples) -> bool:
         """Whether to hold back. That would only delay a headset, where there is no echo to find."""

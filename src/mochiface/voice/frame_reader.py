@@ -102,6 +102,8 @@ class FrameReader:
     def _mark(self, clear: bytes, silenced: bytes) -> Heard:
         """Speech is found where no echo is left, and its words are taken from the clearer sound."""
         sound, now, speech = self._sound, self._runtime.snapshot(), self._detector(silenced)
+        if self._canceller and self._canceller.is_only_echo:
+            speech = 0
         is_audible = bool(sound and sound.is_audible and not self._is_chime)
         # A program or a body that talks by itself makes a sound that cannot be cancelled.
         is_played = sound and sound.samples and sound.entry == now.entry
