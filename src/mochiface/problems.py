@@ -40,6 +40,9 @@ class Problem(str):
     def prefixed(self, prefix: str) -> "Problem":
         return Problem(prefix + self, self.code, self.field, self.reason, **self.values)
 
+    def followed_by(self, more: str) -> "Problem":
+        return Problem(self + more, self.code, self.field, self.reason + more, **self.values)
+
     def about(self, field: str) -> "Problem":
         """The same, for a field that its words do not name."""
         return Problem(self, self.code, field, self.reason, **self.values)

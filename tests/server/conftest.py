@@ -4,6 +4,8 @@ import httpx
 import pytest
 
 from mochiface import Robot
+from mochiface.runtime.settings import save_settings
+from tests.voice import servers
 
 
 @pytest.fixture
@@ -11,6 +13,17 @@ def robot(silent_home):
     robot = Robot(port=0, seed=1, open_page=False)
     yield robot
     robot.close()
+
+
+@pytest.fixture
+def thinker(silent_home, monkeypatch):
+    """A robot with its skills and a loopback language model, and that model. It has no voice."""
+    monkeypatch.delenv("MOCHIFACE_MODELS", raising=False)
+    with servers.language_model() as llm:
+        absent = {f"{kind}.model": "none" for kind in ("voice", "hearing", "understanding")}
+        save_settings(silent_home, {"llm.url": llm.url, "llm.key": "sesame"} | absent)
+        with Robot(port=0, brain=True, seed=1, open_page=False) as robot:
+            yield robot, llm
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from tests.voice.xiaozhi.firmware import Firmware
 
 def test_a_board_is_let_in_given_a_mode_and_removed(silent_home, visit):
     with Robot(port=0, brain=True, open_page=False) as robot:
-        page = visit(f"{robot.url}/#settings")
+        page = visit(f"{robot.url}/#settings/devices")
         card = page.get_by_role("region", name="xiaozhi boards")
         card.get_by_label("Let xiaozhi boards connect").check()
         expect(card).to_contain_text("--host 0.0.0.0")

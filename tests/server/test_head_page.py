@@ -29,7 +29,7 @@ def test_the_drawn_robot_nods_and_a_closed_page_costs_nothing(robot, visit):
 
 def test_the_card_moves_the_head_to_each_limit_and_saves_it(servos, visit):
     robot, pan = servos
-    page = visit(f"{robot.url}#settings")
+    page = visit(f"{robot.url}#settings/devices")
     card = page.get_by_role("form", name="Head")
     card.get_by_label("Right", exact=True).fill("55")
     until(lambda: pan() == 55)

@@ -1,4 +1,4 @@
-"""The Live page and the robot beside every page, in Chromium."""
+"""The Inspect page, hands-free talk, and the robot beside every page, in Chromium."""
 
 from urllib.parse import urlsplit
 
@@ -48,6 +48,7 @@ def test_the_face_moves_in_either_view_and_feels_the_pointer(page, robot):
 
 
 def test_buttons_drive_the_robot_and_the_timeline_says_what_was_ignored(page, robot):
+    page.get_by_role("link", name="Inspect").click()
     expect(page.locator("#state")).to_have_text("idle")
     page.get_by_role("button", name="wake word").click()
     expect(page.locator("#state")).to_have_text("listening")
@@ -59,6 +60,9 @@ def test_buttons_drive_the_robot_and_the_timeline_says_what_was_ignored(page, ro
 
     robot.fault("camera")
     expect(page.locator("#problems")).to_contain_text("camera")
+    page.get_by_role("button", name="shaken").click()
+    rows = ["shaken while there is a fault: camera", "error after fault: camera"]
+    expect(page.locator("#timeline li")).to_contain_text(rows)
     page.get_by_role("button", name="Reset").press("Enter")
     expect(page.locator("#state")).to_have_text("idle")
 
@@ -72,10 +76,11 @@ def test_words_are_text_and_every_page_fits_a_phone_with_its_controls_named(writ
         robot.say(f"{MARKUP} " * 5)
         expect(page.locator("#caption")).to_have_text(f"{MARKUP} " * 5)
         expect(page.locator(".status b")).to_have_text(MARKUP)
-        for tab in page.get_by_role("navigation").get_by_role("link").all():
+        for tab in page.locator("#tabs a, #more a[href^='#']").all()[::-1]:
             tab.click()
             expect(page.get_by_role("heading", level=1)).to_have_text(tab.inner_text())
-            page.evaluate("scrollTo(0, 1e6)")
+            # At home the face is large, and scrolls away with the page.
+            page.evaluate(f"scrollTo(0, {0 if tab.inner_text() == 'Home' else 1e6})")
             expect(page.locator("#face")).to_be_in_viewport(ratio=1)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360
         expect(page.locator(".mode p", has_text=MARKUP)).to_have_count(1)
@@ -171,6 +176,7 @@ def test_hold_to_talk_and_the_tests_of_the_model_and_the_voice(talker, visit):
     expect(talk).to_have_attribute("aria-pressed", "false")
 
     page.get_by_role("link", name="Settings").click()
+    page.get_by_role("link", name="Brain").click()
     voice, model = (page.get_by_role("form", name=name) for name in ("Voice", "Language model"))
     voice.get_by_role("button", name="Test").click()
     expect(voice).to_contain_text("That is its voice")

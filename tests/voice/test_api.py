@@ -143,7 +143,7 @@ def test_the_page_asks_for_consent_and_shows_a_reply_as_text(voice_extra, progra
             expect(page.locator("#microphone")).to_have_text("Microphone closed")
             page.get_by_label("A question").fill("Well?")
             page.get_by_role("button", name="Ask").click()
-            expect(page.locator("#reply")).to_have_text("1 < 2 &amp; so.")
+            expect(page.locator("p.bubble.robot")).to_have_text("1 < 2 &amp; so.")
             expect(page.locator("#consent")).to_contain_text("Download 64 MB")
             assert hub.requests == []
             page.get_by_role("button", name="Yes, download").click()

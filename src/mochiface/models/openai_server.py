@@ -120,7 +120,9 @@ class OpenAiServer:
         if (wait_seconds := self._not_before - time.monotonic()) > _SHORT_WAIT_SECONDS:
             raise self.error(f"is busy or out of credit. It asks me to wait {_span(wait_seconds)}")
         await asyncio.sleep(wait_seconds)
-        message = self._client.build_request("POST", f"{self._url}/{route}", **request)
+        message = self._client.build_request(
+            **{"method": "POST", **request}, url=f"{self._url}/{route}"
+        )
         response = await self._client.send(message, stream=True)
         if response.is_success:
             return response

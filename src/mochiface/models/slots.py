@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import HEARING, KINDS, LLM, VOICE, size_text
 from mochiface.models.settings import ServerSettings
+from mochiface.problems import Problem
 
 OFF, UNAVAILABLE, CONSENT, FAILED, READY = "off", "unavailable", "consent", "failed", "ready"
 WAITING, DOWNLOADING, CONVERTING, LOADING = "waiting", "downloading", "converting", "loading"
@@ -51,16 +52,19 @@ class ModelSlot:
         title = KINDS[self.kind].title
         if self.state == CONSENT:
             size = f" of {size_text(self.total_bytes)}" if self.total_bytes else ""
-            return (
+            text = (
                 f"I have no {title} yet. It needs a download{size}: agree to it in the page, "
                 f"or run mochiface with --yes, or set url under [{self.kind}] in settings.toml."
             )
+            return Problem(text, "needs_download", kind=self.kind)
         if self.state == OFF and not self.problem:
-            return f"I have no {title}. It is turned off under [{self.kind}] in settings.toml."
+            text = f"I have no {title}. It is turned off under [{self.kind}] in settings.toml."
+            return Problem(text, "turned_off", kind=self.kind)
         if self.state in BUSY and not self.problem:
             share = self.state == DOWNLOADING and self.total_bytes
             done = f" {self.done_bytes * 100 // share}% has been downloaded." if share else ""
-            return f"My {title} is not ready yet.{done}"
+            reason = f"My {title} is not ready yet."
+            return Problem(reason + done, "not_ready", reason=reason, kind=self.kind)
         return self.problem
 
 

@@ -10,6 +10,7 @@ from threading import Event
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models import engines
 from mochiface.models.catalog import HEARING, KINDS, MB, WEIGHTS, Model, find_model, size_text
+from mochiface.problems import Problem
 
 # What is happening, and the bytes done out of how many.
 Progress = Callable[[str, int, int], object]
@@ -75,11 +76,12 @@ def check_memory(model: Model, taken_bytes: int, download_bytes: int | None = No
     if needed > (spare := spare_memory_bytes(taken_bytes)):
         server = KINDS[model.kind].server
         way_out = f"name a smaller one, or set url to {server}" if server else 'set model = "none"'
-        raise MochifaceError(
+        reason = (
             f"This machine is too small for that model. {model.name} needs {size_text(needed)} "
-            f"of memory, and {size_text(spare)} can be spared. Under [{model.kind}] in "
-            f"settings.toml, {way_out}."
+            f"of memory, and {size_text(spare)} can be spared."
         )
+        text = f"{reason} Under [{model.kind}] in settings.toml, {way_out}."
+        raise MochifaceError(Problem(text, "too_little_memory", f"{model.kind}.model", reason))
     return needed
 
 

@@ -4,6 +4,8 @@ import logging
 import threading
 from collections.abc import Callable
 
+from mochiface.problems import as_problem
+
 log = logging.getLogger("mochiface")
 
 
@@ -28,6 +30,15 @@ class Warnings:
 
     def clear(self, subject: str) -> None:
         self.warn(subject)
+
+    def clear_about(self, kind: str) -> None:
+        """Clears each subject whose warning is about that kind of model, such as "voice"."""
+        with self._lock:
+            standing = [(subject, texts[0]) for subject, texts in self._texts.items() if texts[:1]]
+        for subject, text in standing:
+            problem = as_problem(text)
+            if problem.values.get("kind") == kind or str(problem.field).startswith(f"{kind}."):
+                self.clear(subject)
 
     def current(self) -> list[str]:
         with self._lock:

@@ -39,6 +39,7 @@ def make_app(
     app.state.runtime, app.state.conversation = runtime, conversation
     app.state.home_assistant = home_assistant
     app.state.clients = live.LiveClients(conversation)
+    app.state.is_new_home = not runtime.settings_store.path.exists()
     for kind in (MochifaceError, OSError):
         app.add_exception_handler(kind, _explain)
     for routes in (api, brain_api, completions, face_page, home_assistant_api, live, skills_api):

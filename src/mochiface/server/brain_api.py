@@ -144,6 +144,7 @@ async def try_voice(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> Res
         samples = await brain.try_voice(words, voice)
     else:
         samples = await brain.synthesise(words)
+        runtime.warnings.clear("voice")
     return Response(wav_bytes(samples), media_type="audio/wav")
 
 

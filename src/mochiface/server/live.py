@@ -21,6 +21,8 @@ from mochiface.server.brain_api import brain_status
 from mochiface.server.page_head import send_head
 from mochiface.server.page_microphone import PageMicrophone
 from mochiface.server.page_speaker import PageSpeaker
+from mochiface.server.timeline import Timeline
+from mochiface.server.transcript import Transcript
 from mochiface.voice.conversation import Conversation
 
 if TYPE_CHECKING:
@@ -34,12 +36,13 @@ _FREQUENT = ("audio_level", "face_at", "look_at")  # These change nothing in the
 
 
 class LiveClients:
-    """The open sockets, and the recent trace that a new one starts with."""
+    """The open sockets, and the recent trace and conversation that a new page starts with."""
 
     def __init__(self, conversation: Conversation) -> None:
         self.brain, runtime = conversation.brain, conversation.runtime
         self.history: deque[dict[str, Any]] = deque(maxlen=HISTORY)
         self.clients: tuple[LiveClient, ...] = ()
+        self.transcript, self._timeline = Transcript(conversation), Timeline(runtime, self._trace)
         runtime.loop.subscribe(self._on_effect)
         runtime.warnings.on_change = self.refresh
         if self.brain:
@@ -57,11 +60,14 @@ class LiveClients:
 
     def _on_effect(self, effect: "Effect") -> None:
         if isinstance(effect, Traced):
-            message = {"type": "trace", **effect.record}
-            self.history.append(message)
-            self.tell(message)
+            self._timeline.add(effect)
         elif isinstance(effect, Outcome) and effect.event.name not in _FREQUENT:
+            self._timeline.conclude(effect)
             self.refresh()
+
+    def _trace(self, record: dict[str, Any]) -> None:
+        self.history.append(message := {"type": "trace", **record})
+        self.tell(message)
 
 
 class LiveClient:
@@ -137,6 +143,7 @@ class LiveClient:
     def _be_speaker(self, wanted: bool) -> None:
         if wanted or self._runtime.bodies.guest_speaker is self._speaker:
             self._runtime.bodies.guest_speaker = self._speaker if wanted else None
+            self._runtime.warnings.clear("speaker")
             self._socket.app.state.clients.refresh()
 
     def _be_microphone(self, wanted: bool, cancels_echo: bool = False) -> None:

@@ -82,7 +82,7 @@ class Memories(Service):
         with suppress(StoreError):
             before, self._seen_ids = self._seen_ids, {each["id"] for each in self.listing()}
             if before - self._seen_ids:
-                self._drop_copies()
+                self.drop_copies()
 
     def read(self) -> MemoryFile:
         """Raises StoreError if the file cannot be read."""
@@ -128,10 +128,11 @@ class Memories(Service):
             )
         )
         self._seen_ids -= set(ids)
-        self._drop_copies()
+        self.drop_copies()
         return True
 
-    def _drop_copies(self) -> None:
+    def drop_copies(self) -> None:
+        """Has every part of the robot forget what has been said."""
         self.context.last_said, self.context.last_result, self.latest = "", None, None
         keywords.cache_clear()
         for listener in self.on_forget:

@@ -31,7 +31,7 @@ Job = Callable[[Turn], Coroutine[Any, Any, Afterwards]]
 Hear = Callable[[AudioStream, Turn], Coroutine[Any, Any, Afterwards]]
 
 # These come thick and fast, and never change the state.
-_PASSED_OVER = ("audio_level", "face_at", "look_at", "show")
+PASSED_OVER = ("audio_level", "face_at", "look_at", "show")
 
 
 class Conversation:
@@ -45,6 +45,8 @@ class Conversation:
     ) -> None:
         self.brain = brain
         self.hear: Hear | None = None
+        # What had been said by the turn that the latest event stopped, if it stopped one.
+        self.said_before_stop: str | None = None
         self.runtime, self.speech = runtime, Speech(runtime, brain)
         self._answering = Answering(runtime, brain, self.speech, let_program_answer)
         self._asked: dict[Event, Exchange] = {}
@@ -151,11 +153,12 @@ class Conversation:
         """On the character's thread, where a `Speak` comes just before its event's outcome."""
         if isinstance(effect, Speak):
             self._speak = effect
-        elif isinstance(effect, Outcome) and effect.event.name not in _PASSED_OVER:
+        elif isinstance(effect, Outcome) and effect.event.name not in PASSED_OVER:
             speak, self._speak = self._speak, None
             self.runtime.tasks.soon(self._follow, effect, speak)
 
     def _follow(self, outcome: Outcome, speak: Speak | None) -> None:
+        self.said_before_stop = None
         if self._turn and not self._turn[0].follow(outcome, speak):
             self._conclude(self._turn[1], outcome)
             self._stop_turn()
@@ -256,5 +259,7 @@ async def _take(job: Job, turn: Turn) -> Afterwards:
     try:
         return await job(turn)
     except Exception as error:
-        turn.post("failed", reason=reason_for(error)[:MAX_TEXT])
+        reason = reason_for(error)
+        # A slice would lose a `Problem`'s code.
+        turn.post("failed", reason=reason[:MAX_TEXT] if len(reason) > MAX_TEXT else reason)
         return None

@@ -16,13 +16,14 @@ class Turn:
 
     The brain's answer, a `say` and a program's `with robot.thinking()` block are each one turn.
     Once anything else changes the state it is `cancelled`, and the core ignores all that it sends.
-    `speech` is what the core asked it to say on entering talking.
+    `speech` is what the core asked it to say on entering talking, and `said` is how far it got.
     """
 
     def __init__(self, loop: Stepper, opening: Outcome, speech: Speak | None = None) -> None:
         self.session, self.speech = opening.session, speech
         self._loop, self._opening, self._entry = loop, opening, opening.entry
         self._step: Event | None = None
+        self.said = ""
 
     @property
     def cancelled(self) -> bool:

@@ -1,21 +1,26 @@
 // Starts the companion, and shows whichever page the address names.
 import { companion } from "./companion/companion.js";
+import { keepFocusInView, moveOnPhone } from "./companion/phone.js";
+import { stopOnEscape } from "./companion/stop.js";
 import { h, icon } from "./lib/dom.js";
 import { connect } from "./lib/socket.js";
-import { keepFetched, loaded, publish } from "./lib/store.js";
+import { keepFetched, known, loaded, publish } from "./lib/store.js";
 import { watchUnsaved } from "./lib/unsaved.js";
 import { markField } from "./parts/marks.js";
 import { complain } from "./parts/toasts.js";
 
 const TITLES = {
-  live: "Live",
+  live: "Home",
   modes: "Modes",
   face: "Face",
   scenes: "Scenes",
   sounds: "Sounds",
   exports: "Export",
   settings: "Settings",
+  inspect: "Inspect",
 };
+// These are for now and then, so they are linked from the foot of the page.
+const AT_THE_FOOT = ["inspect"];
 const main = document.getElementById("pages");
 const tabs = new Map();
 // A page is built once and then only hidden, so that moving about loses no edit.
@@ -23,7 +28,9 @@ const pages = new Map();
 
 for (const [name, title] of Object.entries(TITLES)) {
   const mark = h("span.unsaved-mark", { hidden: true }, h("span.unseen", "has unsaved changes"));
-  tabs.set(name, h("a", { href: `#${name}` }, icon(name), h("span", title), mark));
+  const isTab = !AT_THE_FOOT.includes(name);
+  tabs.set(name, h("a", { href: `#${name}` }, isTab && icon(name), h("span", title), mark));
+  document.getElementById(isTab ? "tabs" : "more").append(tabs.get(name));
   watchUnsaved(name, (isUnsaved) => {
     mark.hidden = !isUnsaved;
   });
@@ -31,11 +38,14 @@ for (const [name, title] of Object.entries(TITLES)) {
 
 async function build(name) {
   const [{ page }] = await Promise.all([import(`./${name}/page.js`), loaded]);
-  return main.appendChild(h("div.page", { hidden: true }, page()));
+  return main.appendChild(h("div.page", { hidden: true, "data-name": name }, page()));
 }
 
 async function show(moveFocus) {
-  const name = Object.hasOwn(TITLES, location.hash.slice(1)) ? location.hash.slice(1) : "live";
+  // In #settings/brain, the page is "settings" and the section is "brain".
+  const [asked, ...rest] = location.hash.slice(1).split("/");
+  const name = Object.hasOwn(TITLES, asked) ? asked : "live";
+  const isSamePage = known.page === name;
   document.body.dataset.page = name;
   document.title = `${TITLES[name]} · mochiface`;
   for (const [other, tab] of tabs) tab.ariaCurrent = other === name ? "page" : null;
@@ -43,8 +53,9 @@ async function show(moveFocus) {
   const page = await pages.get(name);
   if (document.body.dataset.page !== name) return;
   for (const other of main.querySelectorAll(".page")) other.hidden = other !== page;
+  publish("section", rest.join("/"));
   publish("page", name);
-  if (moveFocus) {
+  if (moveFocus && !isSamePage) {
     main.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -65,8 +76,12 @@ for (const type of ["dragover", "drop"]) {
 }
 addEventListener("hashchange", () => show(true));
 document.getElementById("skip").onclick = () => main.focus();
-document.getElementById("tabs").append(...tabs.values());
-document.getElementById("companion").append(...companion());
+const [tabBar, robot] = ["tabs", "companion"].map((id) => document.getElementById(id));
+robot.append(...companion());
+moveOnPhone(robot.querySelector(".knobs"), (knobs) => main.after(knobs));
+moveOnPhone(tabBar, () => document.getElementById("more").after(tabBar));
+keepFocusInView(robot, main, tabBar);
+stopOnEscape();
 keepFetched();
 connect();
 show(false);

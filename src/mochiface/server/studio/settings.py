@@ -1,9 +1,12 @@
 """The routes that read, change and test settings.toml. A stored key never leaves through them."""
 
+import operator
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict
 from typing import Any
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter
 from pydantic import SecretBytes, SecretStr
@@ -12,9 +15,11 @@ from pydantic_core import to_jsonable_python
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import Spec, validated
 from mochiface.packs.editing import ConflictError
+from mochiface.packs.languages import known_languages
 from mochiface.packs.names import unknown
+from mochiface.problems import Problem
 from mochiface.runtime.catalog import check_body_name, section_names, section_settings
-from mochiface.runtime.open_meteo import current_weather
+from mochiface.runtime.open_meteo import PlaceNotFoundError, current_weather
 from mochiface.runtime.settings import (
     Settings,
     apply_changes,
@@ -57,6 +62,7 @@ def get_settings(editor: TheEditor) -> dict[str, Any]:
         "version": version,
         "stored_keys": [name for name in stored_keys if not _is_file_only(name)],
         "has_key": "llm.key" in stored_keys,
+        "languages": list(known_languages()),
         "live": dict(editor.runtime.snapshot().settings),
     }
 
@@ -65,7 +71,8 @@ def get_settings(editor: TheEditor) -> dict[str, Any]:
 def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
     """Saves each name, or removes it for null. Gives 409 if the settings have changed meanwhile.
 
-    A new `url` removes its section's stored key and its `trusted`, unless they come with it.
+    A new `url` removes its section's `trusted` and, if it is another server's, its stored key,
+    unless they come with it.
     """
     wish, runtime = validated(_Changes, body), editor.runtime
     store, changes = runtime.settings_store, dict(wish.changes)
@@ -79,10 +86,9 @@ def patch_settings(editor: TheEditor, body: JsonBody) -> dict[str, Any]:
         body_keys = _stored_keys(_changed_body_sections(saved, changes))
         if body_keys and store.path.exists():
             store.path.chmod(0o600)  # The store does not know which of a body's settings are keys.
-        moved = _moved_sections(before, changes)
-        trust = (name for name in before if name.endswith(".trusted"))
-        tied = (*_stored_keys(before), *body_keys, *trust)
-        left_behind = [name for name in tied if name.startswith(moved)]
+        moved, changed = (_moved(before, changes, by) for by in (is_same_server, operator.eq))
+        left_behind = [key for key in (*_stored_keys(before), *body_keys) if key.startswith(moved)]
+        left_behind += [n for n in before if n.endswith(".trusted") and n.startswith(changed)]
         store.save(dict.fromkeys(left_behind) | changes)
     if "starter_sounds" in changes:
         runtime.watcher.check()
@@ -95,19 +101,23 @@ def try_place(editor: TheEditor) -> dict[str, Any]:
     settings = editor.runtime.settings
     if not settings.place.strip():
         raise MochifaceError("Give a place first.")
-    place = editor.runtime.weather.home(settings)
+    try:
+        place = editor.runtime.weather.home(settings)
+    except PlaceNotFoundError as error:
+        raise MochifaceError(Problem(str(error), "unknown", "place")) from None
     weather = current_weather(place, settings.weather)
     editor.runtime.post("weather", **weather)
+    editor.runtime.warnings.clear("weather")
     return {"latitude": place.latitude, "longitude": place.longitude, **weather}
 
 
 @router.post("/settings/test/clock")
 def try_clock(editor: TheEditor) -> dict[str, Any]:
-    """The robot's `time`, if it knows it, and whether it is in its `quiet` hours."""
+    """The robot's `time`, if it knows it, whether it is `quiet`, and whether it `has_weather`."""
     now = editor.runtime.snapshot()
     day_ms = now.time_of_day_ms
     time = None if day_ms is None else f"{day_ms // 3_600_000:02}:{day_ms // 60_000 % 60:02}"
-    return {"time": time, "quiet": now.is_quiet}
+    return {"time": time, "quiet": now.is_quiet, "has_weather": now.temperature is not None}
 
 
 @router.post("/settings/test/bodies")
@@ -157,12 +167,24 @@ def _values(settings: Settings) -> dict[str, Any]:
     return by_dotted_name(values)
 
 
-def _moved_sections(saved: dict[str, Any], changes: dict[str, Any]) -> tuple[str, ...]:
-    """Each section whose address is changing, as in "llm.". Its key was for the old server."""
+def is_same_server(one: str, other: str) -> bool:
+    """Whether two addresses differ in their paths at most, so that a key suits both."""
+    try:
+        first, second = (urlsplit(url.strip()) for url in (one, other))
+    except ValueError:
+        return False
+    return (first.scheme, first.netloc.lower()) == (second.scheme, second.netloc.lower())
+
+
+def _moved(
+    saved: dict[str, Any], changes: dict[str, Any], is_same: Callable[[str, str], bool]
+) -> tuple[str, ...]:
+    """Each section whose address is changing, as in "llm."."""
     return tuple(
         name.rpartition(".")[0] + "."
         for name, url in changes.items()
-        if name.endswith((".url", "_url")) and str(url or "").strip() != str(saved.get(name) or "")
+        if name.endswith((".url", "_url"))
+        and not is_same(str(url or "").strip(), str(saved.get(name) or ""))
     )
 
 

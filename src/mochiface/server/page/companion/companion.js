@@ -8,6 +8,7 @@ import { choice, selectField } from "../parts/fields.js";
 import { complain } from "../parts/toasts.js";
 import { face } from "./face.js";
 import { soundControls } from "./sound.js";
+import { stopButton } from "./stop.js";
 import { troubles } from "./troubles.js";
 
 function status() {
@@ -22,12 +23,12 @@ function status() {
     const problem = word === "sad" && now.problems.find(({ detail }) => detail === now.caption);
     const words = problem ? inWords(problem) : (now?.caption ?? "");
     if (caption.textContent !== words) caption.textContent = words;
-    name.textContent = known.settings?.live.name ?? "";
+    name.title = name.textContent = known.settings?.live.name ?? "";
     light.hidden = !(now && known.brain?.microphone_open);
     document.body.classList.toggle("offline", !now);
   };
   for (const topic of ["connected", "state", "settings", "brain"]) watch(topic, show);
-  return h("div.status", h("p.row", name, state, light), caption);
+  return h("div.status", h("p.row", name, state, light, stopButton()), caption);
 }
 
 function modePicker() {
@@ -56,10 +57,12 @@ export function companion() {
   listen("error", ({ detail }) => complain(detail));
   return [
     h("div.portrait", face(), status()),
+    troubles(),
     h(
-      "div.asides",
-      troubles(),
-      h("div.card.stack.knobs", h("div.row.wide", modePicker(), view), soundControls()),
+      "section.card.stack.knobs",
+      { "aria-label": "Mode and sound" },
+      h("div.row.wide", modePicker(), view),
+      soundControls(),
     ),
   ];
 }

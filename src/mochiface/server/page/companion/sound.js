@@ -4,7 +4,7 @@ import { fill, h, icon } from "../lib/dom.js";
 import { newestOnly, pause } from "../lib/pacing.js";
 import { send } from "../lib/socket.js";
 import * as speaker from "../lib/speaker.js";
-import { known, listen, watch } from "../lib/store.js";
+import { known, listen, publish, watch } from "../lib/store.js";
 import { iconButton, slider, toggle } from "../parts/fields.js";
 
 function volume() {
@@ -39,21 +39,47 @@ function mute() {
   return element;
 }
 
+const WANTED = "soundHere";
+
+// It is kept for this tab alone, so that a reload keeps the sound and a new tab does not take it.
+function want(on) {
+  if (on) sessionStorage.setItem(WANTED, "on");
+  else sessionStorage.removeItem(WANTED);
+  publish("soundHere", on ? "waiting" : "off");
+  if (on) speaker.whenAllowed().then(() => known.soundHere === "waiting" && take());
+  else send({ type: "speaker", on: false });
+}
+
+function take() {
+  publish("soundHere", "on");
+  send({ type: "speaker", on: true });
+}
+
+let wasSpeaker = false;
+listen("opened", () => {
+  wasSpeaker = false;
+  if (known.soundHere === "on") take();
+});
+listen("state", (state) => {
+  if (wasSpeaker && !state.speaker) want(false);
+  wasSpeaker = state.speaker;
+});
+listen("hush", speaker.hush);
+listen("sound", ({ samples, rate, volume }) => {
+  const bytes = Uint8Array.from(atob(samples), (letter) => letter.charCodeAt(0));
+  speaker.play(new Int16Array(bytes.buffer), rate, volume);
+});
+if (sessionStorage.getItem(WANTED)) want(true);
+
 export function soundHere() {
-  const element = toggle("Sound here, on this device", false, (on) => {
-    speaker.wake();
-    send({ type: "speaker", on });
-  });
-  let wasSpeaker = false;
-  watch("state", (state) => {
-    if (state.speaker !== wasSpeaker) element.show(state.speaker);
-    wasSpeaker = state.speaker;
-  });
-  listen("opened", () => element.control.checked && send({ type: "speaker", on: true }));
-  listen("hush", speaker.hush);
-  listen("sound", ({ samples, rate, volume }) => {
-    const bytes = Uint8Array.from(atob(samples), (letter) => letter.charCodeAt(0));
-    speaker.play(new Int16Array(bytes.buffer), rate, volume);
+  const element = toggle("Sound here, on this device", false, want);
+  const hint = element.appendChild(h("small", { hidden: true }, "Click anywhere to start it."));
+  watch("soundHere", (now) => {
+    element.show(now !== "off");
+    hint.hidden = true;
+    setTimeout(() => {
+      hint.hidden = known.soundHere !== "waiting";
+    }, 500);
   });
   return element;
 }

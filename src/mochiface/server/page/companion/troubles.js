@@ -17,25 +17,27 @@ export function troubles() {
   // A warning can stand for as long as the robot runs. Dismissed, it stays away until it recurs.
   let dismissed = [];
   let shown;
-  function warningNote(warning) {
+  function warningNote(problem) {
     const dismiss = () => {
-      dismissed.push(warning);
+      dismissed.push(problem.detail);
       show();
     };
     return h(
       "li.note.warning.dismissible",
-      h("span", inWords(known.state.problems.find(({ detail }) => detail === warning))),
+      h("span", inWords(problem)),
       iconButton("close", "Dismiss this warning", dismiss),
     );
   }
   function show() {
-    const { faults, warnings } = known.state;
+    const { faults, warnings, problems } = known.state;
+    const told = known.page === "live" ? (known.conversation ?? []).map(({ text }) => text) : [];
     dismissed = dismissed.filter((warning) => warnings.includes(warning));
-    const fresh = warnings.filter((warning) => !dismissed.includes(warning));
+    // What the conversation says already is not said twice.
+    const fresh = problems.filter(({ detail }) => ![...dismissed, ...told].includes(detail));
     if (shown === JSON.stringify([faults, fresh])) return;
     shown = JSON.stringify([faults, fresh]);
     fill(list, faults.length > 0 && faultNote(faults), fresh.map(warningNote));
   }
-  watch("state", show);
+  for (const topic of ["state", "page", "conversation"]) watch(topic, () => known.state && show());
   return list;
 }

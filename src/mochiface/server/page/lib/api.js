@@ -29,6 +29,9 @@ export const post = (path, body = {}) => call("POST", path, body);
 // Sends an event, and throws if the robot will not act on it.
 export async function act(event, fields = {}) {
   const outcome = await post("events", { event, ...fields });
+  if (!outcome.accepted && outcome.state === "error") {
+    throw refusal("The robot has a fault, so it cannot do that. Press Reset first.");
+  }
   if (!outcome.accepted) throw refusal(`The robot ignored that: ${outcome.reason}.`);
   return outcome;
 }

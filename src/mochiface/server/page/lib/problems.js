@@ -1,5 +1,5 @@
 // The page's own words for a problem, which the robot gives as {code, field, reason, values}.
-const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
+import { either } from "./words.js";
 
 export const MODEL_TITLES = {
   llm: "language model",
@@ -24,7 +24,7 @@ const WORDS = {
   too_high: ({ limit, inclusive }) => `This must be ${inclusive ? "at most" : "under"} ${limit}.`,
   too_long: ({ limit }) => `This is too long. The limit is ${limit}.`,
   too_large: ({ remedies }, reason) =>
-    `${reason} You could ${either.format(remedies.map((each) => REMEDIES[each] ?? each))}.`,
+    `${reason} You could ${either(remedies.map((each) => REMEDIES[each] ?? each))}.`,
   detail_lowered: ({ fps, colors, glow }) =>
     `To fit, the faces were made at ${fps} frames a second` +
     (colors ? `, in ${colors} colours, with ${glow ? "the" : "no"} glow.` : "."),
@@ -32,6 +32,7 @@ const WORDS = {
     `I have no ${MODEL_TITLES[kind]} yet. Agree to its download on the Home page, or give me a server in Settings.`,
   needs_extra: ({ kind }) =>
     `I have no ${MODEL_TITLES[kind]}. Install the voice extra, or give me a server in Settings.`,
+  too_little_memory: (_, reason) => `${reason} Choose a smaller one, or a server, in Settings.`,
   turned_off: ({ kind }) => `I have no ${MODEL_TITLES[kind]}. It is turned off in Settings.`,
 };
 

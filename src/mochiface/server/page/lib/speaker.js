@@ -8,6 +8,13 @@ export function wake() {
   context.resume();
 }
 
+// Resolves once this page may make sound, which after a reload can take a click or a key.
+export function whenAllowed() {
+  wake();
+  for (const type of ["click", "keydown"]) addEventListener(type, wake, { once: true });
+  return context.resume();
+}
+
 export function hush() {
   source?.stop();
 }

@@ -39,22 +39,27 @@ export function watchOn(page, topics, listener, summary = () => topics.map((t) =
 }
 
 const FETCHED = ["vocabulary", "library", "settings", "looks"];
-const fetchers = Object.fromEntries(
-  FETCHED.map((topic) => [topic, newestOnly(async () => publish(topic, await get(topic)))]),
-);
+const fetcher = (topic) => newestOnly(async () => publish(topic, await get(topic)));
+const fetchers = Object.fromEntries(FETCHED.map((topic) => [topic, fetcher(topic)]));
 export const refresh = (topic) => fetchers[topic]?.();
+
+// Fetches one more topic, now and whenever the socket says so or comes back.
+export function follow(topic) {
+  fetchers[topic] ??= fetcher(topic);
+  return refreshQuietly(topic);
+}
 
 export const loaded = Promise.all(
   [...FETCHED, "state"].map((topic) => new Promise((resolve) => listen(topic, resolve))),
 );
 
 // A fetch that fails here is made again when the socket comes back.
-const quietly = (topic) => refresh(topic)?.catch(() => {});
+export const refreshQuietly = (topic) => refresh(topic)?.catch(() => {});
 
 // These topics make the robot load its editors, so a page that only shows the face goes without.
 export function keepFetched() {
-  listen("connected", (isConnected) => isConnected && FETCHED.forEach(quietly));
-  listen("changed", ({ what }) => quietly(what));
+  listen("connected", (isOpen) => isOpen && Object.keys(fetchers).forEach(refreshQuietly));
+  listen("changed", ({ what }) => refreshQuietly(what));
 }
 
 // The robot begins each connection with its recent trace, before any page is there to hear it.

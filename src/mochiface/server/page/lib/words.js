@@ -2,6 +2,8 @@
 export const spaced = (name) => name.replaceAll("_", " ");
 export const titled = (name) => spaced(name).replace(/^./u, (first) => first.toUpperCase());
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const either = (words) =>
+  new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
 export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
 export const clock = (ms) =>
@@ -11,6 +13,10 @@ export function amount(bytes) {
   if (bytes >= 2 ** 20) return `${Number((bytes / 2 ** 20).toFixed(2))} MB`;
   return `${Math.ceil(bytes / 1024)} KB`;
 }
+
+// In the decimal units that downloads are quoted in.
+export const downloadSize = (bytes) =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.round(bytes / 1e6)} MB`;
 
 const [MOST_LETTERS, MOST_BYTES] = [64, 200];
 

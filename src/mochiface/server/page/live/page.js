@@ -1,17 +1,16 @@
-// Live: talk to the robot, prod it, and watch what it makes of that.
+// Home: where one lives with the robot.
 import { h } from "../lib/dom.js";
-import { ears, modelNews } from "./brain.js";
+import { downloads } from "./brain.js";
 import { chat } from "./chat.js";
-import { diagram } from "./diagram.js";
-import { eventButtons } from "./events.js";
-import { handsFree } from "./hands-free.js";
-import { timeline } from "./timeline.js";
+import { memory, timersAndNotes } from "./kept.js";
+import { listening } from "./listening.js";
+import { welcome } from "./welcome.js";
 
 export const page = () => [
-  h("h1.unseen", "Live"),
-  h(
-    "div.columns",
-    h("div.stack", modelNews(), chat(), eventButtons(), ears(), handsFree()),
-    h("div.stack", diagram(), timeline()),
-  ),
+  h("h1.unseen", "Home"),
+  welcome(),
+  downloads(),
+  chat(),
+  h("div.columns.kept", timersAndNotes(), memory()),
+  listening(),
 ];

@@ -3,8 +3,8 @@ import { act, post } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 import { microphoneProblem, record } from "../lib/microphone.js";
 import { send } from "../lib/socket.js";
-import { known, watch } from "../lib/store.js";
-import { toast } from "../parts/toasts.js";
+import { known, listen, watch } from "../lib/store.js";
+import { complain, toast } from "../parts/toasts.js";
 import { isDeaf } from "./brain.js";
 
 const SHORTEST_MS = 300;
@@ -17,13 +17,18 @@ function brainProblem() {
   return isDeaf(known.brain) ? NO_HEARING : "";
 }
 
-export function holdToTalk(exchange) {
+export function holdToTalk() {
   const [label, why] = [h("span", "Hold to talk"), h("small", { id: "talk-why" })];
   const button = h("button.talk", { "aria-describedby": why.id }, icon("microphone"), label);
   let release = null;
+  let wasStopped = false;
+  listen("trace", ({ kind, cause }) => {
+    wasStopped ||= kind === "state" && cause === "cancel";
+  });
 
   async function talk(released) {
     let session;
+    wasStopped = false;
     const stop = await record((level) => {
       button.style.setProperty("--level", level);
       if (session !== undefined) send({ event: "audio_level", level, session });
@@ -39,8 +44,11 @@ export function holdToTalk(exchange) {
       label.textContent = "Hold to talk";
       button.style.removeProperty("--level");
     }
+    // Stop was pressed meanwhile, or another question took its place.
+    if (known.state.session > session || wasStopped) return;
     if (performance.now() - began >= SHORTEST_MS && recording.size) {
-      exchange("(your voice)", post("brain/hear", recording));
+      // The answer is not waited for, so that the button can be pressed again to interrupt it.
+      post("brain/hear", recording).catch((error) => complain(error.message));
     } else {
       send({ event: "cancel", session });
       toast("Keep the button down while you speak.");

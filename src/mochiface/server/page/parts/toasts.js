@@ -1,5 +1,6 @@
-// Brief news at the foot of the window. A complaint stays until it is dismissed or replaced.
+// Brief news, over the face, where it covers no control. A complaint stays while it may be true.
 import { h, icon } from "../lib/dom.js";
+import { listen } from "../lib/store.js";
 
 const shelf = document.getElementById("toasts");
 
@@ -20,3 +21,8 @@ export function toast(text, undo) {
 }
 
 export const complain = (text) => show(h("div.toast.bad", { role: "alert" }, h("span", text)));
+
+// It was about the last thing tried, so it goes when the robot is back or something else is tried.
+const withdraw = () => shelf.querySelector(".bad")?.remove();
+for (const topic of ["opened", "page"]) listen(topic, withdraw);
+addEventListener("click", ({ target }) => target.closest("button") && withdraw(), true);

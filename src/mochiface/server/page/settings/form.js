@@ -5,34 +5,54 @@ import { known, listen, publish, same } from "../lib/store.js";
 import { markUnsaved } from "../lib/unsaved.js";
 import { choose } from "../parts/dialogs.js";
 import { button } from "../parts/fields.js";
+import { clearMarks, findField, labelOf, markField, named } from "../parts/marks.js";
 
 export const note = (verdict, ...text) => h(`p.note.${verdict}`, text);
 
-// `build` is given `bind(name, make)`, where `make(onValue)` gives a control that has `show`.
-export function section(title, build, test) {
+// Gives `bind(name, make)`, which ties a control to a value. `make(onValue)` gives a control that
+// has `show`. `bind.set` changes several values, and `bind.watch` hears of any change.
+export function binder(value, change) {
+  const [controls, watchers] = [[], []];
+  function show(isBeingEdited = () => false) {
+    for (const [name, control] of controls) {
+      if (!isBeingEdited(name, control)) control.show(value(name), value);
+    }
+    for (const watcher of watchers) watcher();
+  }
+  function set(changes, by) {
+    for (const [name, given] of Object.entries(changes)) change(name, given);
+    show((_, control) => control === by);
+  }
+  function bind(name, make) {
+    const control = make((given) => set({ [name]: given }, control));
+    controls.push([name, control]);
+    return named(name, control);
+  }
+  return Object.assign(bind, { value, set, show, watch: (watcher) => watchers.push(watcher) });
+}
+
+// `build` is given a `bind`. Only a `test` is answered in green, since saving proves nothing.
+// With `testsOnSave`, which suits a test that is free, Save runs it too.
+export function section(title, build, test, { testsOnSave = false } = {}) {
   // Each edit remembers the value that it replaces, to notice a change made elsewhere.
   const edits = new Map();
-  const controls = [];
   const outcome = h("div.findings", { role: "status" });
   const saved = (name) => known.settings.values[name];
   const value = (name) => (edits.has(name) ? edits.get(name).value : saved(name));
+  const bind = binder(value, (name, given) => {
+    const was = edits.has(name) ? edits.get(name).was : saved(name);
+    if (same(given, saved(name))) edits.delete(name);
+    else edits.set(name, { value: given, was });
+    fill(outcome);
+    clearMarks(form);
+  });
 
-  function show(except) {
-    for (const [name, control] of controls)
-      if (control !== except) control.show(value(name), value);
-    save.disabled = !edits.size;
-    trial.textContent = edits.size ? "Save and test" : "Test";
-    markUnsaved("settings", form, edits.size > 0);
-  }
-  function bind(name, make) {
-    const control = make((given) => {
-      const was = edits.has(name) ? edits.get(name).was : saved(name);
-      if (same(given, saved(name))) edits.delete(name);
-      else edits.set(name, { value: given, was });
-      show(control);
-    });
-    controls.push([name, control]);
-    return control;
+  function clashText(clashes) {
+    const label = (name) => (findField(form, name) && labelOf(findField(form, name))) || name;
+    const theirs = clashes.map(
+      ([name]) => `“${label(name)}” is now ${JSON.stringify(saved(name))}`,
+    );
+    return `This was changed elsewhere: ${theirs.join(", and ")}.`;
   }
   async function store() {
     if (!edits.size) return true;
@@ -41,11 +61,8 @@ export function section(title, build, test) {
     const sent = [...edits];
     const clashes = sent.filter(([name, { was }]) => !same(was, saved(name)));
     if (clashes.length) {
-      const theirs = clashes
-        .map(([name]) => `${name} is now ${JSON.stringify(saved(name))}`)
-        .join(", and ");
       const choices = { theirs: "Discard my changes", mine: "Save mine anyway" };
-      const choice = await choose("Not saved", `This was changed elsewhere: ${theirs}.`, choices);
+      const choice = await choose("Not saved", clashText(clashes), choices);
       if (choice === "theirs") edits.clear();
       if (choice !== "mine") return false;
     }
@@ -60,23 +77,21 @@ export function section(title, build, test) {
   }
   const run = (then) => async () => {
     fill(outcome);
+    clearMarks(form);
     try {
       if (await store()) fill(outcome, await then());
     } catch (error) {
       if (!error.isRefusal) throw error;
-      fill(outcome, note("fault", error.message.replace(/^.*settings\.toml: /, "")));
+      const summary = edits.size ? "Not saved." : "Saved, but it did not work.";
+      fill(outcome, note("fault", markField(form, error.problem) ? summary : error.message));
     } finally {
-      show();
+      bind.show();
     }
   };
 
   const trial = button("button", "Test", run(test));
-  const save = button(
-    "button.primary",
-    "Save",
-    run(() => note("ok", "Saved.")),
-    { type: "submit" },
-  );
+  const afterSaving = testsOnSave ? test : () => note("plain", "Saved.");
+  const save = button("button.primary", "Save", run(afterSaving), { type: "submit" });
   const form = h(
     "form.card.stack",
     { "aria-label": title, onsubmit: () => false },
@@ -85,13 +100,16 @@ export function section(title, build, test) {
     outcome,
     h("div.row.end", test && trial, save),
   );
+  bind.watch(() => {
+    save.disabled = !edits.size;
+    trial.textContent = edits.size ? "Save and test" : "Test";
+    markUnsaved("settings", form, edits.size > 0);
+  });
   listen("settings", () =>
-    show(
-      controls.find(
-        ([name, each]) => edits.has(name) && each.contains(document.activeElement),
-      )?.[1],
-    ),
+    bind.show((name, control) => edits.has(name) && control.contains(document.activeElement)),
   );
-  show();
+  // Whatever it says is from before the robot went away.
+  listen("opened", () => fill(outcome));
+  bind.show();
   return form;
 }

@@ -4,8 +4,14 @@ import { known, watch } from "../lib/store.js";
 import { clock, spaced } from "../lib/words.js";
 import { card } from "../parts/fields.js";
 
-function row({ at_ms, kind, name, reason, text }) {
-  const detail = reason ?? text;
+function detailOf({ reason, text, cause, fault, faults }) {
+  if (faults) return `while there is a fault: ${faults.join(", ")}`;
+  if (cause) return `after ${spaced(cause)}${fault ? `: ${fault}` : ""}`;
+  return fault ?? reason ?? text;
+}
+
+function row(record) {
+  const [{ at_ms, kind, name }, detail] = [record, detailOf(record)];
   return h(
     "li",
     { "data-kind": kind },
