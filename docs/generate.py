@@ -1,4 +1,4 @@
-"""Makes the parts of the docs that come from the product: the state diagram and the pictures.
+"""Makes the parts of the docs that come from the product: diagram, recipes and pictures.
 
 Run: python docs/generate.py
 """
@@ -48,11 +48,20 @@ def gallery(packs):
     return "\n\n".join(sections)
 
 
+def recipes():
+    """A link that stands alone above a block of code names the file that fills the block."""
+    block = re.compile(r"^(\[(examples/\S+)\]\(\S+\)\n\n```\w+\n).*?^```", re.DOTALL | re.MULTILINE)
+    return block.sub(
+        lambda found: f"{found[1]}{(DOCS.parent / found[2]).read_text('utf-8')}```",
+        (DOCS / "recipes.md").read_text("utf-8"),
+    )
+
+
 def pages():
     """Each page that has a generated part, as it should be."""
     parts = {"states.md": state_diagram(), "gallery.md": gallery(load_packs())}
     between = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
-    return {
+    return {DOCS / "recipes.md": recipes()} | {
         DOCS / name: between.sub(lambda _, part=part: part + "\n", (DOCS / name).read_text("utf-8"))
         for name, part in parts.items()
     }

@@ -13,7 +13,9 @@ with Robot() as robot:
 
     def answer(question):
         with robot.thinking() as reply:
-            reply.say(my_model(question.text), feeling="happy")
+            words = my_model(question.text)
+            print(words)
+            reply.say(words, feeling="happy")
 
     robot.on("ask", answer)
     for line in sys.stdin:

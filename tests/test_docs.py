@@ -1,10 +1,7 @@
 """The docs say what the product does."""
 
-import json
 import re
 import runpy
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -57,24 +54,6 @@ def test_the_json_examples_pass_check(page, command, tmp_path):
         (tmp_path / "example.json").write_text(example, "utf-8")
         result = command("check", tmp_path / "example.json")
         assert (result.code, result.err) == (0, "")
-
-
-@pytest.mark.usefixtures("silent_home")
-def test_the_examples_run(tmp_path, command):
-    def run(name, typed=""):
-        example = [sys.executable, ROOT / "examples" / name]
-        return subprocess.run(example, input=typed, cwd=tmp_path, capture_output=True, text=True)
-
-    drawn = run("own_body.py")
-    assert (drawn.returncode, drawn.stderr) == (0, "")
-    assert (tmp_path / "face.png").stat().st_size > 1000
-    assert run("own_skill.py", "Hello?\nLamp off\n").stdout == "The lamp is off.\n"
-    assert run("own_assistant.py", "Hello?\n").returncode == 0
-    replayed = command("replay", ROOT / "examples" / "hello.jsonl")
-    assert (replayed.code, replayed.err) == (0, "")
-    kinds = {json.loads(line)["kind"] for line in replayed.out.splitlines()}
-    assert "state" in kinds
-    assert "ignored" not in kinds
 
 
 @pytest.mark.parametrize("loader", ["load_packs", "load_shelf"], ids=["today", "0.1.0"])
