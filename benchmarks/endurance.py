@@ -14,7 +14,7 @@ from workloads import SEED, hour
 
 from mochiface import Robot
 from mochiface.bodies import Oled
-from mochiface.testing import FRAMES_PER_SECOND
+from mochiface.runtime.manual_loop import FRAMES_PER_SECOND
 
 HOURS = 7 * 24
 IDLE_SECONDS = 30

@@ -5,7 +5,8 @@ from luma.oled.device import ssd1306
 from workloads import SECONDS, SEED
 
 from mochiface.bodies import Lcd, Oled
-from mochiface.testing import FRAMES_PER_SECOND, Simulation
+from mochiface.runtime.manual_loop import FRAMES_PER_SECOND
+from mochiface.testing import Simulation
 
 TICKS = SECONDS * FRAMES_PER_SECOND
 
