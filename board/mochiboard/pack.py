@@ -9,7 +9,7 @@ import struct
 from typing import TYPE_CHECKING
 
 from mochiface.core.model.animations import Animation, Key, Mark, Motion
-from mochiface.core.model.frames import Glyph, Part
+from mochiface.core.model.frames import Glyph, Part, Spot
 from mochiface.core.model.library import Library
 from mochiface.core.model.modes import Mode, Preset, Reaction
 from mochiface.core.model.notes import MISSING_LETTER
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from mochiface.core.character import Character
 
-_KEY, _KEY_BYTES = "<33iI4s", 140
+_KEY, _KEY_BYTES = "<34iI4s", 144
 _PART, _PART_BYTES = "<iHH", 8
 _GLYPHS_KEPT = 12
 _CLASSES: dict[str, Any] = {
@@ -32,6 +32,7 @@ _CLASSES: dict[str, Any] = {
     "Motion": Motion,
     "Preset": Preset,
     "Reaction": Reaction,
+    "Spot": Spot,
     "StateLook": StateLook,
     "Take": Take,
     "Theme": Theme,
@@ -174,8 +175,8 @@ class _Keys:
 class _Glyph(Glyph):
     """Its outlines are needed only while it is rasterised."""
 
-    def __init__(self, pack: Pack, offset: int, size: int, digest: int) -> None:
-        self._place, self.digest = (pack, offset, size), digest
+    def __init__(self, pack: Pack, offset: int, size: int, digest: int, bounds: list[int]) -> None:
+        self._place, self.digest, self.bounds = (pack, offset, size), digest, bounds
 
     @property
     def parts(self) -> list[Part]:

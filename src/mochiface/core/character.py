@@ -21,7 +21,7 @@ from .model.context import Context
 from .model.effects import Outcome
 from .model.events import ERROR, IN_CONVERSATION, LISTENING, LOOKS, NOTES, SENSES, TALKING
 from .model.library import DEFAULT_MODE
-from .model.numbers import NEVER, fixed
+from .model.numbers import NEVER
 from .notes import Notes
 from .sound.queue import SoundQueue
 from .temperament import Temperament
@@ -132,7 +132,7 @@ class Character:
             reason = self.controller.handle(event, now_ms)
         if reason is None:
             if event.name == "audio_level":
-                self.face.hear(fixed(event.fields["level"]), now_ms)
+                self.face.hear(event.fields["level"], event.fields.get("shape", 0), now_ms)
                 if event.fields.get("silent", False) is not self._words.is_silent:
                     self._words.is_silent = not self._words.is_silent
                     self._settle(now_ms)

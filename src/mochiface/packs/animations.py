@@ -1,5 +1,6 @@
 """Expression, scene and card files, and the poses, motions and marks in them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from mochiface.core.model.animations import MARK_FIELDS, Animation, Key, Mark, Motion
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Glyph
-from mochiface.core.model.numbers import TURN, fixed
+from mochiface.core.model.numbers import ONE, TURN, fixed
 from mochiface.core.model.poses import POSE_FIELDS, pack
 from mochiface.core.model.rules import number
 from mochiface.packs.documents import Spec
@@ -19,6 +20,9 @@ _INDEX = {field[0]: index for index, field in enumerate(POSE_FIELDS)}
 _RULES = {name: number(low, high) for name, _, low, high in POSE_FIELDS}
 _BOTH_EYES = {name: (f"{name}_left", f"{name}_right") for name in ("size", "shut", "bend", "lid")}
 _BOTH_EYES["brow"] = ("brow_left", "brow_right")
+_WIDEST_PX, _SHARE_PX = 64, 24
+_STEEPEST = {"sine": math.tau, "bounce": math.pi, "pulse": math.pi, "ramp": 1}
+_STEPS_MS = (200, 100, 67)
 _VALUES = ("$fault", "$label", "$time", "$half", "$hour", "$minute", "$temperature", "$sky")
 
 
@@ -119,9 +123,11 @@ class SceneSpec(_AnimationSpec):
 
 def build_expression(name: str, spec: ExpressionSpec, glyphs: Mapping[str, Glyph]) -> Animation:
     motions, marks = _pose_motions(spec.motions), build_marks(spec.marks, glyphs)
+    # One that draws pupils of its own does without the mode's.
+    own_pupils = {"pupil": 0.0} if any(mark.glyph == "pupil" for mark in spec.marks) else {}
     return Animation(
         name=name,
-        keys=(Key(pose=pack(POSE_FIELDS, checked_pose(spec.pose))),),
+        keys=(Key(pose=pack(POSE_FIELDS, own_pupils | checked_pose(spec.pose))),),
         length_ms=_length_ms(motions, marks),
         motions=motions,
         marks=marks,
@@ -173,7 +179,10 @@ def _mark(where: str, spec: MarkSpec, glyphs: Mapping[str, Glyph]) -> Mark:
         index = look_up(f"{where}.motions[{i}].field", "mark field", motion.field, fields)
         if motion.field == "size":
             number(-2, 2).check(f"{where}.motions[{i}].amount", motion.amount)
-        motions.append(_motion(motion, index, TURN / 360 if motion.field == "angle" else 1))
+        reach = max(map(abs, glyph.bounds)) / ONE if glyph else _WIDEST_PX
+        pixels = {"size": reach, "angle": math.radians(reach * max(spec.size, 1))}
+        unit = TURN / 360 if motion.field == "angle" else 1
+        motions.append(_motion(motion, index, pixels.get(motion.field, 1), unit))
     angle = 0 if isinstance(spec.angle, str) else spec.angle * TURN / 360
     return Mark(
         anchor=spec.at,
@@ -193,13 +202,16 @@ def _pose_motions(specs: Sequence[MotionSpec]) -> tuple[Motion, ...]:
             for field in _pose_fields(spec.field):
                 _, _, low, high = POSE_FIELDS[_INDEX[field]]
                 number(low - high, high - low).check("amount", spec.amount)
-                motions.append(_motion(spec, _INDEX[field]))
+                # A field with a small range is a share of something, and any other is in pixels.
+                motions.append(_motion(spec, _INDEX[field], _SHARE_PX if high <= 3 else 1))
         except MochifaceError as error:
             raise MochifaceError(f"motions[{i}]: {error}") from None
     return tuple(motions)
 
 
-def _motion(spec: MotionSpec, field: int, unit: float = 1) -> Motion:
+def _motion(spec: MotionSpec, field: int, pixels: float, unit: float = 1) -> Motion:
+    """`pixels` is how far an amount of 1 moves anything on the screen."""
+    speed = abs(spec.amount) * pixels * _STEEPEST[spec.wave] / spec.period_ms
     return Motion(
         field=field,
         amount=fixed(spec.amount * unit),
@@ -208,6 +220,7 @@ def _motion(spec: MotionSpec, field: int, unit: float = 1) -> Motion:
         delay_ms=spec.delay_ms,
         cycles=spec.cycles or (3 if spec.damped else 0),
         damped=spec.damped,
+        step_ms=next((ms for ms in _STEPS_MS if speed * ms < 1 and 8 * ms <= spec.period_ms), 0),
     )
 
 

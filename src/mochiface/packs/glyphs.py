@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from svg.path import Close, Line, Move, parse_path
 
+from mochiface.core.face.mark_bounds import bounds_of
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import ACCENT, CUT, EYE, Glyph, Part
 from mochiface.core.model.numbers import fixed
@@ -40,7 +41,7 @@ def build_glyph(spec: GlyphSpec) -> Glyph:
         parts += [Part(points=points, pen=fixed(part.pen), ink=ink) for points in outlines]
     if sum(len(part.points) for part in parts) > 2 * _MAX_POINTS:
         raise MochifaceError(f"parts: Over the limit of {_MAX_POINTS} points. Simplify the paths.")
-    return Glyph(parts=tuple(parts))
+    return Glyph(parts=tuple(parts), bounds=bounds_of(parts))
 
 
 def load_font() -> dict[str, Glyph]:

@@ -16,7 +16,7 @@ from mochiface.core.model.sounds import Take
 from mochiface.core.model.themes import Theme
 from mochiface.packs.animations import Marks, build_marks
 from mochiface.packs.documents import Spec
-from mochiface.packs.eyes import EyesSpec
+from mochiface.packs.eyes import EyesSpec, build_spots, gaze_room
 from mochiface.packs.fields import (
     Color,
     Description,
@@ -146,12 +146,16 @@ def build_mode(
             for event, options in spec.reactions.items()
         }
     idle = spec.idle or IdleSpec()
+    style = _style(spec.eyes or EyesSpec(), spec.mouth or MouthSpec())
+    marks = build_marks(spec.marks, glyphs)
     return Mode(
         name=name,
         description=spec.description,
         preset=look_up("preset", "preset", spec.preset or STOCK, presets),
-        style=_style(spec.eyes or EyesSpec(), spec.mouth or MouthSpec()),
-        marks=build_marks(spec.marks, glyphs),
+        style=style,
+        spots=build_spots(spec.eyes or EyesSpec()),
+        marks=marks,
+        gaze_room=gaze_room(style, marks),
         reactions=reactions,
         lines=dict(spec.lines or {}),
         speech=spec.speech or {},
@@ -163,6 +167,7 @@ def build_mode(
         idle_after_ms=to_ms(idle.after_seconds) if idle.after_seconds else None,
         chatter=spec.chatter,
         eye_color=rgb(spec.eye_color) if spec.eye_color else None,
+        usual_eye_color=rgb(spec.usual_eye_color) if spec.usual_eye_color else None,
         theme=spec.theme,
         voice=spec.voice.name if spec.voice else None,
     )

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mochiface.core.model.animations import Animation
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.frames import Film
+from mochiface.core.model.frames import Film, Shading
 from mochiface.core.model.numbers import fixed
 from mochiface.core.model.themes import StateLook, Theme
 from mochiface.packs.documents import Spec
@@ -29,12 +29,22 @@ class StateSpec(Spec):
     label: Name | None = None
 
 
+class ShadingSpec(Spec):
+    depth: Fraction = 0
+    gloss: Fraction = 0
+    outline: Color | None = None
+    pattern: Literal["dots", "lines", "grain"] | None = None
+    pattern_size: Annotated[float, Field(ge=1, le=8)] = 2
+    pattern_strength: Fraction = 0.6
+
+
 class ThemeSpec(Spec):
     name: Name | None = None
     description: Description = ""
-    eye_color: Color = "#9be8ff"
+    eye_color: Color | None = None
     background: Color = "#000000"
     glow: Fraction = 0.75
+    shading: ShadingSpec | None = None
     states: dict[State, StateSpec] = {}
     images: dict[str, Text] = {}
 
@@ -63,10 +73,16 @@ def build_theme(
         name=name,
         states=states,
         films=_films(spec.images, folder) if spec.images else {},
-        eye_color=rgb(spec.eye_color),
+        eye_color=rgb(spec.eye_color) if spec.eye_color else None,
         background=rgb(spec.background),
         glow=fixed(spec.glow),
+        shading=_shading(spec.shading) if spec.shading else None,
     )
+
+
+def _shading(spec: ShadingSpec) -> Shading:
+    outline = rgb(spec.outline) if spec.outline else None
+    return Shading(**spec.model_dump(exclude={"outline"}), outline=outline)
 
 
 def _films(images: Mapping[str, str], folder: Path) -> dict[str, Film]:

@@ -5,15 +5,16 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageChops
 
-from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame
-from mochiface.core.model.numbers import ONE, clamp
+from mochiface.core.model.frames import ACCENT, CUT, EYE, Frame, Shading
+from mochiface.core.model.numbers import ONE
 
 from .cels import Box
+from .fills import Color
 from .glow import halo_color
+from .patterns import Pattern
 from .pictures import Projector, rgb
 from .sprites import Sprite, Viewport, around, overlap
 
-Color = tuple[int, int, int]
 Layer = tuple[Sprite, Box, Color]
 
 _ANY_AT_ALL = [0] + [255] * 255
@@ -31,16 +32,18 @@ class ColorPainter:
     ) -> None:
         self.size = size
         self.canvas = Image.new("RGB", size)
-        self._viewport = Viewport(size, round_screen, cache_bytes)
+        self._viewport = Viewport(size, round_screen, cache_bytes, color=True)
         self._projector = Projector(size, color=True)
         self._shown_layers: list[Layer] = []
-        self._shown_ground: tuple[int, int] | None = None
+        self._shown_ground: tuple[int, int, Pattern | None] | None = None
+        self._patterns = lru_cache(maxsize=1)(self._new_pattern)
         self._shown_picture: Image.Image | None = None
 
     def paint(self, frame: Frame, *, live: bool = False) -> Image.Image:
         """A new RGB image. If `live`, a heavy film may lag rather than hold up the caller."""
         picture = self._picture(frame, live)
-        return _tile((0, 0, *self.size), frame, picture, self._layers(frame))
+        pattern = self._patterns(frame.palette.shading)
+        return _tile((0, 0, *self.size), frame, picture, self._layers(frame), pattern)
 
     def update(self, frame: Frame) -> list[Box]:
         """Makes `canvas` what a live `paint` would give, and returns the boxes that changed.
@@ -50,24 +53,31 @@ class ColorPainter:
         """
         picture = self._picture(frame, True)
         layers = self._layers(frame)
-        ground = frame.palette.background, frame.brightness
+        pattern = self._patterns(frame.palette.shading)
+        ground = frame.palette.background, frame.brightness, pattern
         screen = 0, 0, *self.size
         if ground != self._shown_ground or picture is not self._shown_picture:
             stale = [screen]
         elif layers == self._shown_layers:
             return []
         else:
-            stale = _joined(_differing(self._shown_layers, layers), screen)
+            stale = _differing(self._shown_layers, layers)
+            stale = _joined(list(map(pattern.whole_cells, stale)) if pattern else stale, screen)
         self._shown_layers, self._shown_ground, self._shown_picture = layers, ground, picture
 
         changed = []
         for box in stale:
-            tile = _tile(box, frame, picture, layers)
+            tile = _tile(box, frame, picture, layers, pattern)
             if moved := ImageChops.difference(tile, self.canvas.crop(box)).getbbox():
                 x, y = box[:2]
                 self.canvas.paste(tile, box)
                 changed.append((x + moved[0], y + moved[1], x + moved[2], y + moved[3]))
         return changed
+
+    def _new_pattern(self, shading: Shading | None) -> Pattern | None:
+        if shading is None or shading.pattern is None:
+            return None
+        return Pattern(shading, self.size, self._viewport.scale)
 
     def _picture(self, frame: Frame, live: bool) -> Image.Image | None:
         picture = self._projector.picture(frame, live=live)
@@ -108,28 +118,60 @@ def _dimmed(color: int, brightness: int) -> Color:
     return red * brightness // ONE, green * brightness // ONE, blue * brightness // ONE
 
 
-def _tile(box: Box, frame: Frame, picture: Image.Image | None, layers: list[Layer]) -> Image.Image:
-    left, top, right, bottom = box
-    if picture is None:
-        background = _dimmed(frame.palette.background, frame.brightness)
-        tile = Image.new("RGB", (right - left, bottom - top), background)
-    else:
-        tile = picture.crop(box)
-        if frame.brightness < ONE:
-            brightness = clamp(frame.brightness, 0, ONE)
-            tile = tile.point([level * brightness // ONE for level in range(256)] * 3)
+def _tile(
+    box: Box,
+    frame: Frame,
+    picture: Image.Image | None,
+    layers: list[Layer],
+    pattern: Pattern | None,
+) -> Image.Image:
+    if pattern is None:
+        return _drawn(_ground(box, frame, picture), box, frame, layers)
+    cells = pattern.whole_cells(box)
+    shapes = [layer for layer in layers if not layer[0].is_crisp]
+    tile = pattern.over(_drawn(_ground(cells, frame, picture), cells, frame, shapes), cells)
+    if cells != box:
+        tile = tile.crop(_within(box, cells))
+    return _drawn(tile, box, frame, [layer for layer in layers if layer[0].is_crisp])
+
+
+def _ground(box: Box, frame: Frame, picture: Image.Image | None) -> Image.Image:
+    if picture:
+        return _darkened(picture.crop(box), frame.brightness)
+    background = _dimmed(frame.palette.background, frame.brightness)
+    return Image.new("RGB", (box[2] - box[0], box[3] - box[1]), background)
+
+
+def _darkened(image: Image.Image, brightness: int) -> Image.Image:
+    return image if brightness >= ONE else image.point(_dimming(max(brightness, 0)))
+
+
+@lru_cache(maxsize=2)
+def _dimming(brightness: int) -> list[int]:
+    return [level * brightness // ONE for level in range(256)] * 3
+
+
+def _drawn(tile: Image.Image, box: Box, frame: Frame, layers: list[Layer]) -> Image.Image:
+    """The tile, with the layers that reach its box drawn on it."""
     drawn: list[tuple[Image.Image, Box]] = []
     for sprite, at, color in layers:
         if not overlap(at, box):
             continue
-        mask, at = sprite.mask, (at[0] - left, at[1] - top, at[2] - left, at[3] - top)
-        if sprite.ink == CUT and picture is None:
+        mask, at = sprite.mask, _within(at, box)
+        if sprite.ink == CUT and frame.picture is None:
             mask = _on_shapes(mask, at, drawn)
         elif not sprite.is_halo:
             drawn.append((mask, at))
-        # Pillow blends from a plain image nearly twice as fast as from a colour.
-        tile.paste(Image.new("RGB", mask.size, color), at, mask)
+        if sprite.fill:
+            tile.paste(_darkened(sprite.fill, frame.brightness), at, mask)
+        else:
+            # Pillow blends from a plain image nearly twice as fast as from a colour.
+            tile.paste(Image.new("RGB", mask.size, color), at, mask)
     return tile
+
+
+def _within(box: Box, outer: Box) -> Box:
+    return box[0] - outer[0], box[1] - outer[1], box[2] - outer[0], box[3] - outer[1]
 
 
 def _on_shapes(cut: Image.Image, box: Box, shapes: list[tuple[Image.Image, Box]]) -> Image.Image:

@@ -8,15 +8,16 @@ from PIL import Image, ImageChops, ImageDraw
 
 from mochiface.core.face.note_layout import (
     face_place,
-    moved_aside,
     scrolled,
     share_screen,
 )
-from mochiface.core.model.frames import CUT, EYE, Frame, Glyph, Palette
+from mochiface.core.model.frames import CUT, EYE, Glyph, Palette
 from mochiface.core.model.notes import NoteView
 from mochiface.core.model.numbers import ONE, TURN
 
 from .cache import ByteCache
+from .fills import line_color
+from .framing import Place
 from .pictures import rgb
 from .sprites import Placed, Sprite, moved
 from .stamps import stamp_masks
@@ -37,9 +38,15 @@ class NotePainter:
         self._size, self._round_screen, self._zoom = size, round_screen, zoom
         self._sprites: ByteCache[list[Sprite]] = ByteCache(max(2 * size[0] * size[1], 200_000))
 
-    def aside(self, frame: Frame, note: NoteView) -> Frame:
-        """The face's shapes, out of the note's way."""
-        return moved_aside(frame, self._face_place(note))
+    def face_place(self, note: NoteView, usual: Place) -> Place:
+        """Where the face is on its way from its usual place to the one beside the note."""
+        scale, across, down = self._face_place(note)
+        left = ONE - note.room
+        return (
+            scale + (usual[0] - ONE) * left // ONE,
+            across + usual[1] * left // ONE,
+            down + usual[2] * left // ONE,
+        )
 
     def picture_aside(self, picture: Image.Image, note: NoteView, ground: int) -> Image.Image:
         return picture_aside(picture, self._face_place(note), self._zoom, ground)
@@ -65,7 +72,7 @@ class NotePainter:
         rise = (ONE - fade) * height // (3 * ONE) * (-1 if note.is_swapped else 1)
         x = left + (width - indent - text.width_px) // 2
         y = top + rise + (height - above - text_height - 2 * bar) // 2
-        tint = palette.eye if _is_light(palette.background) else None
+        tint = line_color(palette) if _is_light(palette.background) else None
         tint = _STATUS_INKS.get(note.status or "", palette.eye) if tint is None else tint
         placed: list[Placed] = []
         if badge:
@@ -104,7 +111,7 @@ class NotePainter:
                 if fade < ONE:
                     mask = mask.point([level * fade // ONE for level in range(256)])
                 box = left, top, left + mask.width, top + mask.height
-                sprites.append(Sprite(own if own >= 0 else ink, mask, box))
+                sprites.append(Sprite(own if own >= 0 else ink, mask, box, is_crisp=True))
             self._sprites.put(key, sprites, sum(s.mask.width * s.mask.height for s in sprites))
         return moved(sprites, *at)
 
@@ -132,7 +139,7 @@ def _is_light(color: int) -> bool:
 def _text_ink(palette: Palette) -> int:
     """The eyes' colour, taken most of the way to white or black, whichever reads better."""
     end = 0 if _is_light(palette.background) else 255
-    red, green, blue = ((level + 2 * end) // 3 for level in rgb(palette.eye))
+    red, green, blue = ((level + 2 * end) // 3 for level in rgb(line_color(palette)))
     return red << 16 | green << 8 | blue
 
 

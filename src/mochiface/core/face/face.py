@@ -11,9 +11,11 @@ from ..model.poses import BREATH, DIM, DRIFT, blend
 from . import layers
 from .layout import Layout, Offsets
 from .marks import Marks
+from .pupils import spot_stamps
 from .sampler import Track, picture_at
 
 if TYPE_CHECKING:
+    from ..model.frames import Outfits, Stamp
     from ..model.library import Library
     from ..model.looks import Look
     from ..model.modes import Mode
@@ -60,6 +62,9 @@ class Face:
         self._from: tuple[Pose, Style] = ((), ())
         self._state, self.caption, self._has_news = "idle", "", False
         self.last_frame = Frame((), (), look.palette)
+        self._is_coarse = False
+        outfit = look.animation, mode.style, mode.marks
+        self._outfits: Outfits = (outfit, outfit, ONE)
         self._wear(ONE, now_ms)
         self._layout = Layout(self._track.pose_at(0)[0], mode.style, self._offsets)
 
@@ -99,8 +104,9 @@ class Face:
         self._voice.set_talking(talking, now_ms)
         self.due_ms = 0
 
-    def hear(self, level: int, now_ms: int) -> None:
-        if self._voice.hear(level, now_ms) and now_ms < self.due_ms:
+    def hear(self, level: float, shape: float, now_ms: int) -> None:
+        """`level` runs from 0 to 1, and `shape` from -1 for round to 1 for wide."""
+        if self._voice.hear(level, shape, now_ms) and now_ms < self.due_ms:
             self.due_ms = now_ms
 
     def say(self, state: str, caption: str) -> None:
@@ -131,7 +137,11 @@ class Face:
             lift, due_ms = layers.breath(pose[BREATH], now_ms) - self._breath.shift, now_ms
 
         blobs, picture = layout.blobs, None
-        stamps, still_ms = self.marks.stamps(layout, elapsed_ms, progress, offsets.talk)
+        stamps, still_ms = self.marks.stamps(
+            layout, elapsed_ms, progress, offsets.talk, self._is_coarse
+        )
+        if self._spot_stamps:
+            stamps = self._spot_stamps + stamps
         if look.film:
             index, picture_ms = picture_at(look.film, now_ms - self._started_ms, look.loop)
             blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
@@ -164,6 +174,7 @@ class Face:
                 self.caption,
                 note,
                 layout.eyes,
+                self._outfits,
             )
         return self.last_frame
 
@@ -177,7 +188,14 @@ class Face:
 
     def _place(self, now_ms: int, elapsed_ms: int, progress: int) -> int:
         """Lays out the whole face, and returns when any of it but the mouth next moves."""
-        offsets = self._offsets
+        offsets, layout = self._offsets, self._layout
+        self._is_coarse = self._alive and not self.smooth
+        old, new, weight = self._outfits
+        if weight < ONE:
+            self._outfits, self._has_news = (
+                (old if progress < ONE else new, new, ease(progress)),
+                True,
+            )
         pose, style, still_ms = self._blended(elapsed_ms, progress)
         offsets.squash = offsets.shift_x = offsets.shift_y = 0
         due_ms = min(
@@ -188,7 +206,9 @@ class Face:
             self._breath.apply(offsets, pose[BREATH] if self.breathes else 0, now_ms),
             layers.drift(offsets, pose[DRIFT], now_ms) if pose[DRIFT] and self._alive else NEVER,
         )
-        self._layout.place(pose, style, offsets)
+        layout.place(pose, style, offsets)
+        if self._cut_spots:
+            self._spot_stamps = spot_stamps(layout.blobs, layout.eyes, self._cut_spots)
         return due_ms
 
     def _progress(self, now_ms: int) -> int:
@@ -206,7 +226,7 @@ class Face:
     def _blended(self, elapsed_ms: int, progress: int) -> tuple[Pose, Style, int]:
         """The pose and style on screen, and how long they stay so."""
         look, style = self.look, self._mode.style
-        pose, still_ms = self._track.pose_at(elapsed_ms)
+        pose, still_ms = self._track.pose_at(elapsed_ms, self._is_coarse)
         if not look.loop and elapsed_ms == look.animation.length_ms:
             still_ms = NEVER
         elif 0 < still_ms < NEVER:
@@ -225,6 +245,10 @@ class Face:
         look, preset = self.look, self._mode.preset
         animation = look.animation
         self._track = Track(animation)
+        self._offsets.room = self._mode.gaze_room
+        self._outfits = (self._outfits[1], (animation, self._mode.style, self._mode.marks), 0)
+        self._cut_spots = [spot for spot in self._mode.spots if spot.glyph]
+        self._spot_stamps: list[Stamp] = []
         marks = list(self._mode.marks) if animation.is_face else []
         self.marks.change(marks + list(animation.marks), progress)
         self.marks.fill(look.values or {}, self._library)

@@ -25,7 +25,9 @@ _BREATH_STEP_MS = 125
 WOBBLE_MS = 320
 _HANDOVER_MS = 100
 _SYLLABLE_MS = 100
+_LEVELS = 6  # The mouth opens in steps of about two pixels, so that its sprites come round again.
 _SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\xaa\x32\xbe\x00\x00"
+_SHAPES = (0, 0, 1, 1, -1, -1, 0, 1, 1, -1)
 
 
 class Gaze:
@@ -63,7 +65,8 @@ class Gaze:
     def apply(self, offsets: Offsets, now_ms: int) -> int:
         if now_ms >= self._next_ms:
             self._catch_up(now_ms)
-        x, y = self._to
+        # The pupils are there at once, and the eyes follow.
+        x, y = offsets.aim = self._to
         into_ms = now_ms - self._dart_ms
         if into_ms >= _DART_MS:
             offsets.gaze_x, offsets.gaze_y = x, y
@@ -151,17 +154,21 @@ class Voice:
     def __init__(self) -> None:
         self._talking = False
         self._changed_ms = -NEVER
-        self._levels: tuple[int, int, int] | None = None
+        self._heard: tuple[int, int] | None = None
 
     def set_talking(self, talking: bool, now_ms: int) -> None:
         if talking != self._talking:
             self._talking, self._changed_ms = talking, now_ms
         if talking:
-            self._levels = None
+            self._heard = None
 
-    def hear(self, level: int, now_ms: int) -> bool:
-        """Returns whether the mouth is the voice's, so that the level will show."""
-        self._levels = (self._levels[1] if self._levels else 0, level, now_ms)
+    def hear(self, level: float, shape: float, now_ms: int) -> bool:
+        """Returns whether the mouth will move."""
+        # The odd constants keep a board's single precision on the same side of each step.
+        heard = int(level * _LEVELS + 0.501) * ONE // _LEVELS, (shape > 0.335) - (shape < -0.335)
+        if heard == self._heard:
+            return False
+        self._heard = heard
         return self._talking or now_ms - self._changed_ms < _HANDOVER_MS
 
     def apply(self, offsets: Offsets, now_ms: int) -> int:
@@ -170,16 +177,16 @@ class Voice:
         offsets.talk = taken if self._talking else ONE - taken
         if not (self._talking or offsets.talk):
             return NEVER
-        if self._levels is None:
+        if self._heard is None:
             syllable, into_ms = now_ms // _SYLLABLE_MS, now_ms % _SYLLABLE_MS
             start = _SYLLABLES[syllable % len(_SYLLABLES)]
             end = _SYLLABLES[(syllable + 1) % len(_SYLLABLES)]
-            offsets.level = start + (end - start) * into_ms // _SYLLABLE_MS
+            level = start + (end - start) * into_ms // _SYLLABLE_MS
+            level = (level * _LEVELS + HALF >> 8) * ONE // _LEVELS
+            offsets.sound = level, _SHAPES[(now_ms + 50) // 200 % len(_SHAPES)]
             return now_ms
-        start, end, heard_ms = self._levels
-        into_ms = now_ms - heard_ms
-        offsets.level = start + (end - start) * into_ms // 30 if into_ms < 30 else end
-        return now_ms if into_ms < 30 or taken < ONE else NEVER
+        offsets.sound = self._heard
+        return now_ms if taken < ONE else NEVER
 
 
 def wobble(offsets: Offsets, since_ms: int, now_ms: int) -> int:

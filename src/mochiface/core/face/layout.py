@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, ROUND, WIDTH, mirrored
 from ..model.numbers import ONE, TURN, clamp, sine
+from ..model.poses import PUPIL
 
 if TYPE_CHECKING:
     from ..model.frames import Blob, Corners, Form
@@ -29,17 +30,34 @@ _BOTTOM = HEIGHT * ONE
 
 
 class Offsets:
-    """What the layers add to a pose. `talk` is how far the voice has taken over the mouth."""
+    """What the layers add to a pose.
 
-    __slots__ = ("blink", "gaze_x", "gaze_y", "level", "shift_x", "shift_y", "squash", "talk")
+    `aim` is where the gaze is going. `talk` is how far the voice has taken over the mouth, and
+    `sound` is its level and its shape: -1 for round, 0 or 1 for wide. `room` is the mode's
+    `gaze_room`.
+    """
+
+    __slots__ = (
+        "aim",
+        "blink",
+        "gaze_x",
+        "gaze_y",
+        "shift_x",
+        "shift_y",
+        "sound",
+        "squash",
+        "talk",
+    )
 
     def __init__(self) -> None:
         self.gaze_x = self.gaze_y = self.shift_x = self.shift_y = 0
-        self.squash = self.blink = self.talk = self.level = 0
+        self.squash = self.blink = self.talk = 0
+        self.aim = self.sound = (0, 0)
+        self.room: tuple[int, int] | None = None
 
 
 class Layout:
-    """The blobs, the points that marks are pinned to, and how far the eyes had to be pushed in."""
+    """The blobs, the points for marks, the brows' boxes, and how far the eyes were pushed in."""
 
     def __init__(self, pose: Pose, style: Style, offsets: Offsets) -> None:
         self.place(pose, style, offsets)
@@ -48,21 +66,25 @@ class Layout:
         """Starts afresh. `blobs` is always a new list, so a frame may keep the last."""
         self.pose, self.style = pose, style
         self._place_eyes(pose, style, offsets)
-        self._talk = self._level = -1
+        self._talk, self._sound = -1, offsets.sound
         self.move_mouth(offsets)
 
     def move_mouth(self, offsets: Offsets) -> None:
-        """Follows `talk` and `level`, and leaves all else where it is."""
-        if offsets.talk != self._talk or (offsets.talk and offsets.level != self._level):
-            self._talk, self._level = offsets.talk, offsets.level
+        """Follows `talk` and `sound`, and leaves all else where it is."""
+        if offsets.talk != self._talk or (offsets.talk and offsets.sound != self._sound):
+            self._talk, self._sound = offsets.talk, offsets.sound
             mouth = self._place_mouth(self.pose, self.style, offsets)
             self.blobs = self._upper + [mouth] if mouth else self._upper
 
     def _place_eyes(self, pose: Pose, style: Style, offsets: Offsets) -> None:
         x, y, width, height, spread, pinch, turn, squash, tilt, size_left, size_right = pose[:11]
         scale_x, scale_y, spacing, angle = style[0], style[1], style[2], style[3]
-        x += offsets.gaze_x
-        y += offsets.gaze_y
+        if offsets.room:
+            x += clamp(offsets.gaze_x, -offsets.room[0], offsets.room[0])
+            y += max(offsets.gaze_y, -offsets.room[1])
+        else:
+            x += offsets.gaze_x
+            y += offsets.gaze_y
 
         # The style's spacing and angle fade as the eyes approach, so that they always merge.
         apart = (EYE_OFFSET + spread - (width >> 1)) // _RESTING_GAP
@@ -128,7 +150,16 @@ class Layout:
             self._upper.append((centre_x - offset, centre_y - tilt, left))
         if right[0] >= ONE:
             self._upper.append((centre_x + offset, centre_y + tilt, right))
-        self.eyes = (len(self._upper), offsets.gaze_x, offsets.gaze_y, x, y, ONE)
+        self.eyes = (
+            len(self._upper),
+            offsets.gaze_x,
+            offsets.gaze_y,
+            offsets.aim[0] + pose[0] + 20 * turn,
+            offsets.aim[1] + pose[1],
+            pose[PUPIL],
+            30 * (scale_x if scale_x < scale_y else scale_y),
+        )
+        self.brows: list[tuple[int, int, int, int]] = []
         if pose[20] > ONE // 8:
             self._add_brow(pose, 1, self.left, left_width, left_height, y)
             self._add_brow(pose, -1, self.right, right_width, right_height, y)
@@ -154,6 +185,8 @@ class Layout:
         y = clamp(y, 2 * ONE + max(abs(slope), bend >> 1), _BOTTOM - 6 * ONE)
         form = (width, min(LINE, width), 0, bend, slope, 0, 0, 0, 0, 0, ROUND, 0)
         self._upper.append((eye[0], y, form))
+        half, reach = width + ONE >> 1, (LINE + ONE + abs(bend) >> 1) + abs(slope)
+        self.brows.append((eye[0] - half, y - reach, eye[0] + half, y + reach))
 
     def _place_mouth(self, pose: Pose, style: Style, offsets: Offsets) -> Blob | None:
         x, y = self._chin
@@ -169,9 +202,15 @@ class Layout:
         if not -ONE <= smile <= ONE:
             smile = clamp(smile, -ONE, ONE)
         if talk:
-            level = offsets.level
-            width += (max(width, 16 * ONE) + 2 * level - width) * talk >> 8
-            gape += (11 * level - gape) * talk >> 8
+            level, shape = offsets.sound
+            wide, high = (width if width > 16 * ONE else 16 * ONE) + 2 * level, 11 * level
+            if level and shape > 0:
+                wide, high = wide + 6 * ONE, 7 * level
+            elif level and shape:
+                wide, high = 7 * ONE + 5 * level, 2 * ONE + 8 * level
+                smile -= smile * talk * 7 >> 11
+            width += (wide - width) * talk >> 8
+            gape += (high - gape) * talk >> 8
         # An open smile is an oval with its top cut off, and an open frown has lost its bottom.
         cut = gape * abs(smile) * 230 >> 16
         bend = -(smile * width * 77 >> 16)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..model.frames import Glyph, Part
 from ..model.notes import BASELINE, LETTER_BYTES, LETTER_SIZES
 from ..model.numbers import HALF, ONE
+from .mark_bounds import bounds_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -26,7 +27,8 @@ def set_text(text: str, library: Library) -> Glyph:
     capitals = "".join(letter.upper() if ord(letter) < 128 else letter for letter in text)
     is_stroked = all(letter == " " or letter in library.font for letter in capitals)
     lines = _wrap(capitals if is_stroked else text)
-    return Glyph(parts=_Strokes(lines, library, is_stroked), is_text=True)
+    parts = _Strokes(lines, library, is_stroked)
+    return Glyph(parts=parts, is_text=True, bounds=bounds_of(parts))
 
 
 class _Strokes:

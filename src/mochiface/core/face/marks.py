@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..model.frames import Glyph
 from ..model.numbers import NEVER, ONE, ease
 from .lettering import set_text
+from .mark_bounds import kept_clear
 from .sampler import moved
 
 if TYPE_CHECKING:
@@ -27,8 +28,9 @@ class _Worn:
         self.angle = 0
         self.elapsed_ms = 0
         self.start, self.target = 0, ONE
-        # The stamps of a mark with no motions hold for as long as the layout keeps this point.
+        # The stamps hold for as long as the layout keeps this point, until their motions are due.
         self.point: object = None
+        self.due_ms = NEVER
         self.is_on_mouth = mark.anchor == "mouth"
         self.stamps: Sequence[Stamp] = ()
 
@@ -63,7 +65,7 @@ class Marks:
                 worn.fill(values, library)
 
     def stamps(
-        self, layout: Layout, elapsed_ms: int, progress: int, talk: int
+        self, layout: Layout, elapsed_ms: int, progress: int, talk: int, is_coarse: bool
     ) -> tuple[list[Stamp], int]:
         """The stamps, and how many milliseconds they will stay as they are."""
         if not self.worn:
@@ -71,8 +73,11 @@ class Marks:
         still_ms, has_changed = NEVER, False
         for worn in self.worn:
             point = layout.mouth if worn.is_on_mouth and talk < ONE else layout.face
-            if point is worn.point:
+            if point is worn.point and elapsed_ms < worn.due_ms:
+                if worn.due_ms - elapsed_ms < still_ms:
+                    still_ms = worn.due_ms - elapsed_ms
                 continue
+            worn.due_ms = NEVER
             mark = worn.mark
             weight, glyph, place = worn.target, worn.glyph, mark.place
             if progress < ONE:
@@ -84,12 +89,13 @@ class Marks:
                 if mark.motions:
                     if worn.target:
                         worn.elapsed_ms = elapsed_ms
-                    place, resting_ms = moved(place, mark.motions, worn.elapsed_ms)
+                    place, resting_ms = moved(place, mark.motions, worn.elapsed_ms, is_coarse)
+                    worn.due_ms = elapsed_ms + resting_ms
                     if resting_ms < still_ms:
                         still_ms = resting_ms
                 stamps = _pinned(mark, glyph, place, weight, worn.angle, layout)
             has_changed = has_changed or stamps != worn.stamps
-            worn.point, worn.stamps = None if mark.motions else point, stamps
+            worn.point, worn.stamps = point, stamps
         if has_changed:
             self._stamps = _gathered(self.worn)
         # Those that are leaving come first.
@@ -111,19 +117,21 @@ def _pinned(
     x, y, size, angle = place
     size = size * weight >> 8
     angle = (angle + turned) >> 8
-    anchor = mark.anchor
+    anchor, brows = mark.anchor, layout.brows
     if anchor == "face" or anchor == "mouth":
         at_x, at_y = layout.face if anchor == "face" else layout.mouth
-        return ((at_x + x, at_y + y, glyph, size, size, angle),) if size > ONE // 8 else ()
-    style = layout.style
-    x, y = x * style[0] >> 8, y * style[1] >> 8
-    size = size * (style[0] + style[1]) >> 9
+    else:
+        style = layout.style
+        x, y = x * style[0] >> 8, y * style[1] >> 8
+        size = size * (style[0] + style[1]) >> 9
+        at_x, at_y = layout.right if anchor == "right" else layout.left
     if size <= ONE // 8:
         return ()
-    at_x, at_y = layout.right if anchor == "right" else layout.left
-    first = (at_x + x, at_y + y, glyph, size, size, angle)
+    first = kept_clear(glyph, at_x + x, at_y + y, size, angle, brows)
     if anchor != "eyes":
-        return (first,)
+        return (first,) if first else ()
     flip = -1 if mark.mirror else 1
     at_x, at_y = layout.right
-    return first, (at_x + flip * x, at_y + y, glyph, flip * size, size, flip * angle)
+    second = kept_clear(glyph, at_x + flip * x, at_y + y, flip * size, flip * angle, brows)
+    # One ear would look lost without the other.
+    return (first, second) if first and second else ()

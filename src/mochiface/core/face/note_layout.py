@@ -72,7 +72,8 @@ def moved_aside(frame: Frame, place: tuple[int, int, int]) -> Frame:
         wide = wide * scale >> 8 if wide >= 0 else -(-wide * scale >> 8)
         x, y = (x * scale >> 8) + across, (y * scale >> 8) + down
         stamps.append((x, y, glyph, wide, high * scale >> 8, angle))
-    return Frame(blobs, stamps, frame.palette)
+    eyes: Any = frame.eyes[:6] + (frame.eyes[6] * scale >> 8,)
+    return Frame(blobs, stamps, frame.palette, eyes=eyes)
 
 
 def wrap(text: str, width: int, advance: Callable[[str], int]) -> list[str]:

@@ -25,7 +25,7 @@ class Track:
         self._index = self._start_ms = self._end_ms = 0
         self._moving: list[int] = []
 
-    def pose_at(self, elapsed_ms: int) -> tuple[Pose, int]:
+    def pose_at(self, elapsed_ms: int, is_coarse: bool = False) -> tuple[Pose, int]:
         """The pose, and how many milliseconds it will stay as it is. Time wraps round the keys."""
         animation = self.animation
         pose, still_ms = self._key.pose, NEVER
@@ -38,7 +38,7 @@ class Track:
             else:
                 pose, still_ms = self._key.pose, self._end_ms - into_ms
         if animation.motions:
-            pose, resting_ms = moved(pose, animation.motions, elapsed_ms)
+            pose, resting_ms = moved(pose, animation.motions, elapsed_ms, is_coarse)
             if resting_ms < still_ms:
                 still_ms = resting_ms
         return pose, still_ms
@@ -62,24 +62,33 @@ class Track:
         return pose
 
 
-def moved(values: Sequence[int], motions: Sequence[Motion], elapsed_ms: int) -> tuple[Pose, int]:
-    """The values with their motions added, and how many milliseconds they will stay so."""
+def moved(
+    values: Sequence[int], motions: Sequence[Motion], elapsed_ms: int, is_coarse: bool
+) -> tuple[Pose, int]:
+    """The values with their motions added, and how many milliseconds they will stay so.
+
+    If `is_coarse`, slow motions move in steps, since most frames would show no change.
+    """
     result = list(values)
     still_ms = NEVER
     for motion in motions:
-        into_ms = elapsed_ms - motion.delay_ms
+        into_ms, step_ms = elapsed_ms - motion.delay_ms, motion.step_ms if is_coarse else 0
+        if step_ms:
+            late_ms = elapsed_ms % step_ms
+            into_ms, step_ms = into_ms - late_ms, step_ms - late_ms
         amount, period_ms = motion.amount, motion.period_ms
         if motion.cycles:
             whole_ms = motion.cycles * period_ms
             if into_ms < 0:
-                still_ms = min(still_ms, -into_ms)
+                still_ms = min(still_ms, step_ms or -into_ms)
             if not 0 <= into_ms < whole_ms:
                 continue
             if motion.damped:
                 amount = amount * ease_in(ONE - into_ms * ONE // whole_ms) >> 8
         phase = into_ms % period_ms * TURN // period_ms
         result[motion.field] += amount * _wave(motion.wave, phase) >> 8
-        still_ms = 0
+        if step_ms < still_ms:
+            still_ms = step_ms
     return result, still_ms
 
 

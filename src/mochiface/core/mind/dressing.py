@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.events import HAPPY, LISTENING, SAD, THINKING
-from ..model.frames import Palette
+from ..model.frames import STOCK_EYE_COLOR, Palette, is_light
 from ..model.looks import Look
 from ..model.rules import parse_color
 
@@ -60,10 +60,11 @@ def dress(
     animation = find_scene(context, name) if is_scene else library.expressions.get(expression)
     if kind in (STATUS, CARD):
         animation = library.cards[name]
-    film = None
+    film, shading = None, theme.shading
     if kind == STATE and usual.label:
         animation = library.cards["label"]
-        eye, background, glow = _legible_on(usual.accent), usual.accent, 0
+        eye, background, glow = 0 if is_light(usual.accent) else 0xFFFFFF, usual.accent, 0
+        shading = None
     # An image theme keeps its own face through the ambient scenes. Sleep is always drawn, because
     # a picture that fills the screen cannot drift to spare it.
     elif theme.films and not weary and kind in (STATE, EXPRESSION, STATUS, AMBIENT):
@@ -74,7 +75,14 @@ def dress(
     return Look(
         # A reload can take away what was being shown.
         animation=animation or library.expressions[usual.expression],
-        palette=Palette(eye=eye, accent=usual.accent, background=background, glow=glow),
+        palette=Palette(
+            eye=eye,
+            accent=usual.accent,
+            background=background,
+            glow=glow,
+            spots=context.mode.spots,
+            shading=shading,
+        ),
         cue=cue,
         film=film,
         values=values,
@@ -88,12 +96,8 @@ def dress(
 
 
 def _eye_color(context: Context) -> int:
-    for color in (context.mode.eye_color, parse_color(context.settings["eye_color"] or "")):
+    mode, chosen = context.mode, parse_color(context.settings["eye_color"] or "")
+    for color in (mode.eye_color, chosen, context.theme.eye_color, mode.usual_eye_color):
         if color is not None:
             return color
-    return context.theme.eye_color
-
-
-def _legible_on(color: int) -> int:
-    lightness = 3 * (color >> 16) + 6 * (color >> 8 & 255) + (color & 255)
-    return 0x000000 if lightness > 1280 else 0xFFFFFF
+    return STOCK_EYE_COLOR

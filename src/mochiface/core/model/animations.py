@@ -29,6 +29,7 @@ class Motion:
 
     With `cycles` it starts after `delay_ms`, runs that many periods and stops for good, dying
     away if it is `damped`. With none it runs for ever, and `delay_ms` shifts its phase.
+    On a 1-bit screen it moves on only every `step_ms`, in which it goes less than a pixel.
     """
 
     field: int
@@ -38,6 +39,7 @@ class Motion:
     delay_ms: int = 0
     cycles: int = 0
     damped: bool = False
+    step_ms: int = 0
 
 
 @dataclass(kw_only=True, frozen=True, eq=False)

@@ -48,7 +48,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "audio_level": (
         CONVERSATION,
         {"level": _LEVEL},
-        {"clip": _COUNT, "silent": FLAG, "seconds": SECONDS},
+        {"shape": _SIDE, "clip": _COUNT, "silent": FLAG, "seconds": SECONDS},
     ),
     "audio_finished": (CONVERSATION, _NONE, _NONE),
     "failed": (CONVERSATION, _NONE, {"reason": _ANY_WORDS}),

@@ -19,8 +19,9 @@ corners, angle)`. With `u` running from -1 at the left edge to 1 at the right, i
 A **stamp** is `(x, y, glyph, scale_x, scale_y, angle)`: a glyph scaled (a negative `scale_x`
 mirrors it), turned, and put with its origin on x, y. Strokes scale by the mean of both scales.
 
-Painters draw the picture, then the blobs, then the stamps. If the frame has a note, they
-first move all that aside, in a way that suits their screen (see `face.note_layout`).
+Painters draw the picture, then the blobs, then the stamps. A colour painter fills the eyes with
+the palette's spots (see `face.pupils`), for which a 1-bit painter gets stamps. If the frame has a
+note, they first move all that aside, in a way that suits their screen (see `face.note_layout`).
 """
 
 from __future__ import annotations
@@ -33,14 +34,21 @@ from .numbers import ONE
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from .animations import Animation, Mark
     from .notes import NoteView
+    from .poses import Style
 
     Corners = tuple[int, int, int, int]
     Form = tuple[int, int, int, int, int, int, int, int, int, int, Corners, int]
     Blob = tuple[int, int, Form]
     Stamp = tuple[int, int, "Glyph", int, int, int]
-    # How many of the first blobs are eyes, the gaze's x and y, the pupils' x and y, and their size.
-    Eyes = tuple[int, int, int, int, int, int]
+    # How many of the first blobs are eyes, the gaze's x and y, the x and y that the pupils look to,
+    # how wide the pupils are (ONE as usual), and the size of one of the mode's eyes at rest.
+    Eyes = tuple[int, int, int, int, int, int, int]
+    # An animation, with a mode's eye style and marks.
+    Outfit = tuple[Animation, Style, Sequence[Mark]]
+    # The outfit that is leaving, the one that is arriving, and how far it has come.
+    Outfits = tuple[Outfit, Outfit, int]
 
 WIDTH = 128
 HEIGHT = 64
@@ -51,6 +59,11 @@ ROUND = (ONE, ONE, ONE, ONE)
 EYE = -1
 ACCENT = -2
 CUT = -3
+STOCK_EYE_COLOR = 0x9BE8FF
+
+
+def is_light(color: int) -> bool:
+    return 3 * (color >> 16) + 6 * (color >> 8 & 255) + (color & 255) > 1280
 
 
 def mirrored(form: Form) -> Form:
@@ -85,10 +98,41 @@ class Glyph:
     """A small drawing, such as a heart or a line of text. Later parts cover earlier ones.
 
     Text is never drawn smaller than one screen pixel to the unit, so that it stays legible.
+    `bounds` is the left, top, right and bottom of one that is used as a mark. One that `is_spot`
+    is for 1-bit painters only.
     """
 
     parts: Iterable[Part]
     is_text: bool = False
+    is_spot: bool = False
+    bounds: Sequence[int] = ()
+
+
+@dataclass(kw_only=True, frozen=True, eq=False)
+class Spot:
+    """A pupil or a highlight. `size` is its height, as a share of the eye's.
+
+    A colour of None is a dark shade of the eye's. A 1-bit screen shows only its `glyph`, if any.
+    """
+
+    size: int
+    is_pupil: bool = False
+    is_slit: bool = False
+    color: int | None = None
+    ring_color: int | None = None
+    glyph: Glyph | None = None
+
+
+@dataclass(kw_only=True, frozen=True, eq=False)
+class Shading:
+    """How a colour screen fills shapes, and the pattern that it lays over them."""
+
+    depth: float = 0
+    gloss: float = 0
+    outline: int | None = None
+    pattern: str | None = None
+    pattern_size: float = 2
+    pattern_strength: float = 0
 
 
 @dataclass(kw_only=True, frozen=True, eq=False)
@@ -103,10 +147,12 @@ class Film:
 class Palette:
     """Colours as 0xRRGGBB, and the strength of the glow around shapes from 0 to ONE."""
 
-    eye: int = 0x9BE8FF
+    eye: int = STOCK_EYE_COLOR
     accent: int = 0xFFFFFF
     background: int = 0x000000
     glow: int = ONE // 2
+    spots: Sequence[Spot] = ()
+    shading: Shading | None = None
 
 
 class Frame:
@@ -114,7 +160,8 @@ class Frame:
 
     `picture` is a film and an index into it, to be fitted to the whole screen. `brightness` runs
     from 0 to ONE. `lift` is the part of a breath that is less than a design pixel: a screen with
-    finer pixels moves every shape down by it, and the 1-bit painter ignores it.
+    finer pixels moves every shape down by it, and the 1-bit painter ignores it. `outfits`
+    lets a screen of another shape work out how large the face can be.
     """
 
     __slots__ = (
@@ -124,6 +171,7 @@ class Frame:
         "eyes",
         "lift",
         "note",
+        "outfits",
         "palette",
         "picture",
         "stamps",
@@ -141,7 +189,8 @@ class Frame:
         state: str = "idle",
         caption: str = "",
         note: NoteView | None = None,
-        eyes: Eyes = (0, 0, 0, 0, 0, ONE),
+        eyes: Eyes = (0, 0, 0, 0, 0, ONE, 0),
+        outfits: Outfits | None = None,
     ) -> None:
         self.blobs = blobs
         self.stamps = stamps
@@ -153,6 +202,7 @@ class Frame:
         self.caption = caption
         self.note = note
         self.eyes = eyes
+        self.outfits = outfits
 
     @property
     def gaze(self) -> tuple[float, float]:

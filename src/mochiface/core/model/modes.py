@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Container, Sequence
 
     from .animations import Mark
+    from .frames import Spot
     from .poses import Style
 
 # Nobody sends these two. They are due whenever their reaction's conditions come to hold.
@@ -56,6 +57,7 @@ class Mode:
     """`reactions` has an entry for each event the mode claims; the first that applies is used.
 
     A mode with a `speech` map talks in sounds. Its keys are feelings, "default" and "name".
+    `gaze_room` is how far a glance may move the face sideways and up, if its marks need a limit.
     With no `idle_scenes` it plays every scene when idle, beginning with the `first_scenes`.
     """
 
@@ -65,12 +67,15 @@ class Mode:
     reactions: dict[str, Sequence[Reaction]]
     lines: dict[str, Sequence[str]]
     speech: dict[str, str]
+    spots: Sequence[Spot] = ()
     marks: Sequence[Mark] = ()
+    gaze_room: tuple[int, int] | None = None
     description: str = ""
     persona: str | None = None
     sounds: str | None = None
     chatter: bool = False
     eye_color: int | None = None
+    usual_eye_color: int | None = None
     theme: str | None = None
     voice: str | None = None
     fallback_sounds: Sequence[str] = ()

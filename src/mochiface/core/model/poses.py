@@ -49,8 +49,9 @@ POSE_FIELDS: Fields = (
     ("breath", 1, 0, 3),
     ("dim", 0, 0, 1),
     ("drift", 0, 0, 2),
+    ("pupil", 1, 0, 2),
 )
-BREATH, DIM, DRIFT = 30, 31, 32
+BREATH, DIM, DRIFT, PUPIL = 30, 31, 32, 33
 
 # As POSE_FIELDS. The last two are the mode's mouth.
 STYLE_FIELDS: Fields = (

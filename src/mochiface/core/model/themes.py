@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .frames import Film
+    from .frames import Film, Shading
 
 
 @dataclass(kw_only=True, frozen=True)
@@ -30,6 +30,7 @@ class Theme:
     name: str
     states: dict[str, StateLook]
     films: dict[str, Film]
-    eye_color: int
     background: int
     glow: int
+    eye_color: int | None = None
+    shading: Shading | None = None

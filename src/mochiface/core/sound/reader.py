@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..model.effects import Speak
 
 _LEVEL_EVERY_MS = 30
+_WIDE, _ROUND = "eéèiíyEÉÈIÍYеиэыεηι", "oóöuúüwOÓÖUÚÜWоуюёοω"  # noqa: RUF001
 
 
 class Reader:
@@ -38,15 +39,19 @@ class Reader:
             return Event("audio_finished", stamps)
         self.due_ms = min(now_ms + _LEVEL_EVERY_MS, self._started_ms + speech.duration_ms)
         # Whole hundredths come to the same mouth in a board's single precision.
-        percent = mouth_percent(speech.text, into_ms, speech.duration_ms)
-        return Event("audio_level", dict(stamps, level=percent / 100, silent=not speech.wordless))
+        percent, shape = spelled_mouth(speech.text, into_ms, speech.duration_ms)
+        fields = dict(stamps, level=percent / 100, shape=shape, silent=not speech.wordless)
+        return Event("audio_level", fields)
 
 
-def mouth_percent(text: str, into_ms: int, duration_ms: int) -> int:
-    """How far a mouth that reads the text at an even pace is open at that moment."""
+def spelled_mouth(text: str, into_ms: int, duration_ms: int) -> tuple[int, int]:
+    """A mouth that reads the text at an even pace: its opening in hundredths, and its shape."""
     index, part = divmod(len(text) * into_ms, duration_ms)
     here, after = _openness(text, index), _openness(text, index + 1)
-    return here + (after - here) * part // duration_ms
+    # The lips take the shape of the more open letter.
+    letter = text[index : index + 2][after > here :][:1] or " "
+    shape = (letter in _WIDE) - (letter in _ROUND) if ord(letter) < 0x500 else ord(letter) % 3 - 1
+    return here + (after - here) * part // duration_ms, shape
 
 
 def _openness(text: str, index: int) -> int:

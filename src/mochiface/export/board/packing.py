@@ -44,6 +44,7 @@ def pack_library(
         name: replace(each, description="", persona=None, voice=None)
         for name, each in library.modes.items()
     }
+    tables["themes"] = {name: replace(each, shading=None) for name, each in library.themes.items()}
     tables["sounds"] = {
         name: [replace(take, path=sample_paths.get(take)) for take in takes]
         for name, takes in library.sounds.items()
@@ -116,7 +117,7 @@ class _Packer:
     def _plain(self, value: Any) -> object:
         if isinstance(value, Glyph):
             data = _outlines(value)
-            place = {"offset": self._stored(data), "size": len(data)}
+            place = {"offset": self._stored(data), "size": len(data), "bounds": value.bounds}
             return {"$": "Glyph", "digest": glyph_digest(value), **place}
         if is_dataclass(value):
             given = {f.name: getattr(value, f.name) for f in fields(value)}
