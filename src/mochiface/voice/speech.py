@@ -16,7 +16,7 @@ from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.core.model.effects import Play, StopClip
 from mochiface.core.model.events import Event
 from mochiface.core.model.sounds import Line, reading_ms
-from mochiface.core.sound.reader import mouth_percent
+from mochiface.core.sound.reader import spelled_mouth
 from mochiface.packs.languages import looks_english
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.recorded_say import RecordedSay
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
     from mochiface.voice.brain import Brain
 
-# The face eases to each level and then waits for a frame, so levels are sent that much early.
+# The face waits for a frame, and a mouth moves before its sound, so levels are sent that much early.
 _LEAD_MS = 30
 _BREATH_SECONDS = 0.15
 _TICK_SECONDS = 0.03
@@ -213,7 +213,7 @@ class _Mouth:
         def on_progress(at_ms: int) -> None:
             nonlocal heard_ms
             heard_ms, self._is_silent = at_ms, False
-            self._move(level(at_ms + _LEAD_MS))
+            self._move(*level(at_ms + _LEAD_MS))
 
         def is_wanted() -> bool:
             return not (self._holder.cancelled or runtime.snapshot().settings["mute"])
@@ -235,16 +235,23 @@ class _Mouth:
     async def read(self, text: str, length_ms: int) -> None:
         await self._pace(_levels(text, b"", length_ms), 0, length_ms)
 
-    async def _pace(self, level: Callable[[int], float], from_ms: int, to_ms: int) -> None:
+    async def _pace(
+        self, level: Callable[[int], tuple[float, int]], from_ms: int, to_ms: int
+    ) -> None:
         began, self._is_silent = time.monotonic() - from_ms / 1000, self._is_aloud
         while (at_ms := round((time.monotonic() - began) * 1000)) < to_ms:
-            self._move(level(at_ms))
+            self._move(*level(at_ms))
             await asyncio.sleep(min(_TICK_SECONDS, (to_ms - at_ms) / 1000))
 
-    def _move(self, level: float) -> None:
+    def _move(self, level: float, shape: int) -> None:
         if self._last and not (self.begun and self.begun[-1] is self._last):
             self.begun.append(self._last)
-        self._holder.post("audio_level", level=round(level, 2), silent=self._is_silent or None)
+        self._holder.post(
+            "audio_level",
+            level=round(level, 2),
+            shape=shape or None,
+            silent=self._is_silent or None,
+        )
 
     async def _allow(self, seconds: float) -> None:
         """Shuts the mouth, and tells the core how long the next level may take."""
@@ -254,10 +261,16 @@ class _Mouth:
         await self._runtime.send(event)
 
 
-def _levels(text: str, samples: bytes, length_ms: int) -> Callable[[int], float]:
-    """The mouth at each moment: from the sound where there is one, else from the spelling."""
+def _levels(text: str, samples: bytes, length_ms: int) -> Callable[[int], tuple[float, int]]:
+    """The mouth's opening and shape at each moment: from the sound, or else from the spelling."""
+
+    def spelled(at_ms: int) -> tuple[float, int]:
+        percent, shape = spelled_mouth(text, at_ms % length_ms, length_ms)
+        return percent / 100, shape
+
     if not samples:
-        return lambda at_ms: mouth_percent(text, at_ms % length_ms, length_ms) / 100
+        return spelled
     from mochiface.audio.envelope import Envelope
 
-    return Envelope(samples).at
+    envelope = Envelope(samples)
+    return lambda at_ms: (envelope.at(at_ms), envelope.shape_at(at_ms))

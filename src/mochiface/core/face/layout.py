@@ -42,6 +42,7 @@ class Offsets:
         "blink",
         "gaze_x",
         "gaze_y",
+        "room",
         "shift_x",
         "shift_y",
         "sound",
