@@ -39,7 +39,7 @@ def figures(folder, heap_kb, program, *arguments):
 
 
 def script(events, as_text):
-    """Records for `ticks.py`: a time, a level or -1, and the length of a script line that follows.
+    """Records for `ticks.py`: a time, a level or -1, its shape, and the length of a line to come.
 
     A level needs no line unless it is to be sent `as_text`.
     """
@@ -47,9 +47,9 @@ def script(events, as_text):
     for at_ms, name, fields in [(0, "settings", {"seed": SEED}), *events, (10**9, "reset", {})]:
         line = json.dumps({"event": name, **fields}).encode()
         if name == "audio_level" and not as_text:
-            records += struct.pack("<IdH", at_ms, fields["level"], 0)
+            records += struct.pack("<IdbH", at_ms, fields["level"], fields.get("shape", 0), 0)
         else:
-            records += struct.pack("<IdH", at_ms, -1, len(line)) + line
+            records += struct.pack("<IdbH", at_ms, -1, 0, len(line)) + line
     return records
 
 

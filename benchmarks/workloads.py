@@ -72,19 +72,20 @@ def _turn(at_ms, feeling):
     events += _levels(at_ms + 100, at_ms + 3000)
     events.append((at_ms + 3000, "speech_end", {}))
     events.append((at_ms + 5000, "reply_ready", {"feeling": feeling}))
-    events += _levels(at_ms + 5100, at_ms + 13_000)
+    events += _levels(at_ms + 5100, at_ms + 13_000, is_voice=True)
     events.append((at_ms + 13_000, "audio_finished", {}))
     return events
 
 
-def _levels(start_ms, end_ms):
-    """Syllables of 230 ms, each with a loudness of its own."""
+def _levels(start_ms, end_ms, is_voice=False):
+    """Syllables of 230 ms, each with a loudness of its own. The voice gives their shapes too."""
     events = []
     for frame in range((end_ms - start_ms) * 30 // 1000):
         at_ms = start_ms + frame * 1000 // 30
         syllable, into_ms = divmod(at_ms, 230)
         percent = (40 + syllable * 37 % 61) * min(into_ms, 230 - into_ms) // 115
-        events.append((at_ms, "audio_level", {"level": percent / 100}))
+        shape = {"shape": syllable % 3 - 1} if is_voice and syllable % 3 != 1 else {}
+        events.append((at_ms, "audio_level", dict(shape, level=percent / 100)))
     return events
 
 

@@ -21,7 +21,7 @@ def main(folder, script, seconds):
     machine.sent_bytes = 0
     ticks = int(seconds) * 1000 // 33
     with open(script, "rb") as records:
-        due_ms, level, size = struct.unpack("<IdH", records.read(14))
+        due_ms, level, shape, size = struct.unpack("<IdbH", records.read(15))
         started = time.clock()
         for tick in range(ticks):
             now[0] = tick * 33
@@ -29,8 +29,8 @@ def main(folder, script, seconds):
                 if size:
                     board.controller.take_line(records.read(size))
                 else:
-                    board.controller.post(Event("audio_level", {"level": level}))
-                due_ms, level, size = struct.unpack("<IdH", records.read(14))
+                    board.controller.post(Event("audio_level", {"level": level, "shape": shape}))
+                due_ms, level, shape, size = struct.unpack("<IdbH", records.read(15))
             board.control()
             board.draw()
         print((time.clock() - started) * 1e6 / ticks, machine.sent_bytes / ticks)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from mochiface.core.model.animations import MARK_FIELDS, Animation, Key, Mark, Motion
+from mochiface.core.model.animations import BEAT_MS, MARK_FIELDS, Animation, Key, Mark, Motion
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import Glyph
 from mochiface.core.model.numbers import ONE, TURN, fixed
@@ -22,7 +22,7 @@ _BOTH_EYES = {name: (f"{name}_left", f"{name}_right") for name in ("size", "shut
 _BOTH_EYES["brow"] = ("brow_left", "brow_right")
 _WIDEST_PX, _SHARE_PX = 64, 24
 _STEEPEST = {"sine": math.tau, "bounce": math.pi, "pulse": math.pi, "ramp": 1}
-_STEPS_MS = (200, 100, 67)
+_STEPS_MS = (4 * BEAT_MS, 2 * BEAT_MS, BEAT_MS)
 _VALUES = ("$fault", "$label", "$time", "$half", "$hour", "$minute", "$temperature", "$sky")
 
 
@@ -220,7 +220,7 @@ def _motion(spec: MotionSpec, field: int, pixels: float, unit: float = 1) -> Mot
         delay_ms=spec.delay_ms,
         cycles=spec.cycles or (3 if spec.damped else 0),
         damped=spec.damped,
-        step_ms=next((ms for ms in _STEPS_MS if speed * ms < 1 and 8 * ms <= spec.period_ms), 0),
+        step_ms=next((ms for ms in _STEPS_MS if speed * ms < 1 and 7 * ms <= spec.period_ms), 0),
     )
 
 

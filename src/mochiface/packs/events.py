@@ -9,6 +9,7 @@ from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, ru
 from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import NameIndex, unknown
 
+_NUMBERS = frozenset((int, float, bool, type(None)))
 _NAMING = frozenset(
     ("express", "scene", "mode", "play", "show", "settings", "say", "reply_ready", "sentence")
 )
@@ -28,6 +29,12 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
         raise MochifaceError('Name the event, as in {"event": "wake_word"}.')
     if name not in EVENTS:
         raise unknown("event", name, EVENTS)
+    if _NUMBERS.issuperset(map(type, fields.values())):
+        # These need no tidying, and levels come thick and fast. An error is better worded below.
+        try:
+            return checked_event(name, fields)
+        except MochifaceError:
+            pass
     for field, value in fields.items():
         if rule_for(name, field) is None:
             _, required, optional = EVENTS[name]

@@ -18,7 +18,7 @@ PlacedSpot = tuple[Spot, float, float, float, float]
 _WHITE = (255, 255, 255)
 _RING_REACH = 1.55  # Of a round pupil's radius.
 _LEAST_SOLID = 120  # Of 255, over the box around a shape.
-_OUTLINE, _BEVEL = 1.3, 3.2  # In design pixels.
+_OUTLINE, _BEVEL, _LID_LINE = 1.3, 3.2, 1.1  # In design pixels.
 _BEYOND_OUTLINE = [min(max(level - 222, 0) * 12, 255) for level in range(256)]
 
 
@@ -40,6 +40,12 @@ def fill(
         picture = _spot_picture(spot, color, width, height, part_x, part_y)
         image.paste(
             picture, (int(left) - picture.width // 2, int(top) - picture.height // 2), picture
+        )
+    if spots:
+        # A line along the lid keeps the eye's shape where a dark pupil meets a dark ground.
+        rim = max(round(_LID_LINE * scale), 1)
+        image.paste(
+            color, None, ImageChops.invert(mask.crop((0, -rim, mask.width, mask.height - rim)))
         )
     if shading and shading.gloss:
         image.paste(_WHITE, None, _sheen(mask, scale, shading.gloss))

@@ -8,8 +8,8 @@ from mochiface.core.model.frames import Shading
 from .cels import Box
 
 _GRAIN_SIDE_PX = 256
-# A lamp that a shape half covers is nearly fully on.
-_LAMP = [round(level + max(level - 48, 0) * (255 - level) / 200) for level in range(256)] * 3
+# A lamp that a shape half covers is more than half on.
+_LAMP = [round(level + max(level - 48, 0) * (255 - level) / 420) for level in range(256)] * 3
 
 
 class Pattern:

@@ -18,7 +18,7 @@ def startup_of(device: Device) -> tuple[Message, ...]:
     """
     kinds = type(device).__mro__
     kind = next((each for each in kinds if each.__module__.startswith(KNOWN_MODULES)), object)
-    if "serial_interface" not in inspect.signature(kind).parameters:
+    if "serial_interface" not in _parameters(kind):
         return ()
     return _recorded(kind, device._w, device._h, device.mode, hasattr(device, "backlight"))
 
@@ -43,9 +43,14 @@ class _Recorder:
 
 
 @cache
+def _parameters(kind: type) -> frozenset[str]:
+    return frozenset(inspect.signature(kind).parameters)
+
+
+@cache
 def _recorded(kind: type, width: int, height: int, mode: str, lit: bool) -> tuple[Message, ...]:
     recorder = _Recorder()
-    known = inspect.signature(kind).parameters
+    known = _parameters(kind)
     wanted = {"width": width, "height": height, "mode": mode}
     options: dict[str, Any] = {name: value for name, value in wanted.items() if name in known}
     if lit:

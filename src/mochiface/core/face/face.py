@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..model.animations import BEAT_MS
 from ..model.chance import Chance
 from ..model.frames import Frame
 from ..model.numbers import NEVER, ONE, clamp, ease
@@ -106,8 +107,9 @@ class Face:
 
     def hear(self, level: float, shape: float, now_ms: int) -> None:
         """`level` runs from 0 to 1, and `shape` from -1 for round to 1 for wide."""
-        if self._voice.hear(level, shape, now_ms) and now_ms < self.due_ms:
-            self.due_ms = now_ms
+        wait_ms = (self._started_ms - now_ms) % BEAT_MS
+        if (due_ms := self._voice.hear(level, shape, now_ms, wait_ms)) < self.due_ms:
+            self.due_ms = due_ms
 
     def say(self, state: str, caption: str) -> None:
         """Sets the words that travel with each frame."""
@@ -147,7 +149,10 @@ class Face:
             blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
         elif not look.loop and elapsed_ms == look.animation.length_ms:
             still_ms = NEVER
-        self.due_ms = min(due_ms, self._eyes_due_ms, now_ms + still_ms)
+        # Plain comparisons, as min() is slow.
+        if self._eyes_due_ms < due_ms:
+            due_ms = self._eyes_due_ms
+        self.due_ms = due_ms if due_ms - now_ms < still_ms else now_ms + still_ms
 
         last = self.last_frame
         note = self._view(self.note, now_ms) if self.note else None

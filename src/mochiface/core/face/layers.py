@@ -25,9 +25,10 @@ _BREATH_STEP_MS = 125
 WOBBLE_MS = 320
 _HANDOVER_MS = 100
 _SYLLABLE_MS = 100
-_LEVELS = 6  # The mouth opens in steps of about two pixels, so that its sprites come round again.
-_SYLLABLES = b"\xc8\x50\xa0\x1e\xe6\x78\x28\xb4\x5a\xd2\x14\x8c\x3c\xf0\x64\xaa\x32\xbe\x00\x00"
-_SHAPES = (0, 0, 1, 1, -1, -1, 0, 1, 1, -1)
+_LEVELS = 6  # The mouth opens in steps of about two pixels.
+# For a mouth that moves by itself.
+_OPENINGS = b"\5\2\4\1\5\3\0\4\2\5\0\3\1\6\2\4\1\4\0\0"
+_SHAPES = (0, 1, -1, 0, -1, 1, 0, -1, 1, 0)
 
 
 class Gaze:
@@ -149,27 +150,37 @@ class Blinks:
 
 
 class Voice:
-    """The mouth's share of speech: it follows the levels it is given, or moves by itself."""
+    """The mouth's share of speech: it follows the levels it is given, or moves by itself.
+
+    As in a drawn film, the mouth has a few positions, and keeps each long enough to be seen.
+    """
 
     def __init__(self) -> None:
         self._talking = False
-        self._changed_ms = -NEVER
-        self._heard: tuple[int, int] | None = None
+        self._changed_ms = self._sound_ms = -NEVER
+        # The latest sound shows from `_sound_ms`, and the one before it until then.
+        self._sound: tuple[int, int] | None = None
+        self._before = (0, 0)
 
     def set_talking(self, talking: bool, now_ms: int) -> None:
         if talking != self._talking:
             self._talking, self._changed_ms = talking, now_ms
         if talking:
-            self._heard = None
+            self._sound, self._sound_ms = None, -NEVER
 
-    def hear(self, level: float, shape: float, now_ms: int) -> bool:
-        """Returns whether the mouth will move."""
+    def hear(self, level: float, shape: float, now_ms: int, wait_ms: int) -> int:
+        """Returns when the mouth will move, which is within `wait_ms`."""
+        if not self._talking and now_ms - self._changed_ms >= _HANDOVER_MS:
+            return NEVER
         # The odd constants keep a board's single precision on the same side of each step.
-        heard = int(level * _LEVELS + 0.501) * ONE // _LEVELS, (shape > 0.335) - (shape < -0.335)
-        if heard == self._heard:
-            return False
-        self._heard = heard
-        return self._talking or now_ms - self._changed_ms < _HANDOVER_MS
+        opening = int(level * _LEVELS + 0.501) * ONE // _LEVELS
+        sound = opening, opening and (shape > 0.335) - (shape < -0.335)
+        if sound == self._sound:
+            return NEVER
+        if now_ms >= self._sound_ms:
+            self._before, self._sound_ms = self._sound or sound, now_ms + wait_ms
+        self._sound = sound
+        return self._sound_ms
 
     def apply(self, offsets: Offsets, now_ms: int) -> int:
         since_ms = now_ms - self._changed_ms
@@ -177,16 +188,17 @@ class Voice:
         offsets.talk = taken if self._talking else ONE - taken
         if not (self._talking or offsets.talk):
             return NEVER
-        if self._heard is None:
-            syllable, into_ms = now_ms // _SYLLABLE_MS, now_ms % _SYLLABLE_MS
-            start = _SYLLABLES[syllable % len(_SYLLABLES)]
-            end = _SYLLABLES[(syllable + 1) % len(_SYLLABLES)]
-            level = start + (end - start) * into_ms // _SYLLABLE_MS
-            level = (level * _LEVELS + HALF >> 8) * ONE // _LEVELS
-            offsets.sound = level, _SHAPES[(now_ms + 50) // 200 % len(_SHAPES)]
-            return now_ms
-        offsets.sound = self._heard
-        return now_ms if taken < ONE else NEVER
+        due_ms = NEVER
+        if self._sound is None:
+            beat = now_ms // _SYLLABLE_MS
+            opening = _OPENINGS[beat % len(_OPENINGS)] * ONE // _LEVELS
+            offsets.sound = opening, opening and _SHAPES[beat // 2 % len(_SHAPES)]
+            due_ms = (beat + 1) * _SYLLABLE_MS
+        elif now_ms < self._sound_ms:
+            offsets.sound, due_ms = self._before, self._sound_ms
+        else:
+            offsets.sound = self._sound
+        return now_ms if taken < ONE else due_ms
 
 
 def wobble(offsets: Offsets, since_ms: int, now_ms: int) -> int:

@@ -125,16 +125,20 @@ class Layout:
         wanted_x = CENTRE_X + x + 12 * turn + offsets.shift_x
         wanted_y = EYES_Y + y + offsets.shift_y
         # Eyes too wide for the screen come closer together; otherwise the pair moves as one.
-        excess = max(offset - (_RIGHT - left_x - right_x >> 1), 0)
-        offset -= excess
+        excess = offset - (_RIGHT - left_x - right_x >> 1)
+        if excess > 0:
+            offset -= excess
+        else:
+            excess = 0
         before, after = offset + left_x, offset + right_x
         if left_x != right_x:  # A wide eye can reach past the far side of a narrow one.
             before, after = max(before, right_x - offset), max(after, left_x - offset)
         centre_x, centre_y = wanted_x, wanted_y
         if not before <= wanted_x <= _RIGHT - after:
             centre_x = clamp(wanted_x, before, _RIGHT - after)
-        top = bottom = left_y
-        if tilt or left_y != right_y:
+        if left_y == right_y:
+            top = bottom = left_y + abs(tilt)
+        else:
             top, bottom = max(left_y + tilt, right_y - tilt), max(left_y - tilt, right_y + tilt)
         if top + bottom > _BOTTOM:
             excess += top + bottom - _BOTTOM
@@ -195,7 +199,7 @@ class Layout:
         mouth_x, mouth_y, slope = pose[27], pose[28], pose[29]
         scale = style[12]
         width = width * scale >> 8
-        gape = gape * min(scale, ONE) >> 8 if gape > 0 else 0
+        gape = 0 if gape <= 0 else gape if scale >= ONE else gape * scale >> 8
         talk = offsets.talk
         # The style's smile sets a closed or talking mouth. An open one belongs to the expression.
         if style[13]:
@@ -205,9 +209,9 @@ class Layout:
         if talk:
             level, shape = offsets.sound
             wide, high = (width if width > 16 * ONE else 16 * ONE) + 2 * level, 11 * level
-            if level and shape > 0:
+            if shape > 0:
                 wide, high = wide + 6 * ONE, 7 * level
-            elif level and shape:
+            elif shape:
                 wide, high = 7 * ONE + 5 * level, 2 * ONE + 8 * level
                 smile -= smile * talk * 7 >> 11
             width += (wide - width) * talk >> 8
@@ -215,8 +219,8 @@ class Layout:
         # An open smile is an oval with its top cut off, and an open frown has lost its bottom.
         cut = gape * abs(smile) * 230 >> 16
         bend = -(smile * width * 77 >> 16)
-        bend -= bend * min(gape // 6, ONE) * 190 >> 16
-        height = min(LINE, width) + gape
+        bend -= bend * (gape // 6 if gape < 6 * ONE else ONE) * 190 >> 16
+        height = (LINE if width > LINE else width) + gape
         reach = (height + abs(bend) >> 1) + abs(slope)
         x, y, half = x + mouth_x, y + mouth_y, width >> 1
         if not (half <= x <= _RIGHT - half and reach <= y <= _BOTTOM - reach):

@@ -15,7 +15,7 @@ from .sprites import snap_blob, snap_stamp, sprite_columns
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..model.frames import Blob, Frame
+    from ..model.frames import Blob, Frame, Stamp
     from ..model.notes import NoteView
     from .note_bits import NoteBits
     from .sprites import SpriteKey
@@ -37,7 +37,7 @@ class MonoPainter:
         self._capacity = capacity
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
-        self._placed: dict[Blob, int] = {}
+        self._placed: dict[Blob | Stamp, int] = {}
         self._notes: NoteBits | None = None
         self._note_bits = 0
         self._screen = (1 << WIDTH * height) - 1
@@ -61,11 +61,15 @@ class MonoPainter:
             under |= bits
 
         for stamp in frame.stamps:
-            mark, x, y = snap_stamp(stamp, shift)
-            sprite = recent.get(mark) or self._sprite(mark)
-            if sprite[1]:
-                under ^= under & self._moved(sprite[1], sprite, x, y)
-            under |= self._moved(sprite[0], sprite, x, y)
+            if not (bits := before.get(stamp)):
+                mark, x, y = snap_stamp(stamp, shift)
+                sprite = recent.get(mark) or self._sprite(mark)
+                bits = self._moved(sprite[0], sprite, x, y)
+                if sprite[1]:
+                    under = under ^ (under & self._moved(sprite[1], sprite, x, y)) | bits
+                    continue
+            placed[stamp] = bits
+            under |= bits
 
         if len(recent) > self._capacity:
             self._older, self._recent = recent, {}

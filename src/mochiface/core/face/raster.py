@@ -26,13 +26,15 @@ def blob_columns(form: Form) -> tuple[list[int], int, int]:
         return _turned(form, tops, bottoms)
     first = min(tops) + HALF - 1 >> 8
     columns = []
-    for top, bottom in zip(tops, bottoms):
+    # Most blobs are symmetrical, and need only their left half worked out.
+    half = form[0] // 2 if tops == tops[::-1] and bottoms == bottoms[::-1] else 0
+    for top, bottom in zip(tops[: form[0] - half], bottoms):
         row = top + HALF - 1 >> 8
         count = (bottom + HALF >> 8) - row
         if count < 1:
             count = 1 if bottom - top >= HALF else 0
         columns.append((1 << count) - 1 << row - first)
-    return columns, 0, first
+    return columns + columns[:half][::-1], 0, first
 
 
 def _edges(form: Form) -> tuple[list[int], list[int]]:

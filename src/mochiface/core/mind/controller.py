@@ -42,8 +42,11 @@ class Controller:
             heard = after.state == TALKING or event.fields["level"] > SPEECH_LEVEL
             if heard and self._renewal_ms:
                 # With `seconds`, a speaker says how long its next level may take.
-                due_ms = now_ms + (to_ms(event.fields.get("seconds", 0)) or self._renewal_ms)
-                self.deadline_ms = min(max(due_ms, self.deadline_ms), self._last_deadline_ms)
+                seconds = event.fields.get("seconds")
+                due_ms = now_ms + ((seconds and to_ms(seconds)) or self._renewal_ms)
+                if due_ms > self.deadline_ms:
+                    last_ms = self._last_deadline_ms
+                    self.deadline_ms = due_ms if due_ms < last_ms else last_ms
         elif after.entry != before.entry:
             if after.state == ERROR or cancels(event, before.state):
                 self.waiting = []

@@ -88,7 +88,8 @@ class Status:
 def reduce(status: Status, event: Event) -> Status | str:
     """The status after an event, or the reason why the event is ignored."""
     name, state = event.name, status.state
-    if event.group != HEALTH and (reason := _stale(status, event)):
+    is_stamped = event.session is not None or event.entry is not None
+    if is_stamped and event.group != HEALTH and (reason := _stale(status, event)):
         return reason
     target = TABLE[state].get(name)
     if target is None:

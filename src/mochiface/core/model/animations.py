@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .frames import Glyph
     from .poses import Pose
 
+# The talking mouth and slow motions move on this beat, so that they share their frames.
+BEAT_MS = 67
 MARK_FIELDS = ("x", "y", "size", "angle")
 
 
