@@ -7,10 +7,12 @@ from rigs import TICKS, Bus, each_tick, lcd_device, oled_device, play, simulatio
 from scores import Score
 from workloads import SECONDS, WORKLOADS
 
-ROUNDS = 7
+from mochiface.packs.library import load_packs
+
+ROUNDS, THEME_ROUNDS = 7, 3
 I2C_HZ = 400_000
 # For each workload: times cheaper than Pillow, the aim for that, and times fewer bytes than luma.
-TARGETS = {"idle": (20, 50, 15), "conversation": (8, 20, 10), "scenes": (5, 10, 4)}
+TARGETS = {"idle": (20, 50, 15), "conversation": (14, 20, 10), "scenes": (5, 10, 4)}
 
 _LAP_SECONDS = 5
 # A rival keeps nothing from one tick to the next, so a sample of the ticks costs the same each.
@@ -43,7 +45,16 @@ def color():
         yield _ratio(f"SPI bytes, {name}, luma", bus.payload / TICKS, full, "B", 6)
 
 
-def _race(events, is_color, contenders):
+def themes():
+    """Every shaded theme, since which of them costs most depends on the workload."""
+    for theme in load_packs().library.themes.values():
+        for name, workload in WORKLOADS.items() if theme.shading else ():
+            events = [(0, "settings", {"theme": theme.name}), *workload()]
+            ours, _, (pillow,) = _race(events, True, [rivals.pillow_supersampled], THEME_ROUNDS)
+            yield _ratio(f"{theme.name} tick, {name}, Pillow", ours, pillow, "µs", 3)
+
+
+def _race(events, is_color, contenders, rounds=ROUNDS):
     """Microseconds a tick for us, our bus, and microseconds a tick for each rival.
 
     Everyone takes turns, and each lap of the workload counts at its best over the rounds. That
@@ -56,7 +67,7 @@ def _race(events, is_color, contenders):
     samples = [eyes[at : at + lap_ticks : _RIVAL_STRIDE] for at in range(0, TICKS, lap_ticks)]
     device = (lcd_device if is_color else oled_device)(Bus())
     times = [[[] for _ in laps] for _ in range(1 + len(contenders))]
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         robot, bus = simulation(is_color)
         for lap, taken in zip(laps, times[0], strict=True):
             taken.append(_cpu_us(play, robot, lap, _LAP_SECONDS) / lap_ticks)

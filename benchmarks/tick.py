@@ -1,6 +1,6 @@
 """Measures what the face costs, and exits non-zero if any target is missed.
 
-    python benchmarks/tick.py [1-bit] [color] [week] [idle]
+    python benchmarks/tick.py [1-bit] [color] [themes] [week] [idle]
 
 It needs the `pi` and `bench` extras, and no hardware. With no argument it measures everything.
 """
@@ -17,6 +17,7 @@ import endurance
 PARTS = {
     "1-bit": contests.one_bit,
     "color": contests.color,
+    "themes": contests.themes,
     "week": endurance.week,
     "idle": endurance.idle,
 }

@@ -91,9 +91,10 @@ class Simulation(Controls):
     def advance(self, seconds: float) -> None:
         """Runs 30 frames for each second. Frames in which nothing is due cost nothing."""
         _SECONDS.check("seconds", seconds)
-        while self._abilities.get("check") and not self._loop.is_closed:
-            until_check = self._checked_ms / 1000 + CHECK_SECONDS - self.now_ms / 1000
-            if until_check > seconds:
+        while (
+            until_check := (self._checked_ms - self._loop.now_ms) / 1000 + CHECK_SECONDS
+        ) <= seconds:
+            if self._loop.is_closed or not self._abilities.get("check"):
                 break
             self._loop.advance(max(until_check, 0))
             seconds -= max(until_check, 0)
@@ -124,7 +125,9 @@ class Simulation(Controls):
         }
         displays = [each for each in bodies if isinstance(each, Display)]
         smooth = any(getattr(each, "smooth", False) for each in displays)
-        self._loop.watch(self._show if displays else None, smooth)
+        shows = self._abilities["show"]
+        viewer = shows[0] if len(shows) == 1 else self._show
+        self._loop.watch(viewer if displays else None, smooth)
         has_head = any(isinstance(each, Head) for each in bodies)
         self._loop.on_frame = self._heads.step if has_head else None
 
@@ -152,7 +155,8 @@ class Simulation(Controls):
         if self._loop.on_frame:
             self._heads.on_effect(effect)
         if isinstance(effect, Outcome):
-            self._call_all("follow", effect)
+            for follow in self._abilities["follow"]:
+                follow(effect)
         elif isinstance(effect, Play):
             if isinstance(effect.what, Take):
                 for play in self._abilities["play"][:1]:

@@ -21,7 +21,7 @@ _RULES = {name: number(low, high) for name, _, low, high in POSE_FIELDS}
 _BOTH_EYES = {name: (f"{name}_left", f"{name}_right") for name in ("size", "shut", "bend", "lid")}
 _BOTH_EYES["brow"] = ("brow_left", "brow_right")
 _WIDEST_PX, _SHARE_PX = 64, 24
-_STEEPEST = {"sine": math.tau, "bounce": math.pi, "pulse": math.pi, "ramp": 1}
+_TRAVEL = {"sine": 4, "bounce": 2, "pulse": 2, "ramp": 1}  # In one period, for an amount of 1.
 _STEPS_MS = (4 * BEAT_MS, 2 * BEAT_MS, BEAT_MS)
 _VALUES = ("$fault", "$label", "$time", "$half", "$hour", "$minute", "$temperature", "$sky")
 
@@ -211,7 +211,7 @@ def _pose_motions(specs: Sequence[MotionSpec]) -> tuple[Motion, ...]:
 
 def _motion(spec: MotionSpec, field: int, pixels: float, unit: float = 1) -> Motion:
     """`pixels` is how far an amount of 1 moves anything on the screen."""
-    speed = abs(spec.amount) * pixels * _STEEPEST[spec.wave] / spec.period_ms
+    speed = abs(spec.amount) * pixels * _TRAVEL[spec.wave] / spec.period_ms
     return Motion(
         field=field,
         amount=fixed(spec.amount * unit),
@@ -220,7 +220,7 @@ def _motion(spec: MotionSpec, field: int, pixels: float, unit: float = 1) -> Mot
         delay_ms=spec.delay_ms,
         cycles=spec.cycles or (3 if spec.damped else 0),
         damped=spec.damped,
-        step_ms=next((ms for ms in _STEPS_MS if speed * ms < 1 and 7 * ms <= spec.period_ms), 0),
+        step_ms=next((ms for ms in _STEPS_MS if speed * ms < 1.25 and 7 * ms <= spec.period_ms), 0),
     )
 
 

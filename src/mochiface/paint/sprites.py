@@ -65,6 +65,7 @@ class Viewport:
             self.scale = min(width / WIDTH, height / HEIGHT)
         self._size, self._round_screen = size, round_screen
         self._is_color = color
+        self._last: tuple[object, list[Placed]] = None, []
         self._framing = Framing(size, round_screen, self.scale)
         self._unit = self.scale / ONE
         # Whole pixels move smoothly enough once they are well under a design pixel.
@@ -79,6 +80,23 @@ class Viewport:
 
     def place(self, frame: Frame, lift: int, glow: int) -> list[Placed]:
         """The sprites in the order of drawing, each with its box on the screen."""
+        # Most frames of a resting face differ only by a breath too small to see.
+        lift -= lift % self._grain
+        what = (
+            frame.blobs,
+            frame.stamps,
+            frame.eyes,
+            frame.palette,
+            frame.note,
+            frame.outfits,
+            lift,
+            glow,
+        )
+        if what != self._last[0]:
+            self._last = what, self._place(frame, lift, glow)
+        return self._last[1]
+
+    def _place(self, frame: Frame, lift: int, glow: int) -> list[Placed]:
         placed: list[Placed] = []
         where, palette = self._framing.place(frame), frame.palette
         if frame.note:
@@ -91,7 +109,8 @@ class Viewport:
         for group in self._touching(frame.blobs, lift):
             x, y, _ = group[0]
             sprites = self._blob_sprites(group, glow)
-            own = [spot for eye, spot in spots if any(eye == each[:2] for each in group)]
+            pixels = [each[:2] for each in group]
+            own = [spot for eye, spot in spots if eye in pixels]
             if own or is_shaded:
                 sprites = [self._fill(sprite, palette, own, x, y) for sprite in sprites]
             placed += moved(sprites, x, y)

@@ -86,15 +86,17 @@ class Engine:
         self.character.face.smooth, self.due_ms = old.face.smooth, 0
 
     def step(self, now_ms: int) -> Sequence["Effect"]:
-        if heard := self._reader.poll(now_ms):
+        reader = self._reader
+        if now_ms >= reader.due_ms and (heard := reader.poll(now_ms)):
             self.post(heard)
         while self.on_post and self._posted:
             self.on_post(self._posted.pop(0), now_ms)
         effects = self.character.step(now_ms)
         for effect in effects:
             if isinstance(effect, Speak) and self.reads_captions:
-                self._reader.start(effect, now_ms)
+                reader.start(effect, now_ms)
             elif isinstance(effect, StopSpeech):
-                self._reader.stop()
-        self.due_ms = min(self.character.due_ms, self._reader.due_ms)
+                reader.stop()
+        due_ms = self.character.due_ms
+        self.due_ms = due_ms if due_ms < reader.due_ms else reader.due_ms
         return effects

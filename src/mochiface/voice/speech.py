@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
     from mochiface.voice.brain import Brain
 
-# The face waits for a frame, and a mouth moves before its sound, so levels are sent that much early.
+# The mouth waits for its beat and then for a frame, so levels are sent that much early.
 _LEAD_MS = 30
 _BREATH_SECONDS = 0.15
 _TICK_SECONDS = 0.03

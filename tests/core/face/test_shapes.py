@@ -50,8 +50,8 @@ def test_gaze_and_spread_move_the_eyes_by_their_own_amounts():
 
 @pytest.mark.parametrize("mode", MODES)
 def test_the_eyes_are_apart_at_rest_and_meet_at_minus_nine_in_every_style(mode):
-    assert len(islands(eyes(mode))) == 2
-    assert len(islands(eyes(mode, spread=-9))) == 1
+    assert len(islands(eyes(mode, pupil=0))) == 2
+    assert len(islands(eyes(mode, pupil=0, spread=-9))) == 1
 
 
 def test_default_eyes_do_not_meet_sooner():

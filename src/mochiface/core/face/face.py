@@ -207,7 +207,7 @@ class Face:
             now_ms + still_ms,
             self._gaze.apply(offsets, now_ms),
             self._blinks.apply(offsets, now_ms),
-            layers.wobble(offsets, self._wobble_ms, now_ms),
+            layers.wobble(offsets, self._wobble_ms, now_ms, self._is_coarse),
             self._breath.apply(offsets, pose[BREATH] if self.breathes else 0, now_ms),
             layers.drift(offsets, pose[DRIFT], now_ms) if pose[DRIFT] and self._alive else NEVER,
         )

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..model.animations import BEAT_MS
 from ..model.frames import FULL_GAZE
 from ..model.numbers import HALF, NEVER, ONE, TURN, ease, ease_in, sine
 
@@ -177,8 +178,11 @@ class Voice:
         sound = opening, opening and (shape > 0.335) - (shape < -0.335)
         if sound == self._sound:
             return NEVER
-        if now_ms >= self._sound_ms:
-            self._before, self._sound_ms = self._sound or sound, now_ms + wait_ms
+        # A mouth that snaps open or shut, as for a "p", must not wait.
+        if self._sound is None or abs(opening - self._sound[0]) >= HALF:
+            self._sound_ms = now_ms
+        elif now_ms >= self._sound_ms:
+            self._before, self._sound_ms = self._sound, now_ms + wait_ms
         self._sound = sound
         return self._sound_ms
 
@@ -201,14 +205,18 @@ class Voice:
         return now_ms if taken < ONE else due_ms
 
 
-def wobble(offsets: Offsets, since_ms: int, now_ms: int) -> int:
+def wobble(offsets: Offsets, since_ms: int, now_ms: int, is_coarse: bool) -> int:
     """The jelly's answer to a quick change of look: a squash, a stretch, and rest."""
     into_ms = now_ms - since_ms
     if into_ms >= WOBBLE_MS:
         return NEVER
+    due_ms = now_ms
+    if is_coarse and into_ms >= 2 * BEAT_MS:  # By now it moves about a pixel in a beat.
+        into_ms -= into_ms % BEAT_MS
+        due_ms = since_ms + min(into_ms + BEAT_MS, WOBBLE_MS)
     left = ONE - into_ms * ONE // WOBBLE_MS
     offsets.squash += sine(into_ms * TURN // WOBBLE_MS) * left * 100 >> 16
-    return now_ms
+    return due_ms
 
 
 def breath(depth: int, now_ms: int) -> int:

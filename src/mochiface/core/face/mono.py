@@ -37,7 +37,10 @@ class MonoPainter:
         self._capacity = capacity
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
-        self._placed: dict[Blob | Stamp, int] = {}
+        self._upper: Sequence[Blob] = ()
+        self._last: Blob | None = None
+        self._stamps: Sequence[Stamp] = ()
+        self._upper_bits = self._last_bits = self._lit = self._cut = 0
         self._notes: NoteBits | None = None
         self._note_bits = 0
         self._screen = (1 << WIDTH * height) - 1
@@ -49,31 +52,39 @@ class MonoPainter:
             under |= self._note(frame.note)
             frame = self.notes.aside(frame, frame.note)
         shift, recent = self._shift, self._recent
-        # In most frames only some shapes move, so the others are kept where they lie.
-        before = self._placed
-        placed = self._placed = {}
-        for blob in frame.blobs:
-            if not (bits := before.get(blob)):
-                form, x, y = snap_blob(blob, shift)
-                sprite = recent.get(form) or self._sprite(form)
-                bits = self._moved(sprite[0], sprite, x, y)
-            placed[blob] = bits
-            under |= bits
-
-        for stamp in frame.stamps:
-            if not (bits := before.get(stamp)):
+        blobs, stamps = frame.blobs, frame.stamps
+        # In most frames only the mouth or the marks move, so the rest are kept as they lie.
+        if (upper := blobs[:-1]) != self._upper:
+            self._upper, self._upper_bits = upper, 0
+            for blob in upper:
+                self._upper_bits |= self._blob_bits(blob)
+        if (last := blobs[-1] if blobs else None) != self._last:
+            self._last, self._last_bits = last, self._blob_bits(last) if last else 0
+        if stamps != self._stamps:
+            lit = cut = 0
+            for stamp in stamps:
                 mark, x, y = snap_stamp(stamp, shift)
                 sprite = recent.get(mark) or self._sprite(mark)
-                bits = self._moved(sprite[0], sprite, x, y)
                 if sprite[1]:
-                    under = under ^ (under & self._moved(sprite[1], sprite, x, y)) | bits
-                    continue
-            placed[stamp] = bits
-            under |= bits
+                    bits = self._moved(sprite[1], sprite, x, y)
+                    lit, cut = lit ^ lit & bits, cut | bits
+                bits = self._moved(sprite[0], sprite, x, y)
+                lit = lit | bits if lit else bits
+            self._stamps, self._lit, self._cut = stamps, lit, cut
 
+        bits = self._upper_bits | self._last_bits
+        if under:
+            bits |= under
+        if self._cut:
+            bits ^= bits & self._cut
         if len(recent) > self._capacity:
             self._older, self._recent = recent, {}
-        return under
+        return bits | self._lit if stamps else bits
+
+    def _blob_bits(self, blob: Blob) -> int:
+        form, x, y = snap_blob(blob, self._shift)
+        sprite = self._recent.get(form) or self._sprite(form)
+        return self._moved(sprite[0], sprite, x, y)
 
     @property
     def notes(self) -> NoteBits:

@@ -20,11 +20,11 @@ SLIT = 80  # A slit's width, as a share of its height.
 
 
 def spot_place(form: Form, eyes: Eyes, spot: Spot) -> Oval | None:
-    """None for an eye that is shut or arched, which is only a line."""
-    width, height = form[0], form[1] - 2 * form[2]
+    """None for an eye that is shut, arched or waisted, which is too thin to hold one."""
+    width, height = form[0], form[1]
     _, _, _, lead_x, lead_y, dilation, usual = eyes
     lids = form[5] - form[8]
-    if 4 * (height - form[5] - form[8]) < usual or 5 * abs(form[3]) > height:
+    if form[2] or 4 * (height - form[5] - form[8]) < usual or 5 * abs(form[3]) > height:
         return None
     # A blink flattens the eye, and must cover the pupil and not shrink it.
     unit = min(width, max(height, usual))

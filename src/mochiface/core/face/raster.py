@@ -87,10 +87,14 @@ def _corner(across: int, down: int, width: int) -> list[int]:
     return insets
 
 
-def _root(square: int) -> int:
+def _whole_root(square: int) -> int:
     root = int(math.sqrt(square))
     # A single-precision root can be one out, and a board must draw the same pixels.
     return root - (root * root > square) + ((root + 1) * (root + 1) <= square)
+
+
+# CPython has an exact one, which is quicker.
+_root = getattr(math, "isqrt", _whole_root)
 
 
 def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int], int, int]:

@@ -31,7 +31,7 @@ class Motion:
 
     With `cycles` it starts after `delay_ms`, runs that many periods and stops for good, dying
     away if it is `damped`. With none it runs for ever, and `delay_ms` shifts its phase.
-    On a 1-bit screen it moves on only every `step_ms`, in which it goes less than a pixel.
+    On a 1-bit screen it moves on only every `step_ms`, in which it goes about a pixel.
     """
 
     field: int

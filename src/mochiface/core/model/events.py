@@ -129,15 +129,17 @@ def checked_event(name: str, fields: dict[str, Any]) -> Event:
     if name not in EVENTS:
         raise MochifaceError(f"Unknown event {name[:64]}.")
     kept = {}
+    _, required, optional = EVENTS[name]
     for field, value in fields.items():
-        rule = rule_for(name, field)
+        rule = required.get(field) or optional.get(field) or STAMPS.get(field)
         if rule is None:
             raise MochifaceError(f"The event {name} has no field {field[:64]}.")
         if value is not None and not rule.allows(value):
             rule.check(f"{field} of {name}", value)
         if value is not None or name == "settings":
             kept[field] = value
-    for field, rule in EVENTS[name][1].items():
+    for field in required:
         if field not in kept:
+            rule = required[field]
             raise MochifaceError(f"The event {name} needs the field {field}: {rule.wanted}.")
     return Event(name, kept)
