@@ -86,7 +86,7 @@ def notes():
 
 def pictures():
     def run(*arguments):
-        app([str(argument) for argument in arguments], standalone_mode=False)
+        app([str(argument) for argument in (*arguments, "--replace")], standalone_mode=False)
 
     packs = load_packs()
     for name in packs.library.expressions:
@@ -99,6 +99,12 @@ def pictures():
     run("replay", script, "--until-ms", 14_400, *film)
     modes = {name: Studio(packs, name).state("idle").still() for name in packs.library.modes}
     contact_sheet(modes, Painter((192, 96), color=True), columns=5).save(IMAGES / "modes.png")
+    themes = {
+        name: Studio(packs, "mochi", {"theme": name}).state("idle").still()
+        for name, theme in packs.library.themes.items()
+        if theme.shading
+    }
+    contact_sheet(themes, Painter((240, 240), color=True), columns=4).save(IMAGES / "themes.png")
     notes().save(IMAGES / "notes.png")
 
 
