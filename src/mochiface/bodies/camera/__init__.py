@@ -1,0 +1,1 @@
+"""A USB or Raspberry Pi camera."""

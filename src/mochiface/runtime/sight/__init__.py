@@ -1,0 +1,1 @@
+"""Finds faces in the pictures of cameras, and has the eyes follow them."""
