@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mochiface.audio.wav import SAMPLE_RATE
-from mochiface.bodies.body import Body, Display, Head
+from mochiface.bodies.body import Body, Camera, Display, Head
 from mochiface.callbacks import Callbacks
 from mochiface.controls import Controls
 from mochiface.core.model.effects import Missing, Outcome, Play, Speak, Traced
@@ -23,6 +23,8 @@ from mochiface.runtime.catalog import BROWSER
 from mochiface.runtime.engine import Engine, open_home
 from mochiface.runtime.head.simulated import SimulatedHeads
 from mochiface.runtime.manual_loop import ManualLoop
+from mochiface.runtime.sight.sight import Sight
+from mochiface.runtime.sight.simulated import SimulatedCamera
 from mochiface.runtime.warnings import Warnings, log
 from mochiface.voice.reply import sentences_of
 
@@ -35,11 +37,12 @@ _SECONDS = number(0, 400 * 86400)
 
 
 class Simulation(Controls):
-    """A `Robot` whose time moves only in `advance`. It starts no thread and opens no device.
+    """A `Robot` whose time moves only in `advance`. It opens no device.
 
     `log` holds the trace and `now_ms` the time. Body objects are driven in step, and callbacks
     run before the call that caused them returns. The time of day is unknown until a `clock`
     event gives it. `heard` is what a body recorded when the robot last began to listen.
+    A body that watches gives ten pictures for each second.
     """
 
     _loop: ManualLoop
@@ -61,6 +64,9 @@ class Simulation(Controls):
         self._bodies: list[Body] = []
         self._abilities: dict[str, list[Any]] = {}
         self._heads = SimulatedHeads(loop)
+        self._has_head = False
+        self._sight = Sight(self._post, lambda: loop.now_ms, seed, lambda: None)
+        self._cameras: dict[int, SimulatedCamera] = {}
         self._checked_ms = 0
         for each in body if isinstance(body, list | tuple) else [body]:
             if each != BROWSER:
@@ -75,6 +81,8 @@ class Simulation(Controls):
             raise MochifaceError("A Simulation opens no device. Give it a body object.")
         _, added = named_body(body, self._settings, self._home)
         added.open(self._post)
+        if isinstance(added, Camera):
+            self._cameras[id(added)] = SimulatedCamera(added, self._sight)
         self._set_bodies([*self._bodies, added])
         if wear := getattr(added, "wear", None):
             wear(self._loop.snapshot().mode)
@@ -85,8 +93,7 @@ class Simulation(Controls):
         if not any(each is body for each in self._bodies):
             raise MochifaceError(f"That {type(body).__name__} body is not attached.")
         self._set_bodies([each for each in self._bodies if each is not body])
-        self._heads.remove(body)
-        body.close()
+        self._close_body(body)
 
     def advance(self, seconds: float) -> None:
         """Runs 30 frames for each second. Frames in which nothing is due cost nothing."""
@@ -114,8 +121,19 @@ class Simulation(Controls):
         if not self._loop.is_closed:
             self._loop.is_closed = True
             for body in self._bodies:
-                self._heads.remove(body)
-                body.close()
+                self._close_body(body)
+
+    def _close_body(self, body: Body) -> None:
+        self._heads.remove(body)
+        if camera := self._cameras.pop(id(body), None):
+            camera.close()
+        body.close()
+
+    def _on_frame(self) -> None:
+        for camera in self._cameras.values():
+            camera.step()
+        if self._has_head:
+            self._heads.step()
 
     def _set_bodies(self, bodies: list[Body]) -> None:
         self._bodies = bodies
@@ -128,8 +146,8 @@ class Simulation(Controls):
         shows = self._abilities["show"]
         viewer = shows[0] if len(shows) == 1 else self._show
         self._loop.watch(viewer if displays else None, smooth)
-        has_head = any(isinstance(each, Head) for each in bodies)
-        self._loop.on_frame = self._heads.step if has_head else None
+        self._has_head = any(isinstance(each, Head) for each in bodies)
+        self._loop.on_frame = self._on_frame if self._has_head or self._cameras else None
 
     def _post(self, event: str, /, **fields: Any) -> None:
         self._loop.post(make_event(self._loop.engine.packs, event, fields))
@@ -152,7 +170,7 @@ class Simulation(Controls):
                     call()
 
     def _drive_bodies(self, effect: "Effect") -> None:
-        if self._loop.on_frame:
+        if self._has_head:
             self._heads.on_effect(effect)
         if isinstance(effect, Outcome):
             for follow in self._abilities["follow"]:

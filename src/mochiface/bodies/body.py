@@ -1,17 +1,20 @@
 """What a body is. It needs `open` and `close`, and offers whichever other abilities it has.
 
 Each body gets a thread of its own, so its methods may block. If one raises, the body is closed,
-opened again after a pause, and given the current mode and frame. `play`, `talk`, `record` and
-`follow` come from other threads, so that none of them waits for a screen. A `MochifaceError` from
-a body's constructor stops the robot from starting.
+opened again after a pause, and given the current mode and frame. `play`, `talk`, `record`, `watch`
+and `follow` come from other threads, so that none of them waits for a screen. A `MochifaceError`
+from a body's constructor stops the robot from starting.
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.modes import Mode
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SAMPLE_RATE = 16_000
 
@@ -77,6 +80,15 @@ class Microphone(Protocol):
         """Calls `hear` with mono 16-bit samples at `SAMPLE_RATE`, until that returns False.
 
         It is called only while the user has listening on. Blocks may be of any length.
+        """
+
+
+@runtime_checkable
+class Camera(Protocol):
+    def watch(self, see: Callable[["Image"], bool]) -> None:
+        """Calls `see` with each new picture, upright and not mirrored, until that returns False.
+
+        It is called once after each `open`. Pictures may be of any size, and none is kept.
         """
 
 

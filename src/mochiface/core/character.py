@@ -28,7 +28,7 @@ from .temperament import Temperament
 from .words import Words
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from .mind.transitions import Status
@@ -43,7 +43,8 @@ _NOT_INTERACTION = ("face_seen", "face_lost", "battery_low")
 class Character:
     """`due_ms` is when `step` next has work to do, and `face.due_ms` when the frame next moves.
 
-    Clear `gives_outcomes` if nobody waits to hear what became of an event.
+    Clear `gives_outcomes` if nobody waits to hear what became of an event. Set `follow_face` to
+    take over the eyes' answer to `face_at`.
     """
 
     def __init__(
@@ -66,6 +67,7 @@ class Character:
         )
         self.chatter = self._temperament.chatter
         self.gives_outcomes = True
+        self.follow_face: Callable[[Event, int], None] | None = None
         self._timer_ms = self.due_ms = now_ms
         look = self._director.update(self.controller.status, False, None, now_ms)
         assert look
@@ -148,7 +150,7 @@ class Character:
     def _conclude(
         self, event: Event, reason: str | None, now_ms: int, has_waited: bool = False
     ) -> None:
-        if reason:
+        if reason and event.name != "face_at":  # A camera would flood the trace.
             self.context.trace(now_ms, "ignored", event.name, reason=reason)
         if not self.gives_outcomes:
             return
@@ -171,6 +173,8 @@ class Character:
             self._director.preempt()
         if self.controller.status.entry != before.entry:
             self._enter(event, before, now_ms)
+        elif event.name == "face_at" and self.follow_face:
+            self.follow_face(event, now_ms)
         elif event.group == LOOKS:
             return show_asked(event, self.context, self._director, self.ambient, self.face, now_ms)
         elif event.group == SENSES:

@@ -1,9 +1,10 @@
 """The bodies that a running robot has, and which of them plays, talks and records."""
 
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from mochiface.bodies.body import Body, Display, Head, Microphone, Post, Speaker, Talker
+from mochiface.bodies.body import Body, Camera, Display, Head, Microphone, Post, Speaker, Talker
 from mochiface.bodies.microphone import SystemMicrophone
 from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.core.model.effects import Outcome, Traced
@@ -16,6 +17,7 @@ from mochiface.runtime.warnings import Warnings
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
     from mochiface.runtime.head.shared_aim import SharedAim
+    from mochiface.runtime.sight.sight import Sight
 
 NO_BODY = "no body"
 
@@ -36,6 +38,8 @@ class AttachedBodies:
         self._lock = threading.RLock()
         self._is_stranded = self._is_closed = False
         self._head_aim: SharedAim | None = None
+        self._sight: Sight | None = None
+        self.on_camera_change: Callable[[], None] = lambda: None
         loop.subscribe(self._on_effect)
 
     def attach(self, *bodies: tuple[str, Body]) -> None:
@@ -54,7 +58,12 @@ class AttachedBodies:
                 if isinstance(body, Head):
                     from mochiface.runtime.head.mover import Mover
 
-                    runner.while_open = Mover(body, self.head_aim(), runner.restart).moving
+                    runner.while_open.append(Mover(body, self.head_aim(), runner.restart).moving)
+                if isinstance(body, Camera):
+                    from mochiface.runtime.sight.watcher import Watcher
+
+                    watcher = Watcher(body, self.sight(), self._warnings, runner.restart)
+                    runner.while_open.append(watcher.watching)
                 runner.start()
             self._review()
 
@@ -105,6 +114,24 @@ class AttachedBodies:
     def has_head(self) -> bool:
         """Whether an open body, or the robot drawn in a page, makes the head's movements."""
         return bool(self._head_aim and self._head_aim.is_followed)
+
+    def sight(self) -> "Sight":
+        """What the cameras see. It is loaded for the first camera."""
+        from mochiface.runtime.sight.sight import Sight
+
+        with self._lock:
+            self._sight = self._sight or Sight(
+                self._post,
+                self._loop.now_ms,
+                self._loop.engine.seed,
+                lambda: self.on_camera_change(),
+            )
+            return self._sight
+
+    @property
+    def is_camera_open(self) -> bool:
+        """Whether a body is watching, or a page or program is sending pictures."""
+        return bool(self._sight and self._sight.is_camera_open)
 
     def restart(self, body: object) -> None:
         """Closes and opens a body whose ability has failed on a thread other than its own."""

@@ -6,7 +6,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack
 
 from mochiface.bodies.body import Body, Display, Follower, Gestures, HealthChecked, ModeAware, Post
 from mochiface.core.model.effects import Outcome
@@ -24,7 +24,7 @@ _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameErro
 class BodyRunner:
     """`lost` is true from a failure until the body works again. `on_change` hears of both.
 
-    `while_open` gives a context that lasts from each opening until just before the closing.
+    Each of `while_open` gives a context that lasts from each opening until just before the closing.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class BodyRunner:
         self.body, self.name = body, name
         self.lost = False
         self.is_open = False
-        self.while_open: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.while_open: list[Callable[[], AbstractContextManager[None]]] = []
         self._post, self._warnings, self._on_change = post, warnings, on_change
         self._news = threading.Event()
         self._closing = threading.Event()
@@ -102,7 +102,9 @@ class BodyRunner:
                     self.body.open(self._post)
                     self._gestures.clear()
                     self._is_restarting, self.is_open = False, True
-                    with self.while_open():
+                    with ExitStack() as stack:
+                        for context in self.while_open:
+                            stack.enter_context(context())
                         self._serve()
                 finally:
                     self.is_open = False

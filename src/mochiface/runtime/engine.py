@@ -66,6 +66,10 @@ class Engine:
         self._posted: list[Event] = []
 
     def post(self, event: Event) -> None:
+        if event.name == "face_at" and not self.character.follow_face:
+            from mochiface.runtime.sight.following import Following
+
+            self.character.follow_face = Following(self.character, self.seed).follow
         self.character.post(event)
         self.due_ms = 0
         if self.on_post:

@@ -19,6 +19,7 @@ from mochiface.runtime.warnings import log
 FORMAT = 1
 MAX_SCRIPT_BYTES = 100_000_000
 AT_MS = number(0, 3660 * 86_400_000)
+_FACE_AT_MS = 1500  # A camera sends many a second, which would soon fill a recording.
 SEED = whole(0, 2**63)
 
 
@@ -99,6 +100,7 @@ class Recorder:
 
     def __init__(self, path: Path, character: Character, seed: int) -> None:
         self._path, self._size = path, 0
+        self._next_face_ms = 0
         if path.is_file() and path.stat().st_size:
             raise MochifaceError(f"{path} exists. Record to a new file, or delete that one first.")
         try:
@@ -114,6 +116,10 @@ class Recorder:
     def record(self, event: Event, at_ms: int) -> None:
         if self._file.closed:
             return
+        if event.name == "face_at":
+            if at_ms < self._next_face_ms:
+                return
+            self._next_face_ms = at_ms + _FACE_AT_MS
         # What is said aloud to the robot is never kept.
         fields = event.fields | {"text": None} if event.fields.get("spoken") else event.fields
         line = json.dumps({"at_ms": at_ms, "event": event.name, **fields}) + "\n"

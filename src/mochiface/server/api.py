@@ -24,6 +24,7 @@ def describe_state(runtime: Runtime) -> dict[str, Any]:
         "faults": list(now.faults),
         "caption": now.caption,
         "notes": [dict(note) for note in now.notes],
+        "camera_open": runtime.bodies.is_camera_open,
         "warnings": warnings,
         "problems": [describe(warning) for warning in warnings],
         "dropped_events": now.dropped_events,

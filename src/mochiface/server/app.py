@@ -14,6 +14,7 @@ from mochiface.problems import Problem, describe
 from mochiface.server import (
     api,
     brain_api,
+    camera_api,
     completions,
     dashboard,
     face_page,
@@ -40,9 +41,19 @@ def make_app(
     app.state.home_assistant = home_assistant
     app.state.clients = live.LiveClients(conversation)
     app.state.is_new_home = not runtime.settings_store.path.exists()
+    app.state.cameras = camera_api.LentCameras(runtime)
     for kind in (MochifaceError, OSError):
         app.add_exception_handler(kind, _explain)
-    for routes in (api, brain_api, completions, face_page, home_assistant_api, live, skills_api):
+    for routes in (
+        api,
+        brain_api,
+        camera_api,
+        completions,
+        face_page,
+        home_assistant_api,
+        live,
+        skills_api,
+    ):
         app.include_router(routes.router)
     app.router.routes.append(Route("/mcp", McpRoute(conversation)))
     app.state.xiaozhi, app.state.bound = xiaozhi_route.XiaozhiRoute(conversation), bound

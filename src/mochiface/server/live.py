@@ -45,6 +45,7 @@ class LiveClients:
         self.transcript, self._timeline = Transcript(conversation), Timeline(runtime, self._trace)
         runtime.loop.subscribe(self._on_effect)
         runtime.warnings.on_change = self.refresh
+        runtime.bodies.on_camera_change = self.refresh
         if self.brain:
             self.brain.on_status = self.refresh
 

@@ -47,7 +47,7 @@ class Face:
     ) -> None:
         self.smooth = False
         self.due_ms = self._eyes_due_ms = 0
-        self._gaze = layers.Gaze(Chance(seed, "gaze"), now_ms)
+        self.gaze = layers.Gaze(Chance(seed, "gaze"), now_ms)
         self._blinks = layers.Blinks(Chance(seed, "blinks"))
         self._voice = layers.Voice()
         self._breath = layers.Breath()
@@ -89,11 +89,11 @@ class Face:
         self.due_ms = 0
 
     def look_at(self, x: int, y: int, now_ms: int, until_ms: int) -> None:
-        self._gaze.hold(x, y, now_ms, until_ms)
+        self.gaze.hold(x, y, now_ms, until_ms)
         self.due_ms = 0
 
     def release_gaze(self, now_ms: int) -> None:
-        self._gaze.release(now_ms)
+        self.gaze.release(now_ms)
         self.due_ms = 0
 
     def blink(self, now_ms: int) -> None:
@@ -205,7 +205,7 @@ class Face:
         offsets.squash = offsets.shift_x = offsets.shift_y = 0
         due_ms = min(
             now_ms + still_ms,
-            self._gaze.apply(offsets, now_ms),
+            self.gaze.apply(offsets, now_ms),
             self._blinks.apply(offsets, now_ms),
             layers.wobble(offsets, self._wobble_ms, now_ms, self._is_coarse),
             self._breath.apply(offsets, pose[BREATH] if self.breathes else 0, now_ms),
@@ -258,6 +258,6 @@ class Face:
         self.marks.change(marks + list(animation.marks), progress)
         self.marks.fill(look.values or {}, self._library)
         usual = layers.USUAL_GAZE if self._alive else (0, 0)
-        self._gaze.roam(animation.gaze or usual, preset.gaze_pace, now_ms)
+        self.gaze.roam(animation.gaze or usual, preset.gaze_pace, now_ms)
         blinks = animation.blinks and self._alive
         self._blinks.set_pace(look.blink_rate * preset.blink_pace >> 8 if blinks else 0, now_ms)

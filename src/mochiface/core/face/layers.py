@@ -42,12 +42,12 @@ class Gaze:
         self._from = self._to = (0, 0)
         self._dart_ms = now_ms - _DART_MS
         self._next_ms = NEVER
-        self._held_until_ms = now_ms
+        self.held_until_ms = now_ms
 
     def roam(self, reach: tuple[int, int], pace: int, now_ms: int) -> None:
         self._catch_up(now_ms)
         was, self._reach, self._pace = self._reach, reach, pace
-        if now_ms < self._held_until_ms or reach == was:
+        if now_ms < self.held_until_ms or reach == was:
             return
         if abs(self._to[0]) > reach[0] * ONE or abs(self._to[1]) > reach[1] * ONE:
             self._dart((0, 0), now_ms)
@@ -58,11 +58,11 @@ class Gaze:
         """Looks towards x, y, each from -ONE to ONE, and stays there."""
         self._catch_up(now_ms)
         self._dart((x * FULL_GAZE[0], y * FULL_GAZE[1]), now_ms)
-        self._held_until_ms = self._next_ms = until_ms
+        self.held_until_ms = self._next_ms = until_ms
 
     def release(self, now_ms: int) -> None:
-        if now_ms < self._held_until_ms:
-            self._held_until_ms = self._next_ms = now_ms
+        if now_ms < self.held_until_ms:
+            self.held_until_ms = self._next_ms = now_ms
 
     def apply(self, offsets: Offsets, now_ms: int) -> int:
         if now_ms >= self._next_ms:

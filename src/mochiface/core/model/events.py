@@ -58,7 +58,7 @@ EVENTS: dict[str, tuple[str, dict[str, Rule], dict[str, Rule]]] = {
     "positive_feedback": (LOOKS, _NONE, _NONE),
     "negative_feedback": (LOOKS, _NONE, _NONE),
     "express": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),
-    "face_at": (LOOKS, {"x": _SIDE, "y": _SIDE}, _NONE),
+    "face_at": (LOOKS, {"x": _SIDE, "y": _SIDE}, {"glance": FLAG}),
     "look_at": (LOOKS, _NONE, {"x": _SIDE, "y": _SIDE, "seconds": SECONDS}),
     "blink": (LOOKS, _NONE, _NONE),
     "scene": (LOOKS, {"name": NAME}, {"seconds": SECONDS}),

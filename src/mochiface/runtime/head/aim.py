@@ -91,7 +91,7 @@ class Aim:
             self._begin_gesture(effect.record["name"], now_ms)
         elif isinstance(effect, Outcome) and effect.accepted:
             name, fields = effect.event.name, effect.event.fields
-            if name == "face_at" and not self._is_resting(now_ms):
+            if name == "face_at" and not (fields.get("glance") or self._is_resting(now_ms)):
                 self._facing.see((fields["x"], fields["y"]), now_ms)
                 self._stay_busy(now_ms)
             elif name == "face_lost":

@@ -29,6 +29,10 @@ class Changes:
         """How much of the latest picture changed."""
         return float(self._latest.mean())
 
+    @property
+    def has_unsearched(self) -> bool:
+        return bool(self._unsearched.any())
+
     def add(self, picture: Image.Image) -> None:
         cells = np.asarray(picture.reduce(_CELL), np.int16)
         self._latest = abs(cells - self._known) >= _LEAST_CHANGE
@@ -62,7 +66,7 @@ class SearchPace:
         self._searched_ms = 0
 
     def wait_ms(self, now_ms: int, longest_ms: int) -> int:
-        gap_ms = min(round(100 * max(self._effort - _FREE_SEARCHES, 0) ** 2), longest_ms)
+        gap_ms = min(round(200 * max(self._effort - _FREE_SEARCHES, 0) ** 2), longest_ms)
         return max(self._searched_ms + gap_ms - now_ms, 0)
 
     def count(self, share: float, now_ms: int) -> None:

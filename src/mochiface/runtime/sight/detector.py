@@ -14,7 +14,8 @@ Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 MOST_FACES = 6
 _CASCADE = "haarcascade_frontalface_alt2.xml"
-_SMALLEST_FACE = 22
+# Widths in pixels, where 0 is no limit. Near faces cost a third as much to search for as far ones.
+NEAR, FAR = (36, 0), (22, 43)
 # A close look is at a square of the first size, scaled so that the face is of the second.
 _PATCH, _FACE_IN_PATCH = 64, 30
 
@@ -58,12 +59,12 @@ class Detector:
         # On pictures this small, more threads only take the cores that the face and voice need.
         cv2.setNumThreads(1)
 
-    def search(self, picture: Image.Image, box: Box) -> list[Face]:
-        """The upright faces in a part of the picture, largest first.
+    def search(self, picture: Image.Image, box: Box, widths: tuple[int, int]) -> list[Face]:
+        """The upright faces of those widths in a part of the picture, largest first.
 
         A coarse and credulous pass finds candidates, and a close look at each decides.
         """
-        found = self._detect(picture.crop(box), 1.2, 1, _SMALLEST_FACE, 0)[: 2 * MOST_FACES]
+        found = self._detect(picture.crop(box), 1.2, 1, *widths)[:MOST_FACES]
         candidates = [Face(box[0] + each.x, box[1] + each.y, each.size) for each in found]
         faces = [face for each in candidates if (face := self.look_near(picture, each, 0))]
         return sorted(faces, key=lambda face: -face.size)

@@ -8,7 +8,7 @@ import math
 from mochiface.core.character import Character
 from mochiface.core.mind.dressing import EXPRESSION
 from mochiface.core.model.chance import Chance
-from mochiface.core.model.events import LISTENING, TALKING, THINKING
+from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
 from mochiface.core.model.numbers import fixed
 
 _HOLD_MS = 2500  # So the eyes stay through missed pictures, and then wander off.
@@ -31,9 +31,10 @@ class Following:
         self._state = ""
         self._held_until_ms = self._shift_ms = self._break_ms = self._break_end_ms = 0
 
-    def follow(self, x: float, y: float, now_ms: int) -> None:
+    def follow(self, event: Event, now_ms: int) -> None:
         character, chance = self._character, self._chance
-        state, held_until_ms = character.controller.status.state, character.face.held_until_ms
+        x, y = event.fields["x"], event.fields["y"]
+        state, held_until_ms = character.controller.status.state, character.face.gaze.held_until_ms
         is_held = now_ms < held_until_ms
         if is_held and held_until_ms != self._held_until_ms:
             return  # It was asked to look elsewhere.
@@ -70,7 +71,7 @@ class Following:
             self._look(x, y, now_ms, _GLANCE_MS)
 
     def _jump(self, x: float, y: float, spread: int, now_ms: int) -> None:
-        """Looks at the person, missing by up to `spread` hundredths, as from one eye to the other."""
+        """Looks at the person, or up to `spread` hundredths off, as at one eye or the other."""
         self._place, self._shift_ms = (x, y), now_ms + self._chance.between(*_SHIFT_MS)
         across, down = (self._chance.between(-spread, spread) / 100 for _ in "xy")
         self._look(x + across, y + down, now_ms, _HOLD_MS)

@@ -10,7 +10,7 @@ from mochiface.core.model.chance import Chance
 
 from .tracker import Person, Place, Tracker
 
-_PICTURE_MS = 55  # The least time between looks, for each person in view.
+_PICTURE_MS = 48  # The least time between looks, for each person in view.
 _LOYAL_MS = 1500  # How long the one who is followed may be hidden before another takes over.
 _BETWEEN_GLANCES_MS, _GLANCE_MS = (6000, 12_000), (900, 1600)
 _FOLLOWING_MS, _WAITING_MS = 70, 250
@@ -116,5 +116,8 @@ class View:
     def _look(self, image: Image.Image, *, insists: bool) -> None:
         tracker, now_ms = self._tracker, self._sight.now_ms()
         tracker.see(image, now_ms, insists=insists)
-        self._next_ms = now_ms + _PICTURE_MS * max(len(tracker.people), 1)
+        rest_ms = (
+            _PICTURE_MS * len(tracker.visible) if tracker.people else tracker.search_wait_ms(now_ms)
+        )
+        self._next_ms = now_ms + max(rest_ms, _PICTURE_MS)
         self._sight.report(self, [each for each in tracker.people if each.is_sure], now_ms)

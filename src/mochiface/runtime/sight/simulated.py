@@ -17,11 +17,11 @@ class SimulatedCamera:
     """Call `step` for each frame.
 
     As `watch` blocks, it gets a thread, which runs only while `step` waits for the next picture. A
-    camera that has none to give is waited for once, in real time, and then passed over until it has.
+    camera that has none to give is waited for once, in real time, and then skipped until it has.
     """
 
     def __init__(self, camera: Camera, sight: Sight) -> None:
-        self.camera = camera
+        self._camera = camera
         self._sight, self._view = sight, sight.open()
         self._pictures: queue.SimpleQueue[Image.Image | Exception | None] = queue.SimpleQueue()
         self._go_on: queue.SimpleQueue[bool] = queue.SimpleQueue()
@@ -62,7 +62,7 @@ class SimulatedCamera:
 
         try:
             if self._go_on.get():
-                self.camera.watch(see)
+                self._camera.watch(see)
         except Exception as error:
             self._pictures.put(error)
         self._pictures.put(None)

@@ -10,18 +10,19 @@ from dataclasses import dataclass
 from PIL import Image
 
 from .changes import Changes, SearchPace
-from .detector import MOST_FACES, Detector, Face
+from .detector import FAR, MOST_FACES, NEAR, Detector, Face
 
 Place = tuple[float, float]
 
 GONE_MS = 6000
-_TURNED_AWAY_MS = 60_000  # How long movement alone, where a face was, counts as that person.
+_TURNED_AWAY_MS = 30_000  # How long movement alone, where a face was, counts as that person.
 _PIXELS = 320 * 240
-_SURE_VOTES = 8
+_SURE_VOTES = 6
 _DOUBTFUL_MS = 1500
+_RECHECK_MS = 1000  # Where nothing moves, a face is taken on trust for this long.
 _LEANS = (0, 22, -22)
 _WHOLE_SEARCH_MS = 10_000
-_LONGEST_GAP_MS, _LONGEST_GAP_WHEN_MISSED_MS = 3000, 700
+_LONGEST_GAP_MS, _LONGEST_GAP_WHEN_MISSED_MS = 3500, 700
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class Person:
     is_visible: bool = False
     seen_ms: int = 0
     moved_ms: int = 0
+    checked_ms: int = 0
     misses: int = 0
 
     @property
@@ -62,17 +64,17 @@ class Tracker:
 
     def search_wait_ms(self, now_ms: int) -> int:
         """How long until a change in the picture may be searched."""
-        is_missed = len(self.visible) < len(self.people)
-        return self._pace.wait_ms(
-            now_ms, _LONGEST_GAP_WHEN_MISSED_MS if is_missed else _LONGEST_GAP_MS
-        )
+        longest_ms = _LONGEST_GAP_WHEN_MISSED_MS if self._is_missed else _LONGEST_GAP_MS
+        return self._pace.wait_ms(now_ms, longest_ms)
 
     def see(self, image: Image.Image, now_ms: int, *, insists: bool = False) -> None:
         """With `insists`, a change is always searched before the answer is that nobody is there."""
-        picture = _small_and_grey(image)
-        if picture.size != self._changes.size:
-            self._changes = Changes(picture.size)
-        self._changes.add(picture)
+        if (size := _working_size(image)) != self._changes.size:
+            self._changes = Changes(size)
+        self._changes.add(image.resize(size, Image.Resampling.NEAREST).convert("L"))
+        if not (self.people or self._changes.has_unsearched or now_ms >= self._whole_search_ms):
+            return
+        picture = image.convert("L").resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
         were_visible = self.visible
         for person in were_visible:
             person.is_visible = False
@@ -83,20 +85,26 @@ class Tracker:
         self.people = [each for each in self.people if each.is_visible or not each.has_gone(now_ms)]
 
     @property
+    def _is_missed(self) -> bool:
+        return len(self.visible) < len(self.people)
+
+    @property
     def _pace(self) -> SearchPace:
         """People who fidget must not use up the searches that will find them again."""
-        return self._for_others if 0 < len(self.visible) == len(self.people) else self._for_anyone
+        return self._for_others if self.people and not self._is_missed else self._for_anyone
 
     def _look_again(
         self, person: Person, was_visible: bool, picture: Image.Image, now_ms: int
     ) -> None:
         last = person.face
-        if not self._changes.touch(last.box):
+        has_moved = self._changes.touch(last.box)
+        if person.is_sure and not has_moved and now_ms < person.checked_ms + _RECHECK_MS:
             if was_visible:
                 self._place(person, last, now_ms)
             return
+        person.checked_ms = now_ms
         # When most of the picture changes, it is the light or the camera that moved.
-        if self._changes.share < 0.5:
+        if has_moved and self._changes.share < 0.5:
             person.moved_ms = now_ms
         leans = sorted(_LEANS, key=lambda lean: abs(lean - last.lean))
         for lean in leans if was_visible else [leans[person.misses % len(leans)]]:
@@ -110,7 +118,16 @@ class Tracker:
             self._pace.count((box[2] - box[0]) * (box[3] - box[1]) / _PIXELS, now_ms)
         if now_ms >= self._whole_search_ms:
             box, self._whole_search_ms = (0, 0, *picture.size), now_ms + _WHOLE_SEARCH_MS
-        for face in self._detector.search(picture, box) if box else ():
+        if not box:
+            return
+        was_missed = self._is_missed
+        self._admit(self._detector.search(picture, box, NEAR), now_ms)
+        # Someone who has been found again is not kept waiting for the slower search.
+        if self._is_missed or not was_missed:
+            self._admit(self._detector.search(picture, box, FAR), now_ms)
+
+    def _admit(self, faces: list[Face], now_ms: int) -> None:
+        for face in faces:
             if not self._is_new(face):
                 continue
             if missed := [person for person in self.people if not person.is_visible]:
@@ -131,9 +148,6 @@ class Tracker:
         person.seen_ms = person.moved_ms = now_ms
 
 
-def _small_and_grey(image: Image.Image) -> Image.Image:
-    grey, shrink = image.convert("L"), math.sqrt(image.width * image.height / _PIXELS)
-    if shrink <= 1:
-        return grey
-    size = math.ceil(image.width / shrink), math.ceil(image.height / shrink)
-    return grey.resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
+def _working_size(image: Image.Image) -> tuple[int, int]:
+    shrink = max(math.sqrt(image.width * image.height / _PIXELS), 1)
+    return math.ceil(image.width / shrink), math.ceil(image.height / shrink)

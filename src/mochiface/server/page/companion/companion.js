@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { inWords } from "../lib/problems.js";
 import { connect } from "../lib/socket.js";
 import { known, listen, publish, watch } from "../lib/store.js";
+import { cameraLight } from "../parts/camera.js";
 import { choice, selectField } from "../parts/fields.js";
 import { complain } from "../parts/toasts.js";
 import { face } from "./face.js";
@@ -28,7 +29,7 @@ function status() {
     document.body.classList.toggle("offline", !now);
   };
   for (const topic of ["connected", "state", "settings", "brain"]) watch(topic, show);
-  return h("div.status", h("p.row", name, state, light, stopButton()), caption);
+  return h("div.status", h("p.row", name, state, light, cameraLight(), stopButton()), caption);
 }
 
 function modePicker() {

@@ -1,5 +1,6 @@
 // Home: where one lives with the robot.
 import { h } from "../lib/dom.js";
+import { cameraCard } from "../parts/camera.js";
 import { downloads } from "./brain.js";
 import { chat } from "./chat.js";
 import { memory, timersAndNotes } from "./kept.js";
@@ -13,4 +14,5 @@ export const page = () => [
   chat(),
   h("div.columns.kept", timersAndNotes(), memory()),
   listening(),
+  cameraCard(),
 ];

@@ -5,6 +5,7 @@ import { afterQuiet } from "../lib/pacing.js";
 import { known, watch } from "../lib/store.js";
 import { isDeaf } from "../live/brain.js";
 import { listenHere } from "../live/hands-free.js";
+import { cameraLight, cameraSwitch } from "../parts/camera.js";
 import { toggle } from "../parts/fields.js";
 
 // Each entry is remembered on this device. Browsers let a page make sound or fill the screen only
@@ -12,6 +13,7 @@ import { toggle } from "../parts/fields.js";
 const SWITCHES = {
   sound: { make: soundHere, isUsual: true },
   microphone: { make: microphone, isUsual: false },
+  camera: { make: cameraSwitch, isUsual: false },
   fill: { make: fillScreen, isUsual: matchMedia("(pointer: coarse)").matches },
 };
 
@@ -97,5 +99,5 @@ export function switches() {
   };
   for (const type of ["pointerdown", "pointermove"]) addEventListener(type, stir);
   stir();
-  return [hint, light, opener, panel];
+  return [hint, light, cameraLight(), opener, panel];
 }
