@@ -5,7 +5,7 @@ import { setHandsFree } from "../lib/hands-free.js";
 import { microphoneProblem } from "../lib/microphone.js";
 import { watch } from "../lib/store.js";
 import { either } from "../lib/words.js";
-import { card, toggle } from "../parts/fields.js";
+import { card, carefulToggle } from "../parts/fields.js";
 import { isDeaf } from "./brain.js";
 
 const howToWake = ({ wakes_to }) =>
@@ -13,23 +13,12 @@ const howToWake = ({ wakes_to }) =>
     ? `Say ${either(wakes_to.map((phrase) => `“${phrase}”`))}, and then your question.`
     : "It has no wake word, so it listens only when a button is pressed.";
 
-// A switch that goes back if it could not be done.
-function careful(label, change) {
-  const element = toggle(label, false, (on) =>
-    change(on).catch((error) => {
-      element.show(!on);
-      throw error;
-    }),
-  );
-  return element;
-}
-
 export function microphoneSwitches() {
   const hint = h("small");
-  const own = careful("Listen with the robot's own microphone", (on) =>
+  const own = carefulToggle("Listen with the robot's own microphone", (on) =>
     call("PUT", "brain/listening", { on }),
   );
-  const here = careful("Listen here, on this device", setHandsFree);
+  const here = carefulToggle("Listen here, on this device", setHandsFree);
   here.control.disabled = Boolean(microphoneProblem());
   watch("handsFree", here.show);
   watch("brain", (brain) => {

@@ -2,17 +2,11 @@
 import { cameraProblem, setCamera } from "../lib/camera.js";
 import { h } from "../lib/dom.js";
 import { known, watch } from "../lib/store.js";
-import { toggle } from "./fields.js";
+import { card, carefulToggle } from "./fields.js";
 
 export function cameraSwitch() {
-  const change = (on) =>
-    setCamera(on).catch((error) => {
-      element.show(false);
-      throw error;
-    });
-  const element = toggle("See with this device's camera", false, change, {
-    disabled: Boolean(cameraProblem()),
-  });
+  const element = carefulToggle("See with this device's camera", setCamera);
+  element.control.disabled = Boolean(cameraProblem());
   watch("camera", element.show);
   return element;
 }
@@ -38,5 +32,5 @@ export function cameraCard() {
   const promise =
     "Its eyes follow you. Pictures go only to the robot, which keeps none and recognises no one.";
   const hint = h("small", cameraProblem() || promise);
-  return h("section.card.stack", h("h2", "Seeing"), h("div.field", cameraSwitch(), hint), finding);
+  return card("Seeing", h("div.switches", cameraSwitch(), hint), finding);
 }

@@ -44,6 +44,17 @@ export function toggle(label, checked, onValue, more) {
   return Object.assign(h("label.toggle", control, h("span", label)), { show });
 }
 
+// A switch that goes back if it could not be done.
+export function carefulToggle(label, change) {
+  const element = toggle(label, false, (on) =>
+    change(on).catch((error) => {
+      element.show(!on);
+      throw error;
+    }),
+  );
+  return element;
+}
+
 export function slider(label, { min, max, usual, step }, onValue, format = String) {
   const reading = h("span.reading", { "aria-hidden": true });
   const show = (value = usual) => {

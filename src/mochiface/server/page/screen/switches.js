@@ -1,12 +1,13 @@
 // The switches of /face, behind a button that shows for a moment after each touch.
 import { soundHere } from "../companion/sound.js";
 import { h, icon } from "../lib/dom.js";
+import { setHandsFree } from "../lib/hands-free.js";
+import { microphoneProblem } from "../lib/microphone.js";
 import { afterQuiet } from "../lib/pacing.js";
 import { known, watch } from "../lib/store.js";
 import { isDeaf } from "../live/brain.js";
-import { listenHere } from "../live/hands-free.js";
 import { cameraLight, cameraSwitch } from "../parts/camera.js";
-import { toggle } from "../parts/fields.js";
+import { carefulToggle, toggle } from "../parts/fields.js";
 
 // Each entry is remembered on this device. Browsers let a page make sound or fill the screen only
 // after a touch, so those that are on start at the first one. Add a `toggle` here for a new switch.
@@ -18,7 +19,10 @@ const SWITCHES = {
 };
 
 function microphone() {
-  const element = Object.assign(listenHere(), { hidden: true });
+  const element = carefulToggle("Listen here, on this device", setHandsFree);
+  element.hidden = true;
+  element.control.disabled = Boolean(microphoneProblem());
+  watch("handsFree", element.show);
   watch("brain", (brain) => {
     element.hidden = isDeaf(brain);
   });
