@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
@@ -16,6 +16,7 @@ T = TypeVar("T")
 log = logging.getLogger("mochiface")
 
 _CLOSE_SECONDS = 2
+_CLOSED = "The robot has been closed."
 # asyncio holds its tasks only weakly.
 _running: set[asyncio.Task[Any]] = set()
 
@@ -28,6 +29,8 @@ class AsyncLoop:
         self._loop.set_default_executor(_DaemonThreads())
         self._thread = threading.Thread(target=self._run, name="mochiface async", daemon=True)
         self._is_closed = False
+        # What is submitted after the loop has been told to stop would be waited for for ever.
+        self._lock = threading.RLock()
         self._thread.start()
 
     def soon(self, function: Callable[..., object], *arguments: object) -> None:
@@ -36,10 +39,18 @@ class AsyncLoop:
             self._loop.call_soon_threadsafe(function, *arguments)
 
     def submit(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
-        if self._is_closed:
-            coroutine.close()
-            raise MochifaceError("The robot has been closed.")
-        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+        with self._lock:
+            if self._is_closed:
+                coroutine.close()
+                raise MochifaceError(_CLOSED)
+            return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+
+    def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        """Waits for a coroutine's result, on any thread but the loop's own."""
+        try:
+            return self.submit(coroutine).result()
+        except CancelledError:
+            raise MochifaceError(_CLOSED) from None
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a quick function on the loop, and waits for its result."""
@@ -49,11 +60,12 @@ class AsyncLoop:
 
         if threading.current_thread() is self._thread:
             return function(*args, **kwargs)
-        return self.submit(call()).result()
+        return self.run(call())
 
     def close(self) -> None:
         """Cancels every task."""
-        self._is_closed = True
+        with self._lock:
+            self._is_closed = True
         self.soon(self._loop.stop)
         self._thread.join(_CLOSE_SECONDS + 1)
 

@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+import json
 
 import httpx
 import pytest
@@ -36,6 +37,11 @@ class Hub:
 
     def device(self, board):
         return next(each for each in self.api.get("/devices").json() if each["id"] == board.id)
+
+    def timers(self, board):
+        """One stays in the board's file until its ringing has ended."""
+        [file] = (self.rig.home / "boards" / board.id).rglob("timers.json")
+        return json.loads(file.read_text()).get("timers")
 
 
 @pytest.fixture

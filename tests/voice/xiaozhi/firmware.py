@@ -3,6 +3,7 @@
 import asyncio
 import json
 import secrets
+import socket
 import struct
 import time
 import uuid
@@ -89,8 +90,13 @@ class Firmware:
 
     async def open(self):
         headers = {"Authorization": f"Bearer {self.link['token']}", "Device-Id": self.mac}
+        # The firmware leaves the port out of this request's Host header.
+        url = httpx.URL(self.link["url"])
         self.socket = await websockets.connect(
-            self.link["url"], additional_headers=headers, proxy=None
+            str(url.copy_with(port=None)),
+            sock=socket.create_connection((url.host, url.port)),
+            additional_headers=headers,
+            proxy=None,
         )
 
     async def connect(self):
@@ -114,6 +120,12 @@ class Firmware:
 
     def say(self, speech):
         self._speech += speech
+
+    async def wake_again(self, speech=()):
+        """The wake word, while it is listening already."""
+        await self.send("abort", reason="wake_word_detected")
+        await self._listen()
+        self.say(speech)
 
     async def let_go(self):
         await eventually(lambda: not self._speech)

@@ -15,7 +15,7 @@ from tests.export.reading import mounted
 from tests.export.test_xiaozhi import BASE, faces
 from tests.voice.rig import gate
 from tests.voice.servers import call
-from tests.voice.xiaozhi.firmware import eventually
+from tests.voice.xiaozhi.firmware import SILENCE, eventually
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -154,6 +154,63 @@ async def test_a_timer_rings_on_the_main_robot_if_the_board_has_gone(main):
     await eventually(lambda: not main.rig.runtime.snapshot().notes)
 
 
+async def test_a_ringing_that_moves_to_the_main_robot_can_be_stopped_there(main):
+    board = main.pair(mode="manual")
+    await board.ask("Set a timer for 2 seconds")
+    spells = board.spells
+    await eventually(lambda: board.spells > spells)
+    await board.close()
+    await eventually(lambda: "ring/timer" in main.rig.names("sound"))
+    main.rig.robot.send("touched")
+    await eventually(lambda: not main.timers(board), 10)
+
+
+async def test_its_button_stops_a_ringing_between_two_rounds(main):
+    board = main.pair()
+    await board.ask("Set a timer for 2 seconds")
+    await eventually(lambda: board.spells > 1 and board.state == "listening")
+    await asyncio.sleep(0.3)
+    await board.close()  # While it listens, that is all that its button does.
+    await eventually(lambda: not main.timers(board), 10)
+    assert main.rig.speaker.clips == []
+
+
+async def test_an_apology_for_a_board_that_has_gone_is_not_said_by_the_main_robot(start_hub, llm):
+    main, llm.usual = start_hub({"sad_seconds": 2}), (500, b"")
+    board = main.pair(mode="manual")
+    await board.connect()
+    await board.send("listen", state="detect", text="Why?")
+    await eventually(lambda: main.device(board)["state"] == "sad", every=0.1)
+    await board.close()
+    await eventually(lambda: main.device(board)["state"] == "idle", every=0.1)
+    await asyncio.sleep(0.5)
+    assert main.rig.fields("say") == []
+
+
+@pytest.mark.parametrize("reason", ["wake word", "ringing"])
+async def test_the_limit_on_follow_ups_never_leaves_it_deaf(
+    start_hub, monkeypatch, wyoming, question, reason
+):
+    monkeypatch.setattr("mochiface.bridges.xiaozhi.session.MOST_FOLLOW_UPS", 0)
+    board = start_hub().pair()
+    await board.ask(f"Set a timer for {2 if reason == 'ringing' else 600} seconds")
+    await eventually(lambda: board.spells > (reason == "ringing") and board.state == "listening")
+    if reason == "wake word":
+        await board.wake_again()
+    board.say(question * 3 if reason == "ringing" else question)
+    await eventually(lambda: wyoming.transcript in board.texts("stt"), 20)
+
+
+async def test_its_wake_word_is_no_question_however_late_its_listening_starts(main, llm):
+    board = main.pair()
+    await board.connect()
+    await board.send_sound(SILENCE)
+    await board.send("listen", state="detect", text="Hi ESP")
+    await eventually(lambda: board.calls)
+    await asyncio.sleep(1.5)
+    assert (board.texts("stt"), llm.requests) == ([], [])
+
+
 async def test_it_is_not_kept_listening_for_a_timer_that_is_hours_away(start_hub):
     board = start_hub({"listening_seconds": 0.5}).pair()
     await board.ask("Set a timer for 5 hours")
@@ -200,6 +257,7 @@ async def test_one_confirmed_click_sends_it_the_modes_face(main, monkeypatch):
     await board.connect()
     await eventually(lambda: not board.is_connected)
     [url] = [arguments["url"] for name, arguments in board.calls if "download" in name]
+    assert url.startswith(f"{main.url}/")
     files = mounted(httpx.get(url, trust_env=False).content)
     assert set(EMOTIONS) <= faces(files).keys()
     assert faces(files)["happy"][:10] == b"GIF89a\x40\x00\x40\x00"

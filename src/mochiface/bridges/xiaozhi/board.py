@@ -76,7 +76,7 @@ class Board:
             closers.callback(skills.sources.remove, source)
 
     def stop_ringing_on_hub(self) -> None:
-        if self._notes_on_hub and not self.on_effect:
+        if (self._notes_on_hub or self.timers.is_ringing) and not self.on_effect:
             self.runtime.post("cancel")
 
     def _is_speech(self) -> bool:
@@ -90,7 +90,7 @@ class Board:
         if not (isinstance(effect, Outcome) and effect.accepted) or effect.has_waited:
             return
         name, fields = effect.event.name, effect.event.fields
-        is_ringing = name in ("play", "say") and not on_effect and "entry" in fields
+        is_ringing = name in ("play", "say") and not on_effect and self.timers.is_ringing
         is_note = name == "show" and not on_effect and fields.get("progress") is None
         if is_ringing or is_note or (name == "hide" and fields.get("id") in self._notes_on_hub):
             self.runtime.tasks.soon(self._pass_to_hub, name, fields)

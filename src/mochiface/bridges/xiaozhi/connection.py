@@ -43,7 +43,9 @@ class Connection:
         self, socket: WebSocket, board: Board, on_tools: Callable[["Connection"], Awaitable[None]]
     ) -> None:
         self.reboots = False
-        self.host = socket.headers.get("host", "")
+        # The firmware leaves the port out of its socket's Host header.
+        url = socket.url if socket.url.port else socket.url.replace(port=socket.scope["server"][1])
+        self.host = url.netloc
         self.tools = BoardTools(lambda payload: self._downlink.send("mcp", payload=payload))
         self._socket, self._board, self._on_tools = socket, board, on_tools
         self._downlink = Downlink(socket, board.runtime.tasks, framing=1)
@@ -121,6 +123,7 @@ class Connection:
     async def _receive(self) -> bytes | dict[str, Any]:
         received = await self._socket.receive()
         if received["type"] != "websocket.receive":
+            self._session.take_hang_up()
             raise WebSocketDisconnect
         self._arrivals.append(now := time.monotonic())
         if len(self._arrivals) == _MOST_MESSAGES and now - self._arrivals[0] < _RATE_SECONDS:
@@ -168,7 +171,7 @@ class Connection:
 
         def brightness(percent: Annotated[int, Field(ge=0, le=100)]) -> str:
             """Sets how bright your screen is."""
-            tasks.submit(self.tools.call(SET_BRIGHTNESS, {"brightness": percent})).result()
+            tasks.run(self.tools.call(SET_BRIGHTNESS, {"brightness": percent}))
             return skills.context.say("board.brightness", percent=percent)
 
         skills.add(brightness, _BRIGHTNESS_EXAMPLES)

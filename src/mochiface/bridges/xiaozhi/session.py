@@ -31,6 +31,8 @@ IDLE_GRACE_SECONDS = 30.0
 KEEP_ALIVE_SECONDS = 45.0
 # `listen detect` is a wake word if `listen start` follows it this soon, and otherwise a question.
 _DETECT_SECONDS = 0.4
+# A board that hangs up this soon after its last sound has not lost its power or its Wi-Fi.
+_HANG_UP_SECONDS = 1.0
 _MOST_HELD_SECONDS = 30
 _RINGING_LISTEN_SECONDS = 3
 
@@ -51,6 +53,8 @@ class Session:
         self._held: bytearray | None = None
         self._detected: asyncio.TimerHandle | None = None
         self._follow_ups = 0
+        self._has_listened = False
+        self._sound_at: float | None = None
         self._busy_at = time.monotonic()
 
     def begin_sound(self) -> Callable[[bytes], bool] | None:
@@ -70,7 +74,7 @@ class Session:
             self._mode = str(message.get("mode"))
             self._board.body.cancels_echo = self._mode == "realtime"
             self._board.body.is_always_listening = self._mode == "realtime"
-            self._is_listening = self._wants_to_listen = True
+            self._is_listening = self._wants_to_listen = self._has_listened = True
             if self._mode == "manual" or self._runtime.snapshot().state != TALKING:
                 await self._listen()
         elif state == "stop":
@@ -78,11 +82,14 @@ class Session:
             self._end_question()
         elif state == "detect" and isinstance(text, str) and text.strip():
             self._follow_ups, seconds = 0, 0 if self._is_listening else _DETECT_SECONDS
-            self._detected = asyncio.get_running_loop().call_later(seconds, self._ask, text)
+            # Sound that comes before any listening is the wake word's own.
+            if self._has_listened or self._sound_at is None:
+                self._detected = asyncio.get_running_loop().call_later(seconds, self._ask, text)
         self._stir()
 
     def take_sound(self, packet: bytes) -> None:
         samples, state = self._decoder.decode(packet), self._runtime.snapshot().state
+        self._sound_at = time.monotonic()
         if self._held is not None:
             self._held += samples
             if len(self._held) >= 2 * SAMPLE_RATE * _MOST_HELD_SECONDS:
@@ -91,10 +98,18 @@ class Session:
             # While it thinks, only a board that can be interrupted is worth listening to.
             self._board.body.add(samples)
 
+    def take_hang_up(self) -> None:
+        """While a board listens, its button only hangs up, so that stops a ringing."""
+        is_alive = self._sound_at and time.monotonic() - self._sound_at < _HANG_UP_SECONDS
+        if is_alive and self._board.timers.is_ringing:
+            self._runtime.post("cancel")
+
     async def abort(self) -> None:
+        """Its button or its wake word. Someone is there, so follow-ups are counted afresh."""
         self._cancel_detected()
         self._is_aborting, self._held = True, None
         self._stop_speaking()
+        self._follow_ups = 0
         await self._runtime.send(self._runtime.event("cancel", {}))
         self._is_aborting = False
         self._stir()
@@ -142,16 +157,16 @@ class Session:
     async def _listen(self) -> None:
         runtime, self._wants_to_listen = self._runtime, False
         fields: dict[str, Any] = {"quiet": True}
+        is_ringing = self._board.timers.is_ringing
         if self._mode == "manual":
             self._held = bytearray()
             fields |= {"own_ears": True, "seconds": _MOST_HELD_SECONDS + 1}
         elif not self._board.brain.hearing.is_open:
             return self._alert(" ".join(runtime.warnings.current()) or "I cannot listen yet.")
-        elif self._follow_ups > MOST_FOLLOW_UPS:
+        elif self._follow_ups > MOST_FOLLOW_UPS and not is_ringing:
             return None
         elif self._follow_ups:
             settings = runtime.snapshot().settings
-            is_ringing = await asyncio.to_thread(self._board.timers.ringing)
             seconds = _RINGING_LISTEN_SECONDS if is_ringing else settings["listening_seconds"]
             fields |= {"entry": runtime.snapshot().entry, "seconds": seconds}
         outcome = await runtime.send(runtime.event("wake_word", fields))

@@ -56,6 +56,11 @@ class Timers(Schedule):
         with self._lock:
             self._release()
 
+    @property
+    def is_ringing(self) -> bool:
+        """Whether this robot is ringing, or announcing what it missed. It never waits."""
+        return bool(self._ringer.rings)
+
     def ringing(self) -> list[Entry]:
         """Those that have fallen due, whichever robot rings for them."""
         with self._lock:
