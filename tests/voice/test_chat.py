@@ -2,6 +2,7 @@ import asyncio
 import json
 import logging
 import time
+from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
 
 import pytest
@@ -139,6 +140,41 @@ def test_a_server_is_sent_only_what_was_asked(start, llm):
     rig.ask("Why?")
     rig.settle()
     assert [request["messages"][-1]["content"] for request in llm.requests] == ["Why?"]
+
+
+def test_a_new_server_is_not_told_what_was_said_to_the_last(start, llm):
+    rig = start()
+    rig.ask("Why is my rash so itchy?")
+    rig.edit({"llm.url": llm.url + "/other/v1"})
+    rig.ask("Why?")
+    assert ("other" in llm.paths[-1], "rash" in str(llm.requests[-1])) == (True, False)
+
+
+@pytest.mark.parametrize("is_hosted", [True, False])
+def test_a_hosted_voice_is_sent_no_answer_to_an_unfinished_question(start, monkeypatch, is_hosted):
+    monkeypatch.setattr("mochiface.models.settings.is_loopback", lambda _: not is_hosted)
+    rig, said = start(), []
+
+    async def voice(text):
+        said.append(text)
+        return b""
+
+    draft = rig.runtime.tasks.call(rig.brain._thinker.draft, "Why?", voice)
+    until(draft.reply.written.done)
+    rig.settle()
+    assert said == ([] if is_hosted else ["Fine."])
+    rig.runtime.tasks.call(draft.confirm)
+    until(lambda: said == ["Fine."])
+
+
+def test_closing_ends_a_silent_answer_with_a_plain_error(start, llm):
+    rig, llm.replies = start(), [[gate()]]
+    with ThreadPoolExecutor() as threads:
+        answer = threads.submit(lambda: list(rig.brain.answer("Why?")))
+        until(lambda: llm.requests)
+        rig.robot.close()
+        with pytest.raises(MochifaceError, match="closed"):
+            answer.result(20)
 
 
 def test_a_proxy_never_sees_a_request_to_this_machine(llm, monkeypatch):

@@ -105,6 +105,21 @@ def test_a_server_that_refuses_tools_is_asked_without_them_from_then_on(rig, llm
     assert "You can only talk" in llm.requests[1]["messages"][0]["content"]
 
 
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (400, "Failed to call a function. Please adjust your prompt."),
+        (400, "tool call validation failed: parameters for tool water did not match schema"),
+        (500, "error parsing tool call: raw='{', err=unexpected end of JSON input"),
+    ],
+)
+def test_one_garbled_call_does_not_cost_it_its_tools(rig, llm, status, said):
+    garbled = (status, json.dumps({"error": {"message": said}}).encode())
+    llm.replies = [garbled, call("water", '{"plant": "fern"}')]
+    rig.ask("The plants look thirsty")
+    assert (rig.watered, ["tools" in each for each in llm.requests]) == ([("fern", 1)], [True] * 3)
+
+
 def test_no_tool_runs_after_a_cancel(rig, llm):
     llm.replies = [[*call("water", '{"plant": "fern"}'), late := gate()]]
     answer = rig.asking("The plants look thirsty")

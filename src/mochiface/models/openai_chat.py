@@ -30,6 +30,8 @@ MOST_TOKENS = 2048
 _MOST_BYTES = 8_000_000
 _MOST_CALLS = 16
 _ABOUT_TOOLS = re.compile(r"tool|function|jinja", re.IGNORECASE)
+# Groq, Ollama and llama.cpp fail the request when the model writes a call badly, now and then.
+_GARBLED_CALL = re.compile(r"failed to (?:call|parse)|parsing|call validation", re.IGNORECASE)
 # Older llama.cpp servers report a failure in a field that the standard lacks.
 _ERROR_FIELD = re.compile(rb"^error: ?(.*)$", re.MULTILINE)
 
@@ -64,7 +66,8 @@ class OpenAiChat:
                 # OpenAI's newer models take only this name, which Mistral's refuse.
                 self._limit = "max_completion_tokens"
             elif tools and error.status in (400, 404, 422, 500, 501) and _blames_tools(error):
-                self.takes_tools = False
+                if not _GARBLED_CALL.search(error.said):
+                    self.takes_tools = False
                 raise ToolsRefusedError from None
             else:
                 raise

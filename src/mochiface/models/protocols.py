@@ -49,7 +49,7 @@ class OutOfTokensError(Exception):
 
 
 class ToolsRefusedError(Exception):
-    """The server takes no tools. `takes_tools` is now false, so ask again."""
+    """Ask again. The model garbled a call or, if `takes_tools` is now false, can make none."""
 
 
 class SpeechToText(Protocol):

@@ -61,6 +61,11 @@ class ServerSettings(ModelSettings):
     key: Annotated[SecretStr, AfterValidator(_key)] = SecretStr("")
     timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 25
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the model runs on this machine, where it costs nothing and tells nobody."""
+        return not self.url or is_loopback(self.url)
+
 
 class LlmSettings(ServerSettings):
     url: Annotated[Text, _url("http://localhost:11434/v1")] = ""

@@ -95,7 +95,7 @@ class Brain:
 
     def understand(self, text: str) -> Request | None:
         """What would be done, as `skill` and `arguments`, or None for the language model."""
-        return self._tasks.submit(self.skills.understand(text)).result()
+        return self._tasks.run(self.skills.understand(text))
 
     def answer(self, text: str) -> Iterator[Sentence]:
         """The sentences that answer a text in the current mode, as they come. None is spoken.
@@ -107,7 +107,7 @@ class Brain:
         tasks.soon(self.models.pool.set_in_use, draft, True)
         tasks.soon(draft.confirm)
         try:
-            while part := tasks.submit(draft.reply.next(_SILENT_ANSWER_SECONDS)).result():
+            while part := tasks.run(draft.reply.next(_SILENT_ANSWER_SECONDS)):
                 draft.heard.append(part[0])
                 yield part[0]
             if draft.afterwards:
@@ -223,6 +223,9 @@ class Brain:
         self.models.configure(settings, mode.voice)
         self.skills.has_capable_model = bool(settings.llm.url)
         self.hearing.listener.configure(settings.hearing)
+        if old and settings.llm.url != old[0].llm.url:
+            # What was said to one model is not for another's server.
+            self._thinker.forget()
         if old and settings.llm != old[0].llm:
             self._runtime.warnings.clear("reply")
             self._remarks.restart()

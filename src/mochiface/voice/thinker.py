@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 
 from mochiface.models.catalog import LLM
 from mochiface.models.robot_models import RobotModels
@@ -44,6 +45,8 @@ class Thinker:
                     history.add(question, heard)
 
         draft = Draft(question, remember)
+        if voice and not self._runtime.settings.voice.is_local:
+            voice = partial(_once_confirmed, draft, voice)
         draft.reply = Reply(self._answer(draft, history, eager), voice)
         return draft
 
@@ -88,3 +91,8 @@ class Thinker:
                 if draft.is_typed:
                     approval.told(sentence.text)
                 yield sentence
+
+
+async def _once_confirmed(draft: Draft, voice: Voice, text: str) -> bytes:
+    await draft.confirmed()
+    return await voice(text)
