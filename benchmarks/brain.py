@@ -216,8 +216,8 @@ def pipecat(robot, python):
         ended = play(question)
         if not (select.select([bot.stdout], [], [], 60)[0] and bot.stdout.readline()):
             sys.exit("Pipecat did not answer.")
-        print("stop", file=bot.stdin)
         time.sleep(0.6)
+        print("stop", file=bot.stdin)
         return room.gap(began, ended)
 
     with subprocess.Popen(command, env=offline, **pipes) as bot:

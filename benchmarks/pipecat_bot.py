@@ -72,11 +72,11 @@ class Speaker(BaseOutputTransport):
 
     async def write_audio_frame(self, frame):
         self.microphone.is_open = False
+        if not self.written:
+            print("answered", flush=True)
         if self.written < PLAYED_BYTES:
             self.waiting += frame.audio
             self.written += len(frame.audio)
-            if self.written >= PLAYED_BYTES:
-                print("answered", flush=True)
         return True
 
     def _feed(self):

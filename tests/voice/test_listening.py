@@ -27,11 +27,17 @@ class Answer:
 
 
 class Hearing:
-    def __init__(self, *parts, quick=""):
+    def __init__(self, *parts, quick="", **options):
         self.begun, self.recognised, self.heard_ms = [], 0, 0
         self.ended = asyncio.Event()
         endpointer = Endpointer(
-            self.transcribe, self.begin, lambda: None, self.end, PAUSE_MS, lambda a: a.text == quick
+            self.transcribe,
+            self.begin,
+            lambda: None,
+            self.end,
+            PAUSE_MS,
+            lambda a: a.text == quick,
+            **options,
         )
 
         async def listen(frames):
@@ -74,6 +80,12 @@ def test_a_short_pause_cuts_nobody_off_and_the_early_answer_is_stopped():
     hearing = Hearing(sound("Is it cold"), quiet(600), sound("in Oslo?"), quiet(5000))
     assert hearing.question == "Is it cold in Oslo?"
     assert [each.is_closed for each in hearing.begun] == [True, False]
+
+
+def test_a_hosted_recogniser_is_sent_no_half_of_a_question():
+    parts = sound("Is it cold"), quiet(600), sound("in Oslo?"), quiet(5000)
+    hearing = Hearing(*parts, guesses_ahead=False)
+    assert (hearing.question, hearing.recognised) == ("Is it cold in Oslo?", 1)
 
 
 def test_a_speaker_who_trails_off_gets_longer_but_not_for_ever():

@@ -10,7 +10,7 @@ from mochiface.models.robot_models import RobotModels
 from mochiface.packs.library import load_packs
 from mochiface.packs.sounds import load_samples
 from mochiface.testing import Simulation
-from mochiface.voice.wake_word import has_speech
+from mochiface.voice.wake_word import WakeWord, has_speech
 from tests.driving import until
 from tests.voice.room import Room
 
@@ -102,6 +102,16 @@ def test_a_wake_word_that_the_user_chose_is_all_that_it_wakes_to(talk):
     rig.say("Mochi, what time is it?")
     assert (rig.recognised, rig.names("state")) == ([], [])
     assert rig.brain.status()["wakes_to"] == ["Alexa"]
+
+
+def test_the_end_of_a_wake_word_is_no_question(talk, wyoming, voice, monkeypatch):
+    found = []
+    monkeypatch.setattr(WakeWord, "is_in", lambda *_: found and found.pop())
+    rig = talk({"hearing.wake_word": "hey_jarvis"})
+    rig.room.wait(rig.room.say(voice("Hey Jarvis.")) - rig.room.now_ms - 150)
+    found.append(True)
+    rig.room.wait(1500)
+    assert (rig.robot.state, wyoming.heard) == ("listening", [])
 
 
 @pytest.mark.parametrize("silence_seconds", [0, 2])

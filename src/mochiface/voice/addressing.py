@@ -25,7 +25,7 @@ _SOUNDS = (
     (r"(.)\1", r"\1"),
 )
 _MOST_STOP_WORDS = 4
-_OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a|next) st\w+$")
+_OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a) st\w+$")
 _VOWELS = re.compile("[aeiouy]+")
 
 
@@ -77,6 +77,12 @@ def ends_in_stop(text: str, is_over_sound: bool) -> bool:
     if words.count(" ") >= _MOST_STOP_WORDS or _OTHER_STOP.search(words):
         return False
     return bool(re.search(r"st(?:op|art?|ore|orp)$" if is_over_sound else r"\bstop$", words))
+
+
+def is_garbled_call(text: str, name: str) -> bool:
+    """Whether it is the name and a word or two, such as "Pip and style" for "Pip, stop"."""
+    words, wanted = _words(text), _words(name)
+    return bool(wanted) and words[: len(wanted)] == wanted and len(words) <= len(wanted) + 2
 
 
 def is_part_of(text: str, whole: str) -> bool:

@@ -89,7 +89,9 @@ class EchoCanceller:
         played = self._played(at + _LEAD, count)
         rest, missed_power = np.zeros(count), 0.0
         for block in (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)):
-            rest[block] = self._filter.subtract(1.0 * ready[block], 1.0 * played[block])
+            rest[block] = self._filter.subtract(
+                ready[block].astype(float), played[block].astype(float)
+            )
             missed_power += self._filter.missed_power * _BLOCK / count
         subtracted = rest.clip(-32768, 32767).astype(np.int16)
         silenced = self._canceller.process(subtracted, played)

@@ -72,7 +72,8 @@ class Endpointer(Generic[T]):
     """Hears one question. `begin` starts an answer that does nothing yet, as it may be closed.
 
     `is_quick` says whether an answer may be given before the pause is over. If it was, `is_early`
-    is set, and `goes_on` must hear the rest of the pause.
+    is set, and `goes_on` must hear the rest of the pause. Without `guesses_ahead`, nothing is
+    recognised until a whole pause has passed.
     """
 
     def __init__(
@@ -84,7 +85,9 @@ class Endpointer(Generic[T]):
         pause_ms: int,
         is_quick: Callable[[T], bool] = lambda _: False,
         trails_off: Callable[[str], bool] = trails_off,
+        guesses_ahead: bool = True,
     ) -> None:
+        self._guess_after_ms = GUESS_AFTER_MS if guesses_ahead else pause_ms
         self.is_early = False
         self._is_quick, self._trails_off = is_quick, trails_off
         self._transcribe, self._begin = transcribe, begin
@@ -140,7 +143,7 @@ class Endpointer(Generic[T]):
             self._drop_guess()
             if (spoken_ms - 1) // _REPORT_EVERY_MS != (recording.spoken_ms - 1) // _REPORT_EVERY_MS:
                 self._on_speech()
-        if recording.is_full or recording.silent_ms < GUESS_AFTER_MS:
+        if recording.is_full or recording.silent_ms < self._guess_after_ms:
             return recording.is_full
         has_paused = recording.silent_ms >= self._pause_ms
         if recording.spoken_ms >= LEAST_SPEECH_MS:

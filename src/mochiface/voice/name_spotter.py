@@ -14,6 +14,7 @@ from mochiface.voice.addressing import (
     after_name,
     ends_in_stop,
     hints,
+    is_garbled_call,
     is_part_of,
     is_request,
 )
@@ -117,9 +118,14 @@ class NameSpotter:
         can_stop = is_busy and language == "en"
         if can_stop and ends_in_stop(text, now.has_more_to_say):
             return None, True
-        if (words := after_name(text, name)) and not is_request(words):
+        first, words = text, after_name(text, name)
+        if words and not is_request(words):
             # "Much of it" can come out as "Mochi, it".
             words = after_name(text := await hear(wary), name)
+            if can_stop and ends_in_stop(text, now.has_more_to_say):
+                return None, True
+        if words is None and now.has_more_to_say and is_garbled_call(first, name):
+            return "", False
         if had_name and words is None and is_request(text):
             words = text
         skill = await self._skill_for(words or text) if can_stop else ""

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.effects import Outcome
@@ -18,6 +19,8 @@ _PAUSE_AFTER_MS, _LEAST_SPEECH = 2 * FRAME_MS, 0.35
 _RESUME_AFTER_MS = 24 * FRAME_MS
 _TAKE_OVER_MS = 10 * FRAME_MS
 _LONGEST_PAUSE_MS = 4000
+# A wake word is often found this long before its last sound has died away.
+_WAKE_WORD_TAIL_MS = 10 * FRAME_MS
 # An answer that began this long before the robot's question ended is still heard whole.
 _EARLY_ANSWER_MS = 1000
 
@@ -40,6 +43,7 @@ class Waking:
         self.reader = reader
         self._runtime, self._spotter, self._has_wake_word = runtime, spotter, has_wake_word
         self._question: AudioStream | None = None
+        self._tail: list[Heard] | None = None
         self._own_wake: Event | None = None
         self._spotting: tuple[AudioStream, asyncio.Task[None]] | None = None
         self._recent: deque[Heard] = deque(maxlen=_EARLY_ANSWER_MS // FRAME_MS)
@@ -50,9 +54,11 @@ class Waking:
         self._recent.append(frame)
         # With no speech in it, it is what the canceller has left of the robot's own words.
         if ends_wake_word and any(each.speech > _LEAST_SPEECH for each in self._recent):
-            return self.wake(AudioStream(), is_quiet=False)
+            self.wake(AudioStream(), is_quiet=False)
+            self._tail = []
+            return None
         if self._question and self._question.is_open:
-            return self._question.add(frame)
+            return self._add_to(self._question, frame)
         if self.reader.is_always_listening and self._spoken_ms >= _TAKE_OVER_MS:
             self._spoken_ms = 0
             if self._runtime.snapshot().state in (THINKING, TALKING):
@@ -96,11 +102,21 @@ class Waking:
         self._take(AudioStream()).close()
         self._resume()
 
+    def _add_to(self, question: AudioStream, frame: Heard) -> None:
+        """Speech that runs on from the wake word counts only if it is more than that word's end."""
+        frames, is_speech = [*(self._tail or ()), frame], frame.speech > _LEAST_SPEECH
+        if self._tail is not None and is_speech and len(frames) * FRAME_MS <= _WAKE_WORD_TAIL_MS:
+            self._tail = frames
+            return
+        is_tail, self._tail = self._tail is not None and not is_speech, None
+        for each in frames:
+            question.add(replace(each, speech=0) if is_tail else each)
+
     def _take(self, question: AudioStream) -> AudioStream:
         self._stop_spotting()
         if self._question:
             self._question.close()
-        self._question = question
+        self._question, self._tail = question, None
         return question
 
     def _early_answer(self, event: Event) -> Iterable[Heard]:
