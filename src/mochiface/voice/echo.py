@@ -24,7 +24,7 @@ _TAIL = 200 * SAMPLES_PER_MS
 _MOST_HELD = 600 * SAMPLES_PER_MS
 _MOST_SEARCHED = 1500 * SAMPLES_PER_MS
 _LEAST_MATCHED = 100 * SAMPLES_PER_MS
-# In standard deviations of the correlation. Other sounds stay under 8.
+# In standard deviations of the correlation.
 _CLEAR_PEAK = 11
 # Sound is a person's only if it is this many times stronger than what the filter expects to miss.
 _LEAST_EXCESS = 5
@@ -87,11 +87,9 @@ class EchoCanceller:
         if not (self._echoes and count):
             return ready.tobytes(), ready.tobytes()
         played = self._played(at + _LEAD, count)
-        rest, missed_power = np.zeros(count), 0.0
+        rest, missed_power = ready.astype(float), 0.0
         for block in (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)):
-            rest[block] = self._filter.subtract(
-                ready[block].astype(float), played[block].astype(float)
-            )
+            rest[block] = self._filter.subtract(rest[block], played[block].astype(float))
             missed_power += self._filter.missed_power * _BLOCK / count
         subtracted = rest.clip(-32768, 32767).astype(np.int16)
         silenced = self._canceller.process(subtracted, played)
@@ -134,6 +132,12 @@ def find_delay(played: Samples, heard: Samples) -> int | None:
 
     The delay is negative if the news of the sound came after its first echo.
     """
+    # With little to go on, a chance peak can stand out, but not in the same place twice.
+    delay = _clear_peak(played, heard)
+    return delay if delay is not None and delay == _clear_peak(played, heard[:-_LEAD]) else None
+
+
+def _clear_peak(played: Samples, heard: Samples) -> int | None:
     if len(heard) < _LEAST_MATCHED:
         return None
     size = 1 << (2 * len(heard)).bit_length()
