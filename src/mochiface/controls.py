@@ -14,7 +14,7 @@ from mochiface.core.model.events import LISTENING, TALKING, THINKING
 from mochiface.packs.events import make_event
 from mochiface.runtime.loop import Stepper
 from mochiface.voice.recorded_say import Audio, RecordedSay
-from mochiface.voice.turn import Turn, wait_until_said
+from mochiface.voice.turn import Turn, wait_until_said, waiting_turn
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,6 +71,11 @@ class Controls(ABC):
             raise MochifaceError(
                 "This say would wait for the end of the `with` block that it is in. Move it after "
                 "the block, or give a thinking block its reply with reply.say()."
+            )
+        if wait and (turn := waiting_turn.get()) and turn.holds(self._loop):
+            raise MochifaceError(
+                "A skill cannot wait for a say, which comes after its own answer. Leave out wait, "
+                "or return the words."
             )
         event = make_event(self._loop.engine.packs, "say", {"text": text, "feeling": feeling})
         outcome = self._loop.deliver(event if audio is None else RecordedSay(event, audio))

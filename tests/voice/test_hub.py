@@ -107,6 +107,17 @@ def test_bodies_come_and_go_while_it_runs(start):
     assert (rig.robot.state, len(second.clips), rig.warnings) == ("idle", 1, "")
 
 
+def test_a_speaker_that_is_detached_in_mid_sound_stops_before_it_is_closed(start):
+    rig, when_closed = start({"speaker.device": "none"}), []
+    rig.speaker.hold, rig.speaker.close = True, lambda: when_closed.append(rig.speaker.playing)
+    rig.robot.say("Hello.")
+    until(lambda: rig.speaker.playing)
+    rig.robot.detach(rig.speaker)
+    assert when_closed == [False]
+    rig.reach("idle")
+    assert rig.warnings == ""
+
+
 def test_a_body_records_only_while_listening_is_on_and_it_is_attached(voice_extra, start):
     rig, first, second = start(), Microphone(), Microphone()
     rig.robot.attach(first)

@@ -111,6 +111,17 @@ def test_a_skill_is_one_decorator(start, llm):
     assert lamp(False) == "Done."
 
 
+def test_a_skill_that_would_wait_for_its_own_answer_is_told_so(start, monkeypatch):
+    monkeypatch.setattr("mochiface.skills.skills.RUN_SECONDS", 5)
+    rig = start()
+
+    @rig.robot.skill(examples=["feed the fish"])
+    def fish() -> None:
+        rig.robot.say("Here it comes.", wait=True)
+
+    assert "return the words" in rig.ask("Feed the fish").reply
+
+
 def test_a_skill_needs_the_brain(start):
     with pytest.raises(MochifaceError, match="brain=True"):
         start(brain=False).robot.skill(print)

@@ -40,6 +40,7 @@ class AttachedBodies:
         self._head_aim: SharedAim | None = None
         self._sight: Sight | None = None
         self.on_camera_change: Callable[[], None] = lambda: None
+        self.before_detach: Callable[[Body], None] = lambda _: None
         loop.subscribe(self._on_effect)
 
     def attach(self, *bodies: tuple[str, Body]) -> None:
@@ -48,7 +49,7 @@ class AttachedBodies:
             if self._is_closed:
                 raise MochifaceError("The robot has been closed.")
             for name, body in bodies:
-                if any(runner.body is body for runner in self.runners):
+                if self.is_attached(body):
                     raise MochifaceError(f"That {name} body is attached already.")
                 runner = BodyRunner(body, name, self._post, self._warnings, self._review)
                 self.runners += (runner,)
@@ -76,6 +77,7 @@ class AttachedBodies:
                 raise MochifaceError(f"That {name} body is not attached.")
             self.runners = tuple(each for each in self.runners if each is not found[-1])
         self._loop.unwatch(found[-1].show)
+        self.before_detach(found[-1].body)
         found[-1].stop()
         found[-1].join()
         self._review()
@@ -132,6 +134,9 @@ class AttachedBodies:
     def is_camera_open(self) -> bool:
         """Whether a body is watching, or a page or program is sending pictures."""
         return bool(self._sight and self._sight.is_camera_open)
+
+    def is_attached(self, body: object) -> bool:
+        return any(runner.body is body for runner in self.runners)
 
     def restart(self, body: object) -> None:
         """Closes and opens a body whose ability has failed on a thread other than its own."""

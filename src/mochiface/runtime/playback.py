@@ -87,6 +87,8 @@ class Playback:
         self._is_closed = False
         self._returned = threading.Event()
         self._returned.set()
+        self._body: object = None
+        bodies.before_detach = self._wait_for
         loop.subscribe(self._on_effect)
 
     def most_seconds(self, length_ms: int) -> float:
@@ -104,14 +106,22 @@ class Playback:
     ) -> bool:
         """Calls `sound`, `play_samples` or `play_words`, in its turn. False if it fails or hangs.
 
-        The sound stops on a cancel, or once it is not wanted. `on_progress` gets the milliseconds
-        heard each time that they grow. It and `is_wanted` are called on any thread.
+        The sound stops on a cancel, once it is not wanted, or if its body is detached.
+        `on_progress` gets the milliseconds heard each time that they grow. It and `is_wanted` are
+        called on any thread.
         """
-        sounding = _Sounding(lambda: is_wanted() and not self._is_closed, on_progress)
+        was_attached = self._bodies.is_attached(body)
+
+        def goes_on() -> bool:
+            is_detached = was_attached and not self._bodies.is_attached(body)
+            return is_wanted() and not (self._is_closed or is_detached)
+
+        sounding = _Sounding(goes_on, on_progress)
 
         async def job() -> bool:
             if not sounding.progress(-1):
                 return True
+            self._body = body
             try:
                 is_whole = await self._watch(sound, sounding, length_ms)
             except Exception as error:
@@ -171,6 +181,11 @@ class Playback:
         """Waits for the sound in hand to stop, but not for ever: its speaker may have hung."""
         self._is_closed = True
         self._returned.wait(_STOP_SECONDS)
+
+    def _wait_for(self, detached: object) -> None:
+        """A device must not be closed under the sound that it is making."""
+        if detached is self._body:
+            self._returned.wait(_STOP_SECONDS)
 
     async def _watch(
         self, sound: Callable[[Progress], None], sounding: "_Sounding", length_ms: int

@@ -20,7 +20,7 @@ from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.exchange import Exchange, Output, Source, apology_for
 from mochiface.voice.reply import TOO_SLOW, Sentence
 from mochiface.voice.speech import Speech
-from mochiface.voice.turn import Afterwards, Turn, wait_until_said
+from mochiface.voice.turn import Afterwards, Turn, wait_until_said, waiting_turn
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -256,6 +256,7 @@ class Conversation:
 
 
 async def _take(job: Job, turn: Turn) -> Afterwards:
+    waiting_turn.set(turn)
     try:
         return await job(turn)
     except Exception as error:

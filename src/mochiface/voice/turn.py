@@ -1,5 +1,6 @@
 """A turn: one holder's time in listening, thinking and talking."""
 
+from contextvars import ContextVar
 from typing import Any
 
 from mochiface.core.model.effects import Outcome, Speak
@@ -32,6 +33,10 @@ class Turn:
         is_current = now.entry == self._entry or (self._step and now.cause is self._step)
         return not (self._opening.accepted and is_current)
 
+    def holds(self, loop: Stepper) -> bool:
+        """Whether it holds the state of that loop's robot."""
+        return loop is self._loop and not self.cancelled
+
     def event(self, name: str, /, **fields: Any) -> Event:
         stamps = {"session": self.session, "entry": self._entry}
         return make_event(self._loop.engine.packs, name, fields | stamps)
@@ -63,6 +68,10 @@ class Turn:
         if wait:
             wait_until_said(self._loop, outcome.event)
         return outcome
+
+
+# The conversation's turn that is waiting for the running code, such as a skill.
+waiting_turn: ContextVar[Turn | None] = ContextVar("waiting_turn", default=None)
 
 
 def wait_until_said(loop: Stepper, event: Event) -> None:
