@@ -1,5 +1,6 @@
 """axe finds nothing serious on any page, in light or dark, at the width of a phone."""
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -10,11 +11,16 @@ AT_REST = "document.getAnimations().every((each) => each.playState !== 'running'
 
 
 def serious_findings(page):
+    """Only the colours differ in the dark, so only they are checked again."""
     found = []
-    for scheme in ("light", "dark"):
+    for scheme, options in (
+        ("light", {}),
+        ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+    ):
         page.emulate_media(color_scheme=scheme)
         page.wait_for_function(f"() => {AT_REST}")
-        violations = Axe().run(page).response["violations"]
+        results = Axe().run(page, options=options | {"resultTypes": ["violations"]})
+        violations = results.response["violations"]
         found += [
             f"{page.url.partition('#')[2]}, {scheme}: {each['id']} at {node['html'][:150]}"
             for each in violations
@@ -24,6 +30,7 @@ def serious_findings(page):
     return found
 
 
+@pytest.mark.timeout(600)
 def test_no_page_has_a_serious_finding(thinker, visit, write):
     robot, llm = thinker
     llm.replies = [(500, b"{}")]
@@ -48,4 +55,4 @@ def test_no_page_has_a_serious_finding(thinker, visit, write):
         expect(page.get_by_role("form", name="Welcome")).to_contain_text(f"Step {step}")
         found += serious_findings(page)
         page.get_by_role("button", name="Done" if step == 4 else "Next").click()
-    assert found == []
+    assert not found, "\n".join(found)

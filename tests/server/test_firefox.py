@@ -17,6 +17,8 @@ from tests.driving import until
 from tests.server.pages import ADDRESSES, IS_SHOWN
 from tests.voice import servers
 
+pytestmark = pytest.mark.timeout(300)
+
 PREFERENCES = {
     "media.navigator.streams.fake": True,
     "media.navigator.permission.disabled": True,

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.languages import ENGLISH, language_for
+from mochiface.problems import Problem
 
 LLM, VOICE, HEARING, UNDERSTANDING = "llm", "voice", "hearing", "understanding"
 WEIGHTS = "model.safetensors"
@@ -170,9 +171,9 @@ def find_model(kind: str, name: str, home: Path) -> Model:
         )
     hub = _HUB.fullmatch(name)
     if kind == VOICE or not hub or hub[1].endswith(".gguf") or (hub[2] and kind != LLM):
-        raise MochifaceError(
-            f"There is no model {name[:200]!r}. Under [{kind}], name {KINDS[kind].names}."
-        )
+        opening, names = f"There is no model {name[:200]!r}.", KINDS[kind].names
+        text, reason = f"{opening} Under [{kind}], name {names}.", f"{opening} Name {names}."
+        raise MochifaceError(Problem(text, "unknown", f"{kind}.model", reason))
     revision, size_mb = _KNOWN.get(name, ("main", None))
     return Model(
         kind=kind,

@@ -14,7 +14,7 @@ from mochiface.models.catalog import VOICE
 from mochiface.models.choices import settings_for
 from mochiface.models.pool import ModelPool
 from mochiface.models.robot_models import RobotModels
-from mochiface.models.slots import FAILED
+from mochiface.models.slots import FAILED, READY, ModelSlot
 from mochiface.packs.voices import VoiceSpec
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import Settings
@@ -50,6 +50,7 @@ class Brain:
 
     def __init__(self, runtime: Runtime, pool: ModelPool, agreed: bool) -> None:
         self.on_status: Callable[[], None] = lambda: None
+        self._ready: set[ModelSlot] = set()
         self.models = RobotModels(pool, runtime.library_home, agreed, self._models_changed)
         self.skills = Skills(runtime, self.models)
         self._runtime, self._tasks = runtime, runtime.tasks
@@ -195,6 +196,7 @@ class Brain:
         with self._in_use():
             async with aclosing(generate(model, messages, now, language=language)) as sentences:
                 async for sentence in sentences:
+                    self._runtime.warnings.clear("reply")
                     return sentence.text
         raise MochifaceError("My language model had nothing to say.")
 
@@ -233,5 +235,10 @@ class Brain:
     def _models_changed(self) -> None:
         failed = [slot for slot in self.models.slots.values() if slot.state == FAILED]
         self._runtime.warnings.warn("models", *(slot.problem for slot in failed))
+        was_ready = self._ready
+        self._ready = {slot for slot in self.models.slots.values() if slot.state == READY}
+        # What went wrong for want of a model is over once that is there, or is replaced.
+        for slot in self._ready - was_ready:
+            self._runtime.warnings.clear_about(slot.kind)
         self.on_status()
         self._remarks.poke()

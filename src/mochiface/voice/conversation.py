@@ -160,6 +160,7 @@ class Conversation:
     def _follow(self, outcome: Outcome, speak: Speak | None) -> None:
         self.said_before_stop = None
         if self._turn and not self._turn[0].follow(outcome, speak):
+            self.said_before_stop = self._turn[0].said
             self._conclude(self._turn[1], outcome)
             self._stop_turn()
         exchange, is_over = self._exchange, outcome.state not in IN_CONVERSATION

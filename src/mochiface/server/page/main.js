@@ -76,6 +76,9 @@ for (const type of ["dragover", "drop"]) {
 }
 addEventListener("hashchange", () => show(true));
 document.getElementById("skip").onclick = () => main.focus();
+document
+  .getElementById("more")
+  .append(h("a", { href: "/manual/dashboard", target: "_blank" }, "Manual"));
 const [tabBar, robot] = ["tabs", "companion"].map((id) => document.getElementById(id));
 robot.append(...companion());
 moveOnPhone(robot.querySelector(".knobs"), (knobs) => main.after(knobs));
