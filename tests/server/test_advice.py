@@ -39,10 +39,11 @@ def test_an_export_names_its_controls_and_no_flags(robot, visit):
         for label, value in fields.items():
             page.get_by_label(label).fill(value)
         page.get_by_role("button", name="Make and download").click()
-        expect(page.get_by_role("main").get_by_role("status")).to_contain_text(outcome)
+        expect(page.get_by_role("main")).to_contain_text(outcome)
         expect(page.get_by_role("main")).not_to_contain_text("--")
 
     make({"Frames a second": "99"}, "must be a number from 1 to 50")
+    expect(page.get_by_label("Frames a second")).to_have_attribute("aria-invalid", "true")
     make({"Frames a second": "50", "Screen size": "2000x2000"}, "choose fewer under “Animations”")
     page.get_by_label("Animations").select_option("states")
     make({"Frames a second": "", "Screen size": "32x32", "Fit within": "12KB"}, "were made at")

@@ -91,7 +91,7 @@ def test_an_export_is_downloaded_with_its_report(robot, visit):
     page.get_by_label("Animations").select_option("states")
     page.get_by_label("Frames a second").fill("2")
     assert "idle.gif" in zipfile.ZipFile(download(page, "Make and download")).namelist()
-    expect(page.get_by_label("The export")).to_contain_text("Fits its 1 MB")
+    expect(page.get_by_label("The export", exact=True)).to_contain_text("Fits its 1 MB")
 
 
 @pytest.mark.usefixtures("silent_home", "weather_service")

@@ -45,4 +45,5 @@ def test_an_export_brings_its_outcome_into_view_on_a_phone(robot, visit):
     page.get_by_label("Animations").select_option("states")
     page.get_by_label("Frames a second").fill("2")
     page.get_by_role("button", name="Make and download").click()
-    expect(page.get_by_label("The export")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="mochi-gifs.zip")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Open a GIF in a browser")).to_be_in_viewport(ratio=1)

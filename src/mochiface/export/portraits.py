@@ -11,7 +11,7 @@ from mochiface.core.mind.world import World
 from mochiface.core.model.animations import Animation, Key
 from mochiface.core.model.context import Context
 from mochiface.core.model.events import ERROR, IDLE, STATES, TALKING, Event
-from mochiface.core.model.frames import Frame
+from mochiface.core.model.frames import CUT, Frame
 from mochiface.core.model.looks import Look
 from mochiface.core.model.modes import Mode
 from mochiface.core.model.numbers import NEVER, fixed
@@ -162,11 +162,13 @@ class Studio:
         return _drawn_as(self.expression("neutral"), eyes)
 
     def glyph(self, name: str) -> Portrait:
-        """One glyph alone, as large as fits in the middle of the screen."""
+        """One glyph alone, as large as fits. One that only erases is shown on a wide eye."""
         parts = look_up("name", "glyph", name, self.library.glyphs).parts
         reach = max(max(map(abs, part.points)) + part.pen // 2 for part in parts)
-        mark = {"glyph": name, "y": 6, "size": min(fixed(_GLYPH_REACH_PX) / max(reach, 1), 4)}
-        pose = {"size": 0, "mouth_width": 0, "breath": 0}
+        mark = {"glyph": name, "size": min(fixed(_GLYPH_REACH_PX) / max(reach, 1), 4)}
+        pose = {"y": 6, "spread": -24, "mouth_width": 0, "breath": 0}
+        erases = all(part.ink == CUT for part in parts)
+        pose |= {"width": 72, "height": 60} if erases else {"size": 0}
         return self.draft("expression", {"pose": pose, "marks": [mark], "is_face": False})
 
     def draft(self, kind: str, content: dict[str, Any]) -> Portrait:

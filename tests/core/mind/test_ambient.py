@@ -168,3 +168,15 @@ def test_over_eight_untouched_hours_no_pixel_is_lit_a_fifth_of_the_time(packs, m
         count += 1
     assert max(lit.values()) / count <= 0.2
     assert robot.frame().brightness < 128
+
+
+def test_a_scene_with_a_cards_name_leaves_the_card_alone(home, write):
+    write("scenes/clock.json", {"keys": [{"x": -4}, {"x": 4}]})
+    packs = load_packs(home)
+    robot, shown = informed(packs), {}
+    robot.wait(30_000)
+    for _ in range(8):
+        robot.wait(30_000)
+        shown[robot.names("ambient")[-1]] = robot.character.face.look.animation
+    assert shown["clock"] is packs.library.cards["clock"]
+    assert shown["mochi/clock"] is packs.library.scenes["clock"]

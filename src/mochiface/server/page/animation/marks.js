@@ -24,7 +24,7 @@ const PLACE = {
   angle: ["Angle", -180, 180],
 };
 // Where the eyes and the mouth do not hide a new mark.
-const CLEAR_SPOT = { x: 48, y: 22 };
+const CLEAR_SPOT = { x: 48, y: 24 };
 
 function pickGlyph(current) {
   const option = ({ name }) => ({
@@ -88,7 +88,7 @@ export function markList(onMarks, onMotionAdded) {
   const list = listEditor({ noun: "Mark", usual: USUAL, makeBody, onList: onMarks });
   const addDrawing = async () => {
     const glyph = await pickGlyph();
-    if (glyph) list.add({ glyph, ...CLEAR_SPOT });
+    if (glyph) list.add({ glyph, ...CLEAR_SPOT, size: 0.7 });
   };
   const addWords = () => list.add({ text: "HI", ...CLEAR_SPOT });
   const adders = [

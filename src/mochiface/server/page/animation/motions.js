@@ -10,7 +10,7 @@ const USUAL = { wave: "sine", delay_ms: 0, cycles: 0, damped: false };
 const WAVES = [
   ["sine", "To and fro"],
   ["bounce", "Bouncing"],
-  ["pulse", "Out and back"],
+  ["pulse", "Pulsing"],
   ["ramp", "One way"],
 ];
 const MARK_FIELDS = {
@@ -57,7 +57,7 @@ function motionControls(fields, change) {
     ),
     wave: selectField("How", WAVES, "sine", set("wave")),
     period_ms: numberField("Each takes (ms)", set("period_ms")),
-    cycles: numberField("How many times", set("cycles"), { whenEmpty: 0, placeholder: "For ever" }),
+    cycles: numberField("Times", set("cycles"), { whenEmpty: 0, placeholder: "For ever" }),
     delay_ms: numberField("Waits (ms)", set("delay_ms"), { whenEmpty: 0, placeholder: "0" }),
     amount: slider("Amount", { min: -1, max: 1, usual: 0 }, set("amount")),
     damped: toggle("Dies away", false, set("damped")),

@@ -34,7 +34,7 @@ function backupZone() {
 export function page() {
   let kind = "gifs";
   const [outcome, trouble] = [h("div.stack", { role: "status" }), h("div", { role: "status" })];
-  const [preview, zone] = [exportPreview(), backupZone()];
+  const [preview, zone, shownOptions] = [exportPreview(), backupZone(), h("div")];
 
   function order() {
     const asked = { ...options[kind].order(), mode: mode.control.value };
@@ -78,7 +78,7 @@ export function page() {
   }
   function choose(chosen) {
     kind = chosen;
-    for (const [name, each] of Object.entries(options)) each.hidden = name !== kind;
+    fill(shownOptions, options[kind]);
     zone.hidden = kind !== "xiaozhi";
     fill(outcome);
   }
@@ -93,7 +93,7 @@ export function page() {
   const form = h(
     "div.card.export-form",
     preview,
-    h("div.stack", mode, zone, Object.values(options), trouble, h("div.row.end", makeButton)),
+    h("div.stack", mode, zone, shownOptions, trouble, h("div.row.end", makeButton)),
   );
   const kinds = Object.entries(KINDS).map(([name, { title, text }]) =>
     h(

@@ -11,14 +11,18 @@ import { lookEditor } from "./look.js";
 import { pictureEditor } from "./pictures.js";
 import { themes } from "./themes.js";
 
+const EDITORS = { expression: expressionEditor, theme: pictureEditor };
+
+// Each is built when it is first opened.
 function eitherEditor(onClose) {
-  const editors = { expression: expressionEditor(onClose), theme: pictureEditor(onClose) };
+  const [element, built] = [h("div"), {}];
   let opened;
   const open = (draft) => {
-    opened = editors[draft.kind];
+    built[draft.kind] ??= element.appendChild(EDITORS[draft.kind](onClose));
+    opened = built[draft.kind];
     return opened.open(draft);
   };
-  return Object.assign(h("div", Object.values(editors)), { open, close: () => opened.close() });
+  return Object.assign(element, { open, close: () => opened.close() });
 }
 
 export function page() {
