@@ -13,20 +13,21 @@ def test_a_robot_without_the_voice_extra_points_to_its_settings(silent_home, vis
         news, talk = page.get_by_label("Its brain"), page.get_by_role("button", name="Hold to talk")
         expect(news.get_by_role("listitem")).to_contain_text(["voice, hearing or language model"])
         expect(talk).to_be_disabled()
-        expect(page.get_by_label("Its own microphone")).to_be_hidden()
+        expect(page.get_by_label("Hands-free")).to_be_hidden()
 
-        page.get_by_label("A question").fill("Who are you?")
+        page.get_by_label("A question").fill("Tell me about owls")
         page.get_by_role("button", name="Ask").click()
         advice = (
             "I have no language model. Install the voice extra, or give me a server in Settings."
         )
-        expect(page.locator("#problems")).to_have_text(advice)
+        expect(page.locator(".bubble.problem")).to_have_text(advice)
 
         news.get_by_role("link", name="Settings").click()
         hearing = page.get_by_role("form", name="Hearing")
-        hearing.get_by_label("Wyoming server").fill(wyoming.url)
+        hearing.get_by_label("Where it runs").select_option("Whisper, by Wyoming")
+        hearing.get_by_label("Server address").fill(wyoming.url)
         hearing.get_by_role("button", name="Save").click()
-        page.get_by_role("link", name="Live").click()
+        page.get_by_role("link", name="Home").click()
         expect(news).to_contain_text("no voice or language model")
         expect(talk).to_be_enabled()
         page.close()

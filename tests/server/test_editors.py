@@ -51,7 +51,7 @@ def test_a_look_acts_at_once_and_saves_and_a_pack_becomes_a_theme(robot, visit, 
     give_name(page, "slime")
     expect(page.get_by_role("button", name="slime", pressed=True)).to_be_visible()
     until(lambda: shows((0, 255, 0)))
-    page.get_by_role("link", name="Live").click()
+    page.get_by_role("link", name="Inspect").click()
     expect(page.locator("#timeline")).to_contain_text("dizzy")
 
 
@@ -112,6 +112,7 @@ def test_settings_are_saved_and_tested(robot, visit, home):
     tested("Place", "It is 55 °F at 43.70, -70.30.")
     page.get_by_label("Until").fill("06:30")
     tested("Quiet hours", "quiet")
+    page.get_by_role("link", name="Devices").click()
     page.get_by_label("terminal").check()
     tested("Bodies", "terminal: It loads")
     wanted = {"name": "Pip", "units": "fahrenheit", "place": "Portland, Maine"}

@@ -22,7 +22,7 @@ def face_page(robot, visit):
 
 
 def test_the_tabs_keep_to_one_row_with_room_for_their_words(face_page):
-    tabs = face_page.get_by_role("navigation").get_by_role("link")
+    tabs = face_page.get_by_role("navigation", name="Pages").get_by_role("link")
     for width in (320, 390, 801, 961, 1100, 1153, 1280):
         face_page.set_viewport_size({"width": width, "height": 800})
         boxes = [tab.bounding_box() for tab in tabs.all()]
