@@ -103,6 +103,8 @@ def test_abilities_come_from_the_declarations(rig):
         ("Can you do a little dance for me?", "scene", {"name": "dance"}),
         ("play peek-a-boo", "scene", {"name": "peekaboo"}),
         ("Look around", "scene", {"name": "look_around"}),
+        ("Give me your grumpiest look.", "express", {"name": "angry"}),
+        ("Show me your saddest face.", "express", {"name": "sad"}),
         ("Make an angry face.", "express", {"name": "angry"}),
         ("Look surprised", "express", {"name": "surprised"}),
         ("Smile!", "express", {"name": "happy"}),

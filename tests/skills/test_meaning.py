@@ -104,6 +104,10 @@ def test_what_is_not_wanted_is_not_done(rig, text):
     assert skill_for(rig, text) in (None, "stop")
 
 
+def test_silence_does_not_pass_for_scrapping_a_thing_that_is_not_there(rig):
+    assert skill_for(rig, "scrap the egg one") != "stop"
+
+
 def test_what_is_surely_for_a_skill_never_reaches_a_small_model(rig):
     text = "Convert a few glugs to litres"
     assert rig.ask(text).is_question

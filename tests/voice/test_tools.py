@@ -164,6 +164,7 @@ def test_no_tool_runs_for_a_question_that_the_speaker_has_not_finished(rig, llm,
         "I'll remind you at five.",
         "Okay, playing some jazz now.",
         "Your message has been sent.",
+        "I'll get you a cold drink.",
         "Done! I ordered more.",
     ],
 )

@@ -116,7 +116,9 @@ TOPICS = {
     "user_well": Topic(rf"{_I_AM}(?:fine|good|well|great|okay|ok|happy){_LATELY}|not bad"),
     "user_sad": Topic(
         rf"{_I_AM}(?:sad|down|lonely|unhappy|upset|stressed){_LATELY}|"
-        rf"(?:i had|im having|i am having) a {_VERY}(?:bad|rough|hard|terrible) day{_LATELY}"
+        rf"(?:i had|ive had|i have had|im having|i am having|its been|it was|what) an? {_VERY}"
+        r"(?:bad|rough|hard|tough|long|terrible|awful|horrible|rubbish|lousy|crap\w*|stressful) "
+        rf"(?:day|week|morning|night)(?: at \w+)?{_LATELY}"
     ),
     "user_tired": Topic(rf"{_I_AM}(?:tired|sleepy|exhausted|worn out){_LATELY}"),
     "user_bored": Topic(rf"{_I_AM}bored{_LATELY}"),

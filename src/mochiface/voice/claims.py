@@ -9,6 +9,7 @@ _DONE = (
 )
 _DO = (
     r"set|schedule|remind|wake|send|text|email|call|order|book|buy|lock|unlock|dim|cancel|"
+    r"(?:get|bring|fetch|make|pour|grab) you (?:an?|some|your|another)|"
     r"add (?:\w+ ){1,3}to your|play (?:some|the song|your|music)|"
     r"(?:turn|switch) (?:\w+ ){0,3}?(?:on|off|up|down)"
 )

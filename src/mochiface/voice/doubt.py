@@ -39,6 +39,8 @@ _ASKS = re.compile(
 )
 _PERSONAL = re.compile(
     r"(?!how (?:do|would|can) (?:you|i) (?!feel|do\b|like|know|think|look)|who (?:sang|wrote) )"
+    # The user's own past and plans are facts too, which it has been told or does not know.
+    r"(?!wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?(?:did i|have i|do i have|was i|(?:is |was )?my)\b)"
     r"(?:\w+\W+){0,4}?(?:i|me|my|we|you|your|yourself)\b"
     r"|how(?:'s| is| are| was) (?:it|things|life|everything)|what(?:'s| is) (?:up|new|going on)"
     r"|.*\b(?:joke|riddle|poem|haiku|a story|pretend|imagine|make up|suggest)\b"

@@ -38,6 +38,7 @@ def converse(robot):
     [
         ("cancel the pasta timer", "pasta"),
         ("cancel the pasta", "pasta"),
+        ("scrap the pasta one", "pasta"),
         ("stop the five minute timer", "five"),
         ("cancel my second timer", "five"),
         ("cancel all timers", "pasta five six"),
@@ -158,6 +159,12 @@ def test_only_what_is_meant_is_changed(converse, turns, changed):
 def test_it_says_what_is_set(robot, converse, text, answer):
     robot.wait(90)
     assert converse(text) == (answer, "", {})
+
+
+def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):
+    assert robot.understand("what have I got coming up") is None
+    robot.say("remind me to call mum at 6")
+    assert "call mum" in robot.say("what have I got coming up")
 
 
 def test_a_paused_timer_waits(robot):

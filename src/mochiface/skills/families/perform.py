@@ -69,7 +69,14 @@ def _ways_to_say(names: frozenset[str]) -> list[tuple[re.Pattern[str], str]]:
     ways = [(re.escape(words_of(name)), name) for name in sorted(names)]
     ways.sort(key=lambda way: -len(way[0]))
     ways += [(words, name) for name, words in _ALSO_CALLED.items()]
+    ways += [(_superlative(words), name) for words, name in ways]
     return [(re.compile(rf"\b(?:{words})\b"), name) for words, name in ways if words]
+
+
+def _superlative(ways: str) -> str:
+    """Near enough: "sad" gives "saddest" and "grumpy" "grumpiest", among words that no one says."""
+    stems = (re.sub("e$", "", re.sub("y$", "i", way)) for way in ways.split("|") if way.isalpha())
+    return "|".join(f"{stem}{stem[-1]}?est" for stem in stems if stem)
 
 
 def _called(words: str, context: Context, is_whole: bool) -> str | None:

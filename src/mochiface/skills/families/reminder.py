@@ -140,6 +140,7 @@ def reminder(
         r"(?:what\w*|which|when\w*|is|are|do i|did|have i|any|how (?:many|long)|list|show|check|"
         rf"tell me|read|go through|give me (?:my|all))\b(?!.*\bis a {REMINDER}$).*\b{REMINDER}\b.*",
         r"(?:my )?reminders(?: list)?",
+        r"(?P<unnamed>what (?:have i got|do i have)|whats|what is) (?:coming up|planned|next)",
         r"when (?:do i (?:need|have) to|am i (?:meant|supposed) to|should i) (?P<task>.+)",
         r"what (?:did i (?:ask|tell|want)|are|were|am i|was i)\b.*\b(?:remind me|reminded)\b.*",
     ],

@@ -1,6 +1,10 @@
 """Ending the conversation, and whatever was being said or asked."""
 
-from mochiface.skills.declaration import Result, skill
+import re
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Arguments, Result, skill
+from mochiface.skills.heard import Heard
 
 _HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget|discard)"
 _WHAT = (
@@ -8,6 +12,12 @@ _WHAT = (
     r"(?:what|whatever) (?:youre|you are|you were) doing|what i (?:just )?(?:said|asked)|"
     r"(?:that|this|the|my)(?: last| previous| current)? (?:command|request|question|action|task|1))"
 )
+# "Scrap the egg one" is about a thing, and silence would pass for having done it.
+_ONE_OF_SEVERAL = r"\b(?:the|my) (?!last|previous|current)\w+ 1$"
+
+
+def _read(heard: Heard, _: Context) -> Arguments | None:
+    return None if re.search(_ONE_OF_SEVERAL, heard.words) else {}
 
 
 @skill(
@@ -28,6 +38,7 @@ _WHAT = (
         r"discard|kill|withdraw|void|negate|dismiss|belay|(?:it|that) back|"
         r"cut|skip|pause|undo|leave|discontinue)\b"
     ),
+    read=_read,
     is_tool=False,
 )
 def stop() -> Result:

@@ -10,6 +10,7 @@ from mochiface.skills.heard import Heard
 from mochiface.skills.spoken_times import DURATION, read_duration
 from mochiface.skills.timers.entries import Kind
 from mochiface.skills.timers.managing_words import ASKING, IT, NOUNS, WISH, of_kind, which_in
+from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     answered_when,
     local_now,
@@ -132,5 +133,17 @@ def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
 def _new_time(heard: Heard, context: Context, kind: Kind) -> Arguments:
     when = answered_when(heard, context)
     if kind == "timer":
-        return {} if when.seconds is None else {"seconds": when.seconds}
+        seconds = when.seconds if when.seconds is not None else _in_its_unit(heard.words, context)
+        return {} if seconds is None else {"seconds": seconds}
     return when_arguments(when, local_now(context), is_for_waking=kind == "alarm")
+
+
+def _in_its_unit(words: str, context: Context) -> int | None:
+    """ "Make that ten" means minutes, if the timer just spoken of is one of whole minutes."""
+    timer = context.service(Timers).just_mentioned()
+    if not (words.isdecimal() and timer and timer.countdown):
+        return None
+    count, length = int(words), timer.countdown.seconds
+    if length < 60:
+        return count
+    return count * 60 if length < 3600 and length % 60 == 0 else None
