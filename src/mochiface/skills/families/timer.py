@@ -39,7 +39,8 @@ SERVICES = [Timers]
 _ABOUT = rf".*\b{TIMER}\b.*"
 _ALERT = r"(?:tell|alert|notify|ping|buzz|beep|warn|call) (?:me|us)|let (?:me|us) know|ring|beep"
 _TIME_ME = (
-    rf"(?:time(?: me| it| this| us)?|count ?down(?: from)?|count|give me(?= @ (?:on the clock|for))|"
+    rf"(?:time(?: me| it| this| us)?|count ?down(?: from)?|count|"
+    r"give me(?= @ (?:on the clock|for))|"
     rf"(?:{_ALERT})(?: when| once)?(?: its been| it has been)?|(?:put|set|start)(?= @ on the))"
     r"(?: @ (?:(?:is|are) (?:up|over|done)|(?:has|have) (?:passed|gone by|elapsed)|on the \w+))?"
 )
