@@ -12,7 +12,7 @@ from mochiface.packs.home import BUILT_IN
 from tests.driving import until
 from tests.server.belongings import gif, saved
 from tests.server.test_editors import download, give_name, press, toast
-from tests.server.test_modes_page import unfold
+from tests.server.test_modes_page import show, unfold
 
 WOULD_ASK = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
 # How many pixels of an image or a canvas are strongly red.
@@ -81,6 +81,7 @@ def test_an_expression_is_made_undone_shown_used_and_exported(robot, visit, home
 
     page.get_by_role("link", name="Modes").click()
     press(page, "Edit cat")
+    show(page, "Reactions")
     unfold(page, "Stroked").get_by_label("Expression").select_option("smug")
     page.get_by_role("button", name="Save", exact=True).click()
     toast(page, "Saved cat")
@@ -140,6 +141,9 @@ def test_a_look_wakes_the_robot_reaches_the_tiles_and_has_ways_back(robot, visit
     expect(page.get_by_text("As saved.")).to_be_visible()
     press(page.locator("#toasts"), "Undo")
     expect(page.get_by_label("Spacing")).to_have_value("3")
+    press(page, "Original look")
+    press(page, "Save")
+    until(lambda: not (home / "modes/cat").exists())
 
 
 def test_numbered_gifs_are_assigned_and_a_restored_theme_goes_back_on(robot, visit, home):

@@ -36,7 +36,7 @@ def test_every_route_takes_any_script(client, upload, home):
 def test_an_editor_gets_names_as_the_library_spells_them(client, write):
     write("presets/Søvn.json", {})
     write("modes/owl/mode.json", {"name": "owl", "preset": "svn"})
-    until(lambda: "owl" in client.get("/api/modes").text)
+    until(lambda: '"owl"' in client.get("/api/modes").text)
     assert client.get("/api/files/mode/owl").json()["content"]["preset"] == "søvn"
 
 

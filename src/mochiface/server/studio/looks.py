@@ -36,10 +36,10 @@ def put_look(editor: TheEditor, mode: str, body: JsonBody) -> dict[str, Any]:
 
 @router.get("/looks/{mode}/original")
 def get_original_look(editor: TheEditor, mode: str) -> dict[str, Any]:
-    """The look of the built-in mode of this name. For any other, the stock look: all null."""
+    """The look as the built-in mode of this name has it. For any other mode, nothing."""
     path = file_of(BUILT_IN, "mode", editor.unsaved.saved.require_mode(mode))
     content = read_object(path) if path else {}
-    return {field: content.get(field) for field in LookSpec.model_fields}
+    return {field: content[field] for field in LookSpec.model_fields if field in content}
 
 
 @router.get("/showing")

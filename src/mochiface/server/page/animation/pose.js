@@ -8,6 +8,7 @@ const LABELS = {
   x: "Across",
   y: "Down",
   size: "Eye size",
+  pupil: "Pupil size",
   cheek: "Lower lid",
   brows: "Show brows",
   brow: "Raise brow",
@@ -16,7 +17,7 @@ const LABELS = {
 };
 // The first that matches a field's name takes it.
 const GROUPS = [
-  ["Eyes", /^(x|y|width|height|spread|pinch|turn|squash|tilt)$/],
+  ["Eyes", /^(x|y|width|height|spread|pinch|turn|squash|tilt|pupil)$/],
   ["Mouth", /^(mouth|smile)/],
   ["Lids", /^(lid|cheek)/],
   ["Winks and smiling eyes", /^(size|shut|bend)/],

@@ -39,7 +39,10 @@ export function lookControls(onLook) {
     const numbers = toNumbers(content);
     for (const [name, each] of sliders) each.show(numbers[name]);
     for (const [name, each] of parts) each.show(content.eyes?.[name]);
-    color.show(content.eye_color, known.settings.live.eye_color || content.usual_eye_color || undefined);
+    color.show(
+      content.eye_color,
+      known.settings.live.eye_color || content.usual_eye_color || undefined,
+    );
     const worn = known.settings.live.theme || content.theme || "default";
     const isHidden = known.library.themes.find(({ name }) => name === worn)?.shows_eyes === false;
     why.textContent = `The theme ${worn} is on, and shows its own pictures in place of these eyes.`;

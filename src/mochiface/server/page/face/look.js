@@ -12,14 +12,16 @@ import { lookControls } from "./controls.js";
 const STOCK = { eyes: null, mouth: null, eye_color: null };
 const lookOf = (content) =>
   Object.fromEntries(Object.keys(STOCK).map((field) => [field, content[field] ?? null]));
-const wearing = (content, look) => withoutUsual({ ...content, ...look }, STOCK);
 
 export function lookEditor() {
   let draft = null;
-  let original = STOCK;
+  let original = {};
   let look = {};
   let sending = 0;
 
+  // A null is written only where the built-in file has one, so that the two can be the same again.
+  const wearing = (content, worn) =>
+    withoutUsual({ ...content, ...worn }, withoutUsual(STOCK, original));
   const send = newestOnly(async (mode, worn) =>
     publish("looks", await call("PUT", `looks/${mode}`, worn)),
   );
@@ -40,7 +42,7 @@ export function lookEditor() {
     title.textContent = `Eye style of ${draft.name}`;
     save.disabled = revert.disabled = !isWorn;
     copy.disabled = false;
-    restore.disabled = same(lookOf(draft.content), original);
+    restore.disabled = same(lookOf(draft.content), lookOf(original));
   }
 
   const follow = newestOnly(async () => {
@@ -68,7 +70,7 @@ export function lookEditor() {
     const tried = lookOf(draft.content);
     if (!(await saving())) return;
     if (kept.name !== mode) {
-      original = STOCK;
+      original = {};
       await act("mode", { name: kept.name });
     } else if (same(lookOf(kept.saved), tried)) {
       toast(`Saved the look of ${mode}.`, () => putBack(mode, before));
@@ -77,9 +79,9 @@ export function lookEditor() {
   }
 
   const controls = lookControls((fields) => wear({ ...look, ...fields }));
-  const [title, status] = [h("h2", "Eye style"), h("small.grow", { role: "status" })];
+  const [title, status] = [h("h2.grow", "Eye style"), h("small.grow", { role: "status" })];
   const off = { disabled: true };
-  const restore = button("button.quiet", "Original look", () => wear(original), off);
+  const restore = button("button.chip", "Original look", () => wear(lookOf(original)), off);
   const revert = button("button.quiet", "Revert", () => wear({}), off);
   const copy = button("button", "Save as a new mode", () => keep(() => draft.saveCopy()), off);
   const save = button("button.primary", "Save", () => keep(() => draft.save()), off);
