@@ -225,6 +225,28 @@ def test_a_voice_is_heard_before_it_is_saved(visit, home):
     assert saved(home, "modes/cat/mode.json")["voice"] == voice
 
 
+def test_a_look_is_tried_on_and_is_either_saved_or_taken_off(robot, client, edit, home):
+    def shows_red():
+        return (255, 0, 0) in [each for _, each in robot.image(color=True).getcolors(10**6)]
+
+    page = edit("vector", "Look")
+    press(page, "See it on the live face")
+    page.get_by_label("Eye colour", exact=True).last.fill("#ff0000")
+    until(shows_red)
+    press(page, "All modes")
+    press(page, "Discard changes")
+    until(lambda: not shows_red())
+    press(page, "Edit k9")
+    show(page, "Look")
+    page.get_by_role("checkbox", name="Pupils").check()
+    page.get_by_label("Spacing").fill("3")
+    save(page)
+    eyes = saved(home, "modes/k9/mode.json")["eyes"]
+    assert (eyes["spacing"], eyes["pupil"] is not None) == (3, True)
+    assert list(contents(home / "modes")) == ["k9/mode.json"]
+    until(lambda: client.get("/api/looks").json()["looks"] == {})
+
+
 def test_what_is_built_in_is_called_edited_only_while_it_is(edit, home):
     page = edit("hal", "Words")
     for is_on in (True, False):

@@ -2,7 +2,7 @@
 import { act } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { askNewName } from "../lib/draft.js";
-import { known, listen } from "../lib/store.js";
+import { known, listen, watchOn } from "../lib/store.js";
 import { markUnsaved } from "../lib/unsaved.js";
 import { choose } from "../parts/dialogs.js";
 import { backButton, button, choice } from "../parts/fields.js";
@@ -57,7 +57,7 @@ export function modeEditor(onClose) {
     const saved = draft.origin === "built-in" ? "Built in. The original is always kept." : "Saved";
     status.textContent = isUnsaved ? "Not saved yet" : saved;
     title.textContent = draft.name;
-    showWhetherOn();
+    switchTo.hidden = known.state.mode === draft.name;
     catchUp(body);
     look.follow();
     advice.recheck();
@@ -160,10 +160,7 @@ export function modeEditor(onClose) {
       ),
     ),
   );
-  function showWhetherOn() {
-    switchTo.hidden = known.state.mode === draft?.name;
-  }
-  listen("state", showWhetherOn);
+  watchOn("modes", ["state"], changed, () => known.state.mode);
   listen("page", (page) => {
     if (page !== "modes" || !draft) return;
     look.adopt();

@@ -1,10 +1,11 @@
 // How a mode looks. The robot tries each change on, just as it does for the Face page.
-import { call } from "../lib/api.js";
+import { lookControls } from "../face/controls.js";
+import { act, call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { equal } from "../lib/merge.js";
 import { newestOnly } from "../lib/pacing.js";
 import { known, publish } from "../lib/store.js";
-import { card } from "../parts/fields.js";
+import { button, card } from "../parts/fields.js";
 import { preview, previewStamp } from "../parts/preview.js";
 import { following } from "./form.js";
 
@@ -41,13 +42,30 @@ export function tryingOn(currentDraft) {
   };
 }
 
+// The controls listen to the robot for good, so one set serves each mode that is opened.
+let controls;
+let onLook;
+
 export function lookSection({ form, name }) {
+  controls ??= lookControls((fields) => onLook(fields));
+  onLook = (fields) => form.write({ ...form.read(), ...fields });
+  following(controls, () => ({ ...lookOf(form.read()), theme: form.get("theme") }), controls.show);
+  const watchLive = button("button", "See it on the live face", () =>
+    act("mode", { name: name() }),
+  );
+  following(
+    watchLive,
+    () => known.state.mode === name(),
+    (isOn) => {
+      watchLive.hidden = isOn;
+    },
+  );
   const picture = h("div.look-preview");
   const stamp = () => [name(), previewStamp()];
   following(picture, stamp, () => fill(picture, preview("state", "idle", { mode: name() })));
   const themes = () => [["", "The usual"], ...known.library.themes.map((theme) => theme.name)];
   const theme = form.select("theme", "Theme", themes, {
-    hint: "It shows once it is saved. One that you pick on the Face page beats it.",
+    hint: "It shows once saved, unless you have picked one on the Face page.",
   });
-  return card("Look", h("div.fields", picture, theme));
+  return card("Look", h("div.fields", picture, h("div.stack", theme, watchLive)), controls);
 }
