@@ -4,7 +4,9 @@ import httpx
 import pytest
 
 from mochiface import Robot
+from mochiface.packs.mode_import import import_mode
 from mochiface.runtime.settings import save_settings
+from tests.server.belongings import zipped
 from tests.voice import servers
 
 
@@ -43,6 +45,17 @@ def upload(client):
         return batch
 
     return send
+
+
+@pytest.fixture
+def install(home, tmp_path):
+    """Imports a zip of files, given by name."""
+
+    def run(files, **options):
+        (tmp_path / "owl.zip").write_bytes(zipped(files))
+        return import_mode(home, tmp_path / "owl.zip", **options)
+
+    return run
 
 
 # While Playwright runs, this thread can start no asyncio loop, so it ends with each file.

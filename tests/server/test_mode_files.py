@@ -5,20 +5,10 @@ import pytest
 from mochiface.packs.editing import ConflictError
 from mochiface.packs.library import load_packs
 from mochiface.packs.mode_check import advice_on_mode, sound_uses
-from mochiface.packs.mode_import import import_mode
 from tests.driving import Driver, until
-from tests.server.belongings import contents, saved, wav, zipped
+from tests.server.belongings import contents, saved, wav
 
 HOOTS = {"name": "owl", "sounds": "owl", "reactions": {"touched": {"sound": "hoot"}}}
-
-
-@pytest.fixture
-def install(home, tmp_path):
-    def run(files, **options):
-        (tmp_path / "owl.zip").write_bytes(zipped(files))
-        return import_mode(home, tmp_path / "owl.zip", **options)
-
-    return run
 
 
 def played(home, mode, when="touched"):

@@ -11,6 +11,7 @@ from mochiface.packs.mode_check import sound_uses
 from tests.audio import media
 from tests.driving import until
 from tests.server.belongings import contents, saved, wav, zipped
+from tests.server.test_accessibility import serious_findings
 from tests.server.test_editors import download, give_name, press, toast
 from tests.voice import servers
 from tests.voice.rig import Rig
@@ -238,11 +239,11 @@ def test_a_look_is_tried_on_and_is_either_saved_or_taken_off(robot, client, edit
     until(lambda: not shows_red())
     press(page, "Edit k9")
     show(page, "Look")
-    page.get_by_role("checkbox", name="Pupils").check()
+    page.get_by_role("radiogroup", name="Pupil").get_by_label("Slit").check()
     page.get_by_label("Spacing").fill("3")
     save(page)
     eyes = saved(home, "modes/k9/mode.json")["eyes"]
-    assert (eyes["spacing"], eyes["pupil"] is not None) == (3, True)
+    assert (eyes["spacing"], eyes["pupil"]["shape"]) == (3, "slit")
     assert list(contents(home / "modes")) == ["k9/mode.json"]
     until(lambda: client.get("/api/looks").json()["looks"] == {})
 
@@ -325,6 +326,18 @@ def test_back_closes_the_editor_and_asks_first_if_need_be(robot, visit):
     page.wait_for_function("() => !history.state")
     page.go_back()
     expect(page.get_by_role("heading", name="Sounds", exact=True)).to_be_visible()
+
+
+def test_no_section_has_a_serious_finding_or_is_wider_than_a_phone(edit):
+    page, found = edit("wall-e", viewport={"width": 360, "height": 800}), []
+    for section in ("Character", "Look", "Voice", "Reactions", "Words", "Idle"):
+        show(page, section)
+        if section == "Reactions":
+            press(unfold(page, "Stroked"), "Add an exception")
+            page.locator(".conditions summary").first.click()
+        found += serious_findings(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, section
+    assert found == []
 
 
 def test_a_long_description_does_not_stretch_its_row(robot, visit, write):

@@ -15,7 +15,6 @@ from mochiface.export.board import bytecode
 from mochiface.packs import trash
 from mochiface.packs.editing import ConflictError
 from mochiface.packs.library import load_packs
-from mochiface.packs.mode_import import import_mode
 from mochiface.server.studio import export_jobs
 from tests.export.reading import assets, mounted
 from tests.server.belongings import contents, gif, saved, wav, zipped
@@ -45,15 +44,6 @@ OWL = {
     "sounds/owl/hoot/001.wav": wav(300),
     "sounds/barn/creak/001.wav": wav(500),
 }
-
-
-@pytest.fixture
-def install(home, tmp_path):
-    def run(files, **options):
-        (tmp_path / "owl.zip").write_bytes(zipped(files))
-        return import_mode(home, tmp_path / "owl.zip", **options)
-
-    return run
 
 
 def test_a_zip_brings_all_that_its_mode_needs_and_nothing_else(client, home, write, upload):

@@ -10,6 +10,7 @@ from mochiface.packs.mode_check import sound_uses
 from tests.audio import media
 from tests.driving import until
 from tests.server.belongings import contents, wav
+from tests.server.test_accessibility import serious_findings
 from tests.server.test_editors import press, toast
 
 
@@ -54,6 +55,13 @@ def test_cuts_are_chosen_and_moved_and_outlast_cutting_again(robot, visit, home)
         press(page, "Play owl/hoot/001 here")
     press(page, "Play owl/hoot/002 on the robot")
     until(lambda: played)
+
+
+def test_the_cuts_have_no_serious_finding_on_a_phone(robot, visit):
+    page = visit(f"{robot.url}/#sounds", viewport={"width": 360, "height": 800})
+    expect(add(page, "a.wav", 300, 400, 500, 600, 700).get_by_label("Keep cut 5")).to_be_visible()
+    assert serious_findings(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_a_double_click_deletes_one_take(robot, visit, home, write):

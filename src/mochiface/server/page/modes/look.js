@@ -4,7 +4,7 @@ import { act, call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { equal } from "../lib/merge.js";
 import { newestOnly } from "../lib/pacing.js";
-import { known, publish } from "../lib/store.js";
+import { known, listen, publish } from "../lib/store.js";
 import { button, card } from "../parts/fields.js";
 import { preview, previewStamp } from "../parts/preview.js";
 import { following } from "./form.js";
@@ -16,6 +16,12 @@ const lookOf = (content) => Object.fromEntries(FIELDS.map((each) => [each, conte
 // Keeps the robot's unsaved look for a mode in step with the draft of that mode.
 export function tryingOn(currentDraft) {
   let worn = {};
+  let { run } = known.looks;
+  // A robot that restarts has forgotten what it was trying on, and the draft has not.
+  listen("looks", (now) => {
+    if (now.run !== run && currentDraft()) send(currentDraft().name, worn);
+    run = now.run;
+  });
   const send = newestOnly(async (name, look) =>
     publish("looks", await call("PUT", `looks/${name}`, look)),
   );
