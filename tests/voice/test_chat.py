@@ -8,12 +8,14 @@ from email.utils import formatdate
 import pytest
 
 from mochiface import MochifaceError
+from mochiface.core.model.effects import Play
+from mochiface.core.model.sounds import Line
 from mochiface.models.openai_chat import OpenAiChat
 from mochiface.models.settings import LlmSettings
 from mochiface.runtime.settings import load_settings
 from tests.driving import until
 from tests.voice.rig import gate
-from tests.voice.servers import CUT, chunk, free_port
+from tests.voice.servers import CUT, audio_server, chunk, free_port
 
 KEY = "sk-not-a-real-key-1234"
 ECHO = json.dumps({"error": {"message": f"No good: {KEY}"}}).encode()
@@ -97,6 +99,25 @@ def test_the_limit_on_length_takes_the_name_that_the_server_knows(llm):
     assert limits == ["max_tokens", "max_completion_tokens", "max_completion_tokens"]
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "This model's maximum context length is 4096 tokens. However, you requested 4548 tokens "
+        "(2500 in the messages, 2048 in the completion).",
+        "'max_tokens' or 'max_completion_tokens' is too large: 2048. This model's maximum context "
+        "length is 4096 tokens and your request has 2500 input tokens.",
+    ],
+)
+def test_the_limit_on_length_shrinks_once_for_a_server_that_has_no_room_for_it(llm, said):
+    llm.replies = [refusal := (400, json.dumps({"error": {"message": said}}).encode())]
+    chat = OpenAiChat(LlmSettings(url=llm.url))
+    assert asyncio.run(pieces(chat)) == ["Fine."]
+    assert [request.get("max_tokens") for request in llm.requests] == [2048, 512]
+    llm.usual = refusal
+    with pytest.raises(MochifaceError, match="so much at once"):
+        asyncio.run(pieces(chat))
+
+
 def test_a_short_retry_after_is_waited_out_once(llm):
     llm.replies = [(429, b"", {"Retry-After": "0.1"})]
     assert stream(llm.url) == "Fine."
@@ -165,6 +186,18 @@ def test_a_hosted_voice_is_sent_no_answer_to_an_unfinished_question(start, monke
     assert said == ([] if is_hosted else ["Fine."])
     rig.runtime.tasks.call(draft.confirm)
     until(lambda: said == ["Fine."])
+
+
+@pytest.mark.parametrize("is_hosted", [True, False])
+def test_idle_chatter_is_not_sent_to_a_hosted_voice(start, monkeypatch, is_hosted):
+    monkeypatch.setattr("mochiface.models.settings.is_loopback", lambda _: not is_hosted)
+    with audio_server() as voice:
+        rig = start({"voice.url": voice.url}, mode="marvin")
+        chatter = Play(clip=1000, what=Line(about="chatter", text="Nobody asked."), volume=1)
+        rig.runtime.tasks.call(rig.robot._conversation.speech._change_line, chatter)
+        until(lambda: is_hosted or "Nobody asked" in str(voice.requests))
+        rig.ask("Why?")
+        assert ("Nobody asked" in str(voice.requests)) != is_hosted
 
 
 def test_closing_ends_a_silent_answer_with_a_plain_error(start, llm):

@@ -27,6 +27,8 @@ from mochiface.models.settings import ServerSettings
 
 # Room for a model that reasons before it speaks. OpenRouter refuses a request with no limit.
 MOST_TOKENS = 2048
+# vLLM refuses a limit that does not fit into its context beside the prompt, and quotes it.
+_FEWER_TOKENS = 512
 _MOST_BYTES = 8_000_000
 _MOST_CALLS = 16
 _ABOUT_TOOLS = re.compile(r"tool|function|jinja", re.IGNORECASE)
@@ -44,12 +46,13 @@ class OpenAiChat:
     def __init__(self, settings: ServerSettings) -> None:
         self._server, self._settings = OpenAiServer(LLM, settings), settings
         self.is_local, self.takes_tools = self._server.is_local, True
-        self._limit = "max_tokens"
+        self._limit, self._most_tokens = "max_tokens", MOST_TOKENS
 
     async def reply(
         self, messages: Sequence[Message], tools: Sequence[Tool] = (), **options: object
     ) -> AsyncGenerator[str | ToolCall, None]:
-        body = {"messages": messages, "stream": True, self._limit: MOST_TOKENS, **options}
+        limit, most_tokens = self._limit, self._most_tokens
+        body = {"messages": messages, "stream": True, limit: most_tokens, **options}
         if self._settings.model:
             body["model"] = self._settings.model
         if tools:
@@ -62,7 +65,10 @@ class OpenAiChat:
                 async for piece in pieces:
                     yield piece
         except RefusedError as error:
-            if "max_completion_tokens" in error.said and self._limit == "max_tokens":
+            is_too_many = error.status in (400, 422) and str(MOST_TOKENS) in error.said
+            if is_too_many and most_tokens == MOST_TOKENS:
+                self._most_tokens = _FEWER_TOKENS
+            elif "max_completion_tokens" in error.said and limit == "max_tokens":
                 # OpenAI's newer models take only this name, which Mistral's refuse.
                 self._limit = "max_completion_tokens"
             elif tools and error.status in (400, 404, 422, 500, 501) and _blames_tools(error):

@@ -66,6 +66,11 @@ class ServerSettings(ModelSettings):
         """Whether the model runs on this machine, where it costs nothing and tells nobody."""
         return not self.url or is_loopback(self.url)
 
+    @property
+    def may_charge(self) -> bool:
+        """Whether each request may cost money. A Wyoming server is the user's own."""
+        return not (self.is_local or self.url.startswith("tcp:"))
+
 
 class LlmSettings(ServerSettings):
     url: Annotated[Text, _url("http://localhost:11434/v1")] = ""

@@ -9,7 +9,7 @@ from mochiface.async_loop import spawn
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.events import LISTENING
 from mochiface.models.robot_models import RobotModels
-from mochiface.models.settings import NONE, is_loopback
+from mochiface.models.settings import NONE
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.skills import Skills
 from mochiface.voice.addressing import after_name, hints
@@ -118,7 +118,6 @@ class Hearing:
     ) -> T | None:
         """Hears a question out, as `Endpointer` does, while the turn goes from listening on."""
         runtime, waking = self._runtime, self.listener.waking
-        url = runtime.settings.hearing.url.lower()
 
         async def hear_the_rest() -> None:
             goes_on = await endpointer.goes_on(frames) and frames.is_open
@@ -142,7 +141,6 @@ class Hearing:
             # A robot that is deaf to all but itself would miss the rest of the question.
             lambda answer: bool(waking and waking.reader.hears_over_itself) and is_quick(answer),
             lambda text: runtime.settings.is_english and trails_off(text),
-            # A hosted recogniser charges for every guess. Wyoming's are the user's own.
-            guesses_ahead=not url.startswith("http") or is_loopback(url),
+            guesses_ahead=not runtime.settings.hearing.may_charge,
         )
         return await endpointer.listen(frames, frames.known)

@@ -15,6 +15,7 @@ from mochiface.async_loop import reason_for, spawn
 from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.core.model.effects import Play, StopClip
 from mochiface.core.model.events import Event
+from mochiface.core.model.modes import CHATTER
 from mochiface.core.model.sounds import Line, reading_ms
 from mochiface.core.sound.reader import spelled_mouth
 from mochiface.packs.languages import looks_english
@@ -133,6 +134,9 @@ class Speech:
             return
         is_resting = getattr(self._runtime.bodies.talker(), "is_resting", False)
         if is_resting or self._is_in_wrong_language(effect.what):
+            return
+        is_paid_for = self._runtime.settings.voice.may_charge and not self._runtime.bodies.talker()
+        if is_paid_for and effect.what.about == CHATTER:
             return
         if sentences := self._sentences_of(effect.what.text):
             self._line = spawn(self._say_line(_Clip(self._runtime, effect.clip), sentences))

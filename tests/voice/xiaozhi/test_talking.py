@@ -254,7 +254,7 @@ async def test_one_confirmed_click_sends_it_the_modes_face(main, monkeypatch):
     assert main.api.post(f"{route}/face", json={}).status_code == 422
     assert main.api.post(f"{route}/face", json=yes).json()["face_waiting"]
 
-    await board.connect()
+    await board.ask("Set a timer for 5 hours")  # Otherwise it would be held for that.
     await eventually(lambda: not board.is_connected)
     [url] = [arguments["url"] for name, arguments in board.calls if "download" in name]
     assert url.startswith(f"{main.url}/")

@@ -34,15 +34,11 @@ _BRIGHTNESS_EXAMPLES = ("set the brightness to 50", "screen brightness 20 percen
 
 
 class Connection:
-    """For the asyncio loop. `on_tools` is run once the board has listed its `tools`.
-
-    Set `reboots` to have the board restarted when the conversation is over.
-    """
+    """For the asyncio loop. `on_tools` is run once the board has listed its `tools`."""
 
     def __init__(
         self, socket: WebSocket, board: Board, on_tools: Callable[["Connection"], Awaitable[None]]
     ) -> None:
-        self.reboots = False
         # The firmware leaves the port out of its socket's Host header.
         url = socket.url if socket.url.port else socket.url.replace(port=socket.scope["server"][1])
         self.host = url.netloc
@@ -72,6 +68,9 @@ class Connection:
         finally:
             with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
                 await asyncio.wait_for(self._socket.close(code, reason), 1)
+
+    def reboot_afterwards(self) -> None:
+        self._session.reboots = True
 
     async def _greet(self) -> bool:
         hello = await self._receive()
@@ -133,7 +132,7 @@ class Connection:
 
     async def _end(self) -> None:
         await self._session.supervise()
-        if self.reboots:
+        if self._session.reboots:
             self._downlink.send("system", command="reboot")
             await asyncio.sleep(0.5)
 

@@ -48,7 +48,7 @@ class Faces:
             url = f"http://{connection.host}/xiaozhi/faces/{record.face_link}"
             await connection.tools.call("self.assets.set_download_url", {"url": url})
             self._pairing.change(name, is_face_waiting=False)
-            connection.reboots = True
+            connection.reboot_afterwards()
         if record.screen is None:
             screen = await connection.tools.read("self.screen.get_info")
             size = (screen.get("width"), screen.get("height"))

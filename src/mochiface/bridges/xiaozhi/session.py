@@ -38,10 +38,13 @@ _RINGING_LISTEN_SECONDS = 3
 
 
 class Session:
-    """For the asyncio loop, apart from what `body.Link` names and `on_effect`."""
+    """For the asyncio loop, apart from what `body.Link` names and `on_effect`.
+
+    Set `reboots` to have the board restarted when the conversation is over.
+    """
 
     def __init__(self, board: Board, downlink: Downlink) -> None:
-        self.has_own_volume = False
+        self.has_own_volume = self.reboots = False
         self.on_volume: Callable[[float], object] = lambda _: None
         self._board, self._runtime, self._downlink = board, board.runtime, downlink
         self.queued_seconds = downlink.queued_seconds
@@ -152,7 +155,8 @@ class Session:
 
     async def _is_held(self) -> bool:
         seconds = await asyncio.to_thread(self._board.seconds_until_due)
-        return seconds is not None and (seconds <= HOLD_SECONDS or not self._is_listening)
+        can_wait_long = not (self._is_listening or self.reboots)
+        return seconds is not None and (seconds <= HOLD_SECONDS or can_wait_long)
 
     async def _listen(self) -> None:
         runtime, self._wants_to_listen = self._runtime, False
