@@ -2,7 +2,9 @@
 
 import re
 import threading
+import time
 import tomllib
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
@@ -158,6 +160,42 @@ def test_there_is_no_welcome_for_a_program_or_in_a_home_that_is_in_use(write):
         assert is_welcome_due(robot)
         write("modes/owl/mode.json", {"name": "owl"})
         assert not is_welcome_due(robot)
+
+
+def test_a_complaint_covers_no_control_and_goes_when_the_robot_is_back(robot, visit):
+    page = visit(robot.url, expected=["WebSocket", "ERR_CONNECTION"])
+    expect(page.get_by_label("A question")).to_be_visible()
+    robot.close()
+    ask(page, "Are you there?")
+    expect(page.get_by_role("alert")).to_contain_text("The robot did not answer")
+    expect(page.get_by_label("A question")).to_have_value("Are you there?")
+    toast, face = (page.locator(each).bounding_box() for each in (".toast", ".portrait"))
+    assert toast["x"] + toast["width"] <= face["x"] + face["width"]
+    assert toast["y"] + toast["height"] <= face["y"] + face["height"]
+    with Robot(port=urlsplit(robot.url).port, open_page=False):
+        expect(page.get_by_role("alert")).to_have_count(0)
+        page.close()
+
+
+def test_sound_here_ends_the_warning_of_a_broken_speaker(silent_home, visit):
+    class Broken:
+        def play(self, samples, volume, progress):
+            raise OSError("No sound device")
+
+    with Robot(body=Broken(), port=0, open_page=False) as robot:
+        page = visit(robot.url)
+        robot.play("hello")
+        expect(page.locator("#problems")).to_contain_text("Carrying on without sound")
+        page.get_by_label("Sound here").check()
+        expect(page.locator("#problems")).not_to_contain_text("without sound")
+        page.close()
+
+
+def test_a_countdown_follows_the_robots_clock(thinker, visit):
+    page = visit(thinker[0].url)
+    page.clock.set_system_time(time.time() - 7200)
+    ask(page, "Set a timer for 10 minutes")
+    expect(page.locator(".when")).to_have_text(re.compile(r"^9:\d\d left"))
 
 
 def test_a_phone_keeps_name_warning_caption_and_focus_clear_of_each_other(robot, visit, write):

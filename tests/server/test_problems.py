@@ -5,7 +5,9 @@ import pickle
 import pytest
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.models.slots import DOWNLOADING, ModelSlot
 from mochiface.problems import Problem, describe
+from mochiface.runtime.warnings import Warnings
 
 
 @pytest.mark.parametrize(
@@ -40,6 +42,17 @@ def test_saving_and_checking_a_file_name_the_same_field(client, content, field):
     [checked] = client.post("/api/files/mode/owl/check", json={"content": content}).json()
     assert saved["field"] == checked["field"] == field
     assert saved["reason"] == checked["reason"]
+
+
+def test_a_warning_about_a_model_that_is_on_its_way_goes_with_that_model_alone():
+    slot, warnings = ModelSlot("llm", "small", DOWNLOADING), Warnings()
+    slot.done_bytes, slot.total_bytes = 4, 100
+    warnings.warn("reply", slot.excuse())
+    assert "4%" not in describe(warnings.current()[0])["reason"]
+    warnings.clear_about("voice")
+    assert "4%" in warnings.current()[0]
+    warnings.clear_about("llm")
+    assert warnings.current() == []
 
 
 def test_a_problem_comes_whole_from_a_worker():

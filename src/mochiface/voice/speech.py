@@ -5,6 +5,7 @@ speaker, else as a caption.
 """
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import closing
@@ -19,6 +20,7 @@ from mochiface.core.model.modes import CHATTER
 from mochiface.core.model.sounds import Line, reading_ms
 from mochiface.core.sound.reader import spelled_mouth
 from mochiface.packs.languages import looks_english
+from mochiface.problems import as_problem
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.recorded_say import RecordedSay
 from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of
@@ -35,6 +37,8 @@ _BREATH_SECONDS = 0.15
 _TICK_SECONDS = 0.03
 # The core's deadline is set this much later than our own limit, which can say what went wrong.
 _SPARE_SECONDS = 2
+# The rest of a word, in a script that has spaces between them.
+_WORD = re.compile(r"[^\s\u2e80-\uffef]*")
 
 
 class Speech:
@@ -68,7 +72,10 @@ class Speech:
                 samples = await self._brain.synthesise(text)
             except Exception as error:
                 is_needed = False
-                warnings.warn("voice", f"{reason_for(error)} Carrying on with captions.")
+                warnings.warn(
+                    "voice",
+                    as_problem(reason_for(error)).followed_by(" Carrying on with captions."),
+                )
                 return b""
             warnings.clear("voice")
             return samples
@@ -210,7 +217,7 @@ class _Mouth:
         if shows_caption:
             self._holder.post("sentence", **sentence.fields)
         length_ms, heard_ms = len(samples) // 2 // SAMPLES_PER_MS or reading_ms(text), 0
-        level = _levels(text, samples, length_ms)
+        level = self._following(text, samples, length_ms)
         # Waiting for the loop's step also lets the state's cue get the speaker first.
         await self._allow(runtime.playback.most_seconds(length_ms))
 
@@ -237,7 +244,21 @@ class _Mouth:
         await self._pace(level, heard_ms, length_ms)
 
     async def read(self, text: str, length_ms: int) -> None:
-        await self._pace(_levels(text, b"", length_ms), 0, length_ms)
+        await self._pace(self._following(text, b"", length_ms), 0, length_ms)
+
+    def _following(self, text: str, samples: bytes, length_ms: int) -> Callable[[int], float]:
+        """As `_levels`, and it keeps the turn's `said` up to date, to the end of a word."""
+        holder, level = self._holder, _levels(text, samples, length_ms)
+        if not isinstance(holder, Turn):
+            return level
+        before = holder.said
+
+        def follow(at_ms: int) -> float:
+            reached = -(-len(text) * at_ms // length_ms)
+            holder.said = f"{before} {text[:reached]}{_WORD.findall(text, reached)[0]}".strip()
+            return level(at_ms)
+
+        return follow
 
     async def _pace(
         self, level: Callable[[int], tuple[float, int]], from_ms: int, to_ms: int

@@ -4,6 +4,10 @@ import { inWords } from "./problems.js";
 export const refusal = (message, more) =>
   Object.assign(new Error(message), { isRefusal: true }, more);
 
+let aheadMs = 0;
+// The time by the robot's clock, which may be wrong on a board with no network.
+export const robotNow = () => Date.now() + aheadMs;
+
 export async function call(method, path, body) {
   let response;
   try {
@@ -12,6 +16,9 @@ export async function call(method, path, body) {
   } catch {
     throw refusal("The robot did not answer. Is it still running?");
   }
+  // The header is in whole seconds and a little old, so a small difference means nothing.
+  const difference = Date.parse(response.headers.get("date")) - Date.now();
+  aheadMs = Math.abs(difference) > 5000 ? difference : 0;
   const isJson = response.headers.get("content-type")?.includes("json");
   const answer = await (isJson ? response.json() : response.blob());
   if (response.ok) return answer;

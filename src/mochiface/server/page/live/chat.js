@@ -11,8 +11,8 @@ import { holdToTalk } from "./talk.js";
 const QUESTIONS = [
   "What can you do?",
   "Set a timer for 2 minutes",
-  "Flip a coin",
   "Be a cat",
+  "Flip a coin",
   "Remember that…",
 ];
 const WITHOUT_BRAIN = {

@@ -1,5 +1,5 @@
 // What the robot keeps for its owner: timers, notes on its face, and memories.
-import { act, call } from "../lib/api.js";
+import { act, call, robotNow } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { follow, known, listen, refreshQuietly, same, watch } from "../lib/store.js";
 import { titled } from "../lib/words.js";
@@ -33,7 +33,7 @@ const row = (title, detail, removal) =>
   h("li.kept-row", h("div.grow", h("span", title), detail), removal);
 
 function timeLeft(due) {
-  const left = Math.max(0, Math.ceil((new Date(due) - Date.now()) / 1000));
+  const left = Math.max(0, Math.ceil((new Date(due) - robotNow()) / 1000));
   const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
   const two = (number) => String(number).padStart(2, "0");
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)} left`;
@@ -84,7 +84,10 @@ export function timersAndNotes() {
     const timers = known.timers ?? [];
     const notes = known.state.notes.filter(({ id }) => !LISTED_ALREADY.test(id));
     element.hidden = !known.brain && !notes.length;
-    const now = [timers.map((each) => (each.paused ? each.id : each)), notes];
+    const now = [
+      timers.map((each) => ({ ...each, due: each.paused || each.due.slice(0, 19) })),
+      notes,
+    ];
     if (same(shown, now)) return;
     shown = now;
     fill(list, timers.map(timerRow), notes.map(noteRow));

@@ -59,7 +59,7 @@ function brain(next) {
     return { title, body: form, actions: [h("button.quiet", { onclick }, "Not now"), form.yes] };
   }
   const link = h("a", { href: "#settings/brain" }, "Settings");
-  const allWell = h("li", "There is nothing to download. You can change my brain in ", link, ".");
+  const allWell = h("li", "That has been chosen already. You can change it in ", link, ".");
   return { title, body: h("ul", absences(known.brain) ?? allWell) };
 }
 

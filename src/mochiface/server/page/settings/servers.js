@@ -129,6 +129,8 @@ export function serverControls(kind, bind, serverOnly = false) {
         : "";
     [url.hidden, key.hidden, model.hidden] = [!isServer, !isServer || isWyoming, isOff];
     list.hidden = isOff || isWyoming || service === UNLISTED || (isServer && !address);
+    model.control.placeholder =
+      isServer && kind === "llm" ? "The server's name for it" : "The usual";
     list.show(address);
   });
   return [where, url, key, model, list];
