@@ -38,6 +38,8 @@ SETTINGS = {
     "hearing.follow_up_seconds": 0,
     "quiet_hours": "00:00-23:59",
     "ambient_seconds": 86_400,
+    # On a busy machine, simulated time is slower than the clock.
+    "talking_seconds": 3600,
 }
 PARTS = ("stops", "own", "calls", "talk")
 
