@@ -57,7 +57,7 @@ def test_backup_copies_a_folder(python, tmp_path):
 
 def test_the_doorbell_reaches_a_running_robot(python):
     with Robot(port=0, open_page=False) as robot:
-        address = robot.url.rstrip("/")
+        address = robot.url
         assert python(EXAMPLES / "doorbell.py", address) == "Shown.\n"
         (note,) = httpx.get(f"{address}/api/state", trust_env=False).json()["notes"]
     assert note["text"] == "Someone is at the door"
