@@ -179,6 +179,10 @@ def test_a_complaint_covers_no_control_and_goes_when_the_robot_is_back(robot, vi
 
 def test_sound_here_ends_the_warning_of_a_broken_speaker(silent_home, visit):
     class Broken:
+        def open(self, post): ...
+
+        def close(self): ...
+
         def play(self, samples, volume, progress):
             raise OSError("No sound device")
 
