@@ -113,13 +113,13 @@ def test_the_first_page_lends_its_camera_and_every_page_shows_it(robot, visit, h
     until(lambda: comings(heard)[-1] == "face_lost")
 
 
-def test_the_face_page_lends_its_camera_until_it_is_left(robot, visit, client, heard):
+def test_the_face_page_lends_its_camera_until_it_is_closed(robot, visit, client, heard):
     page = visit(f"{robot.url.rstrip('/')}/face")
     page.get_by_role("button", name="Switches").click()
     page.get_by_label(SWITCH).check()
     expect(page.get_by_text("Camera open")).to_be_visible()
     until(lambda: comings(heard))
-    page.goto("about:blank")
+    page.close()
     until(lambda: not is_open(client))
 
 

@@ -142,3 +142,10 @@ def test_the_doctor_names_the_pi_camera_without_opening_it(tmp_path, pi_camera):
 def test_a_device_that_means_nothing_is_refused(device):
     with pytest.raises(ValueError, match="a number, or a path"):
         CameraSettings(device=device)
+
+
+def test_the_body_is_known_by_name_and_reads_its_section(home, command):
+    (home / "settings.toml").write_text('[camera]\ndevice = "/dev/video77"\n')
+    result = command("doctor", "--body", "camera")
+    assert result.code == 1
+    assert "There is no /dev/video77" in result.out
