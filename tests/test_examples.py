@@ -44,7 +44,7 @@ def test_every_example_is_a_recipe_with_a_test():
 
 def test_the_program_in_the_readme_runs(python):
     (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
-    assert python("-c", program.replace("robot.wait()", "print(robot.state)")) == "talking\n"
+    assert python("-c", program.replace("robot.wait()", "print(robot.mode)")) == "cat\n"
 
 
 def test_backup_copies_a_folder(python, tmp_path):
