@@ -186,7 +186,7 @@ def test_sound_here_ends_the_warning_of_a_broken_speaker(silent_home, visit):
         def play(self, samples, volume, progress):
             raise OSError("No sound device")
 
-    with Robot(body=Broken(), port=0, open_page=False) as robot:
+    with Robot(body=[Broken(), "browser"], port=0, open_page=False) as robot:
         page = visit(robot.url)
         robot.play("hello")
         expect(page.locator("#problems")).to_contain_text("Carrying on without sound")

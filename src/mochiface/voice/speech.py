@@ -246,14 +246,16 @@ class _Mouth:
     async def read(self, text: str, length_ms: int) -> None:
         await self._pace(self._following(text, b"", length_ms), 0, length_ms)
 
-    def _following(self, text: str, samples: bytes, length_ms: int) -> Callable[[int], float]:
+    def _following(
+        self, text: str, samples: bytes, length_ms: int
+    ) -> Callable[[int], tuple[float, int]]:
         """As `_levels`, and it keeps the turn's `said` up to date, to the end of a word."""
         holder, level = self._holder, _levels(text, samples, length_ms)
         if not isinstance(holder, Turn):
             return level
         before = holder.said
 
-        def follow(at_ms: int) -> float:
+        def follow(at_ms: int) -> tuple[float, int]:
             reached = -(-len(text) * at_ms // length_ms)
             holder.said = f"{before} {text[:reached]}{_WORD.findall(text, reached)[0]}".strip()
             return level(at_ms)
