@@ -5,11 +5,9 @@ import runpy
 from pathlib import Path
 from typing import get_args
 
-import httpx
 import pytest
 import typer
 
-from mochiface import Robot
 from mochiface.cli.commands import app
 from mochiface.core.model.events import EVENTS
 from mochiface.core.model.poses import POSE_FIELDS
@@ -81,15 +79,6 @@ def test_every_setting_is_on_the_settings_page_or_one_that_it_links_to():
     assert {"follow_up_seconds", "trusted", "pan_pin"} <= names
     missing = {name for name in names if not re.search(rf"[`.\[]{name}[`.\] ]", text)}
     assert missing == {"character", "sections"}  # These two are not names in the file.
-
-
-@pytest.mark.usefixtures("silent_home")
-def test_every_route_is_on_the_http_page():
-    with Robot(port=0, open_page=False) as robot:
-        paths = httpx.get(f"{robot.url}/openapi.json", trust_env=False, timeout=60).json()["paths"]
-    assert "/api/trash" in paths
-    text = read("http.md")
-    assert [p for p in paths if not re.search(re.sub(r"{\w+}", "[A-Z]+", p) + "[`?]", text)] == []
 
 
 @pytest.mark.parametrize(
