@@ -16,6 +16,13 @@ from tests.driving import until
 THEIRS = {"main.py": b"print('blink')", "config.py": b"KEY = 'hunter2'", "boot.py": b"# boot"}
 
 
+def for_the_board(folder):
+    """The README stays on the computer."""
+    files = contents(folder)
+    assert b"mpremote" in files.pop("README.txt")
+    return files
+
+
 @pytest.fixture
 def board(program, tmp_path):
     flash, restarts = tmp_path / "flash", tmp_path / "restarts"
@@ -54,7 +61,9 @@ def test_it_backs_up_asks_and_keeps_the_boards_config(used, command, home, tmp_p
     done = command("export", "board", "-o", folder, "--no-sounds", "--install", "--port", used.port)
 
     assert done.code == 0, done.err
-    assert contents(used.flash) == THEIRS | contents(folder) | {"config.py": THEIRS["config.py"]}
+    assert contents(used.flash) == THEIRS | for_the_board(folder) | {
+        "config.py": THEIRS["config.py"]
+    }
     (backup,) = (home / "board_backups").iterdir()
     assert contents(backup) == {"main.py": THEIRS["main.py"]}
     assert "replaced or removed:\n  main.py\n" in done.out
@@ -84,7 +93,7 @@ def test_a_second_install_sends_only_what_differs(board, small, tmp_path):
     assert asked == ["mochidata/b.bin", "mochidata/c.bin", "mochidata/manifest.json"]
     assert sorted(contents(backup)) == asked
     assert sum(line.startswith("Copying") for line in told) == 2
-    assert contents(board.flash) == contents(folder)
+    assert contents(board.flash) == for_the_board(folder)
 
 
 def test_a_nearly_full_board_makes_room_by_removing_what_is_backed_up(
@@ -104,7 +113,7 @@ def test_a_nearly_full_board_makes_room_by_removing_what_is_backed_up(
     )
     assert held == [old, None, new, new]
     assert contents(backup)["mochidata/a.bin"] == old
-    assert contents(board.flash) == contents(folder)
+    assert contents(board.flash) == for_the_board(folder)
 
 
 @pytest.mark.parametrize(

@@ -42,8 +42,9 @@ def test_a_look_acts_at_once_and_saves_and_a_pack_becomes_a_theme(robot, visit, 
     assert not (home / "modes").exists()
     press(page, "Save")
     expect(page.get_by_text("As saved.")).to_be_visible()
-    look = {"eyes": {"scale": [1.3, 1]}, "eye_color": "#ff0000"}
-    assert saved(home, "modes/mochi/mode.json") == saved(BUILT_IN, "modes/mochi/mode.json") | look
+    mochi = saved(BUILT_IN, "modes/mochi/mode.json")
+    look = {"eyes": mochi["eyes"] | {"scale": [1.3, 1]}, "eye_color": "#ff0000"}
+    assert saved(home, "modes/mochi/mode.json") == mochi | look
 
     press(page, "dizzy")
     pack = {"name": "neutral.gif", "mimeType": "image/gif", "buffer": gif("lime")}
