@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -11,6 +12,7 @@ from mochiface.export.board.alphabets import ALPHABETS, USUAL
 from mochiface.packs.home import BUILT_IN
 from tests.driving import until
 from tests.server.belongings import gif, saved
+from tests.server.test_accessibility import serious_findings
 from tests.server.test_editors import download, give_name, press, toast
 from tests.server.test_modes_page import show, unfold
 
@@ -253,3 +255,21 @@ def test_the_board_export_offers_every_alphabet_and_asks_for_those_ticked(robot,
         press(page, "Make and download")
     wanted = {"alphabets": ["latin", "cyrillic", "korean"], "letters": "☂"}
     assert wanted.items() <= asked.value.post_data_json.items()
+
+
+@pytest.mark.timeout(300)
+def test_axe_finds_nothing_serious_in_the_editors_or_the_manual(robot, visit, client, upload):
+    pack = upload({"1.gif": gif("red"), "2.gif": gif("blue")})
+    client.post("/api/themes", json={"upload": pack, "name": "otto"}).raise_for_status()
+    page = visit(f"{robot.url}/#face", viewport={"width": 390, "height": 800})
+    press(page, "Edit sleepy")
+    expect(page.get_by_role("group", name="Movement 1")).to_be_visible()
+    found = serious_findings(page)
+    press(page, "Face")
+    press(page, "Assign the pictures of otto")
+    press(page, "sad: no picture")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    found += serious_findings(page)
+    page.goto(f"{robot.url}/manual/exports")
+    found += serious_findings(page)
+    assert not found, "\n".join(found)
