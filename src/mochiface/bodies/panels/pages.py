@@ -1,6 +1,7 @@
 """Drives the SSD1306 family and the SH1106, whose memory is pages of 8 rows, a byte a column."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PIL import Image
 
@@ -45,6 +46,8 @@ class PageDriver:
         self._shown = 0
         self._reports_status = False
         self._next_page = 0
+        # A motion that repeats, or goes back, changes the same pixels again.
+        self._runs = lru_cache(maxsize=256)(self._find_runs)
 
     def start(self, after_failure: bool) -> None:
         self._device.command(_OFF)
@@ -109,23 +112,32 @@ class PageDriver:
     def _send(self, bits: int, changed_bits: int) -> None:
         """Sends each byte of the screen that has a changed bit."""
         command, data = self._bus.command, self._bus.data
-        pages, offset = self._pages, self._first_column
-        screen = bits.to_bytes(self._width * pages, "little")
+        screen = bits.to_bytes(self._width * self._pages, "little")
+        for place, run in self._runs(changed_bits):
+            command(*place)
+            data(screen[run])
+
+    def _find_runs(self, changed_bits: int) -> list[tuple[tuple[int, ...], slice]]:
+        """The command that places each run, and its bytes in the screen."""
+        runs: list[tuple[tuple[int, ...], slice]] = []
+        pages, offset, has_windows = self._pages, self._first_column, self._has_windows
         # The spare columns give every run a gap to end at.
         changes = changed_bits.to_bytes((self._width + len(_GAP)) * pages, "little")
         changes = changes.translate(_ANY_AT_ALL)
+        place: tuple[int, ...]
         for page in range(pages):
-            find, end = changes[page::pages].find, 0
-            while (start := find(1, end)) >= 0:
-                is_on_page, end = end, find(_GAP, start)
+            row, end = changes[page::pages], 0
+            while (start := row.find(1, end)) >= 0:
+                is_on_page, end = end, row.find(_GAP, start)
                 first = start + offset
-                if not self._has_windows:
-                    command(_PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4)
+                if not has_windows:
+                    place = _PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4
                 elif is_on_page:
-                    command(_COLUMNS, first, end + offset - 1)
+                    place = _COLUMNS, first, end + offset - 1
                 else:
-                    command(_COLUMNS, first, end + offset - 1, _PAGES, page, page)
-                data(screen[start * pages + page : end * pages : pages])
+                    place = _COLUMNS, first, end + offset - 1, _PAGES, page, page
+                runs.append((place, slice(start * pages + page, end * pages, pages)))
+        return runs
 
 
 def _painter(device: Device) -> Callable[[Frame], int]:

@@ -7,6 +7,7 @@ taken column by column.
 
 from __future__ import annotations
 
+import struct
 from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, WIDTH
@@ -109,16 +110,16 @@ class MonoPainter:
         return sprite
 
     def _joined(self, columns: Sequence[int]) -> int:
-        bits, height = 0, self.height
-        for column in reversed(columns):
-            bits = bits << height | column
-        return bits
+        layout = f"<{len(columns)}{'Q' if self.height == HEIGHT else 'I'}"
+        return int.from_bytes(struct.pack(layout, *columns), "little")
 
     def _moved(self, bits: int, sprite: Sprite, x: int, y: int) -> int:
         _, _, left, top, columns, rows = sprite
         x += left
         y += top
         height = self.height
+        if 0 <= y <= height - rows and 0 <= x <= WIDTH - columns:
+            return bits << x * height + y
         if y < 0 or y + rows > height:
             # Rows beyond an edge would spill into the next column.
             first, end = max(-y, 0), min(height - y, rows)

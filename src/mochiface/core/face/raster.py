@@ -50,7 +50,10 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
     top_left, top_right, bottom_right, bottom_left = (insets[corner] for corner in form[10])
     half = width // 2
     tops = top_left[: width - half] + list(reversed(top_right[:half]))
-    bottoms = [full - v for v in bottom_left[: width - half] + list(reversed(bottom_right[:half]))]
+    bottoms = [full - v for v in bottom_left]
+    bottoms += (bottoms if bottom_right is bottom_left else [full - v for v in bottom_right])[
+        :half
+    ][::-1]
     if not any(form[2:10]):
         return tops, bottoms
 
@@ -65,9 +68,11 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
         if reach and away * HALF < reach:
             waist = pinch * ease(ONE - away * HALF * ONE // reach)
             top, bottom = top + waist, bottom - waist
-        lid_edge = lid_middle + lid_slope * across * ONE // width - lid_curve * square
+        lid_edge, shift = lid_middle - lid_curve * square, bend * (square - HALF)
+        if not is_even:
+            lid_edge += lid_slope * across * ONE // width
+            shift += slope * across * ONE // width
         cheek_edge = cheek_middle + cheek_curve * square
-        shift = bend * (square - HALF) + slope * across * ONE // width
         tops[column] = (top if top > lid_edge else lid_edge) + shift
         bottoms[column] = (bottom if bottom < cheek_edge else cheek_edge) + shift
     if is_even:
@@ -168,7 +173,8 @@ def _placed(flat: Sequence[int], scale_x: int, scale_y: int, angle: int) -> Poin
     cos, sin = cosine(angle), sine(angle)
     points = []
     for i in range(0, len(flat), 2):
-        x, y = _shrunk(flat[i] * scale_x), _shrunk(flat[i + 1] * scale_y)
+        x, y = flat[i] * scale_x, flat[i + 1] * scale_y
+        x, y = x >> 8 if x >= 0 else -(-x >> 8), y >> 8 if y >= 0 else -(-y >> 8)
         if angle:
             x, y = _shrunk(x * cos - y * sin), _shrunk(x * sin + y * cos)
         points.append((x, y))

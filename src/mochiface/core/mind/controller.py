@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from ..model.events import ERROR, IDLE, IN_CONVERSATION, LISTENING, TALKING, Event
 from ..model.numbers import NEVER, to_ms
-from .transitions import Status, reduce
+from .transitions import STAY, TABLE, Status, reduce
 
 if TYPE_CHECKING:
     from ..model.context import Context
 
 MAX_WAITING = 8
 SPEECH_LEVEL = 0.1
+_HEARS_LEVELS = [state for state in TABLE if TABLE[state].get("audio_level") == STAY]
 
 
 def cancels(event: Event, state: str) -> bool:
@@ -34,7 +35,9 @@ class Controller:
     def handle(self, event: Event, now_ms: int) -> str | None:
         """Applies an event, and returns the reason if it is ignored."""
         before = self.status
-        after = reduce(before, event)
+        # Levels come thick and fast, and one with no stamps changes nothing in these states.
+        is_plain = event.name == "audio_level" and event.session is event.entry is None
+        after = before if is_plain and before.state in _HEARS_LEVELS else reduce(before, event)
         if isinstance(after, str):
             return after
         self.status = after
