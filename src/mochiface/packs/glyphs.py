@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from svg.path import Close, Line, Move, parse_path
 
-from mochiface.core.face.mark_bounds import bounds_of
+from mochiface.core.face.mark_parts import bounds_of
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.frames import ACCENT, CUT, EYE, Glyph, Part
 from mochiface.core.model.numbers import fixed

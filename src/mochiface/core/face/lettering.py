@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..model.frames import Glyph, Part
 from ..model.notes import BASELINE, LETTER_BYTES, LETTER_SIZES
 from ..model.numbers import HALF, ONE
-from .mark_bounds import bounds_of
+from .mark_parts import bounds_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ..model.frames import Glyph
 from ..model.numbers import NEVER, ONE, ease
-from .lettering import set_text
 from .mark_bounds import kept_clear
 from .sampler import moved
 
@@ -41,6 +40,8 @@ class _Worn:
         elif isinstance(value, int):
             self.angle = value * ONE
         elif value != self.text:
+            from .lettering import set_text
+
             self.text, self.glyph = value, set_text(value, library)
 
 

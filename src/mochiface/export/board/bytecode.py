@@ -18,6 +18,8 @@ from mochiface.packs.extras import install_command
 _PACKAGED = Path(__file__).with_name("firmware")
 FIRMWARE = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "board"
 _ON_DEMAND = ("options", "amplifier", "wall_clock", "note_sprite")
+# Parts of the core that are loaded when they are first needed, and what is taken from each.
+_CORE_ON_DEMAND = {"lettering": "set_text", "mark_parts": "dodged"}
 _PUBLIC = ("Board", "run", "read_options", "Amplifier", "WallClock", "NoteSprite")
 _TASKS = ("tasks", "controller", "script", "host", "pack")
 
@@ -35,8 +37,9 @@ def board_tool(module: str) -> ModuleType:
 def compiled_modules() -> dict[str, bytes]:
     """Files by their paths on the board. They hold no machine code, so they suit any chip."""
     compiler = board_tool("mpy_cross")
-    linked = link(_sources(), [f"mochiboard.{part}" for part in ("tasks", *_ON_DEMAND)])
-    parts = joined(trimmed(linked, _PUBLIC), _part_of)
+    entries = [f"mochiboard.{part}" for part in ("tasks", *_ON_DEMAND)]
+    linked = link(_sources(), entries + [f"mochiface.core.face.{part}" for part in _CORE_ON_DEMAND])
+    parts = joined(trimmed(linked, (*_PUBLIC, *_CORE_ON_DEMAND.values())), _part_of)
     parts["__init__"] = (FIRMWARE / "mochiboard" / "__init__.py").read_text(encoding="utf-8")
     files = {"lib/mochinative.py": _native_source()}
     with temporary_folder() as folder:
@@ -59,6 +62,8 @@ def _part_of(module: str) -> str:
         return name if name in _ON_DEMAND else "tasks" if name in _TASKS else "devices"
     if module.endswith((".note_bits", ".note_layout")):
         return "note_sprite"
+    if (name := module.rpartition(".")[2]) in _CORE_ON_DEMAND:
+        return name
     if module.startswith("mochiface."):
         package = module.split(".")[2]
         return "core_" + (package if package in ("model", "face", "mind") else "character")
