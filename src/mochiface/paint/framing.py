@@ -42,7 +42,7 @@ class Framing:
     def __init__(self, size: tuple[int, int], round_screen: bool, zoom: float) -> None:
         width, height = (min(size),) * 2 if round_screen else size
         self._is_round = round_screen
-        self._adapts = not _USUAL_SHAPES[0] <= width / height <= _USUAL_SHAPES[1]
+        self.adapts = not _USUAL_SHAPES[0] <= width / height <= _USUAL_SHAPES[1]
         self._half = complex(width, height) * _USED / (2 * zoom)
         share = _PORTRAIT_EYES_SHARE if height > 1.2 * width else _EYES_SHARE
         self._eyes_width = share * width / zoom
@@ -50,7 +50,7 @@ class Framing:
 
     def place(self, frame: Frame) -> Place:
         """The scale and the move for `moved_aside`."""
-        if not (self._adapts and frame.outfits) or frame.picture:
+        if not (self.adapts and frame.outfits) or frame.picture:
             return UNMOVED
         old, new, weight = frame.outfits
         scale = self._scale_of(new)

@@ -220,8 +220,9 @@ class Viewport:
 
     def _stamp_sprites(self, stamp: Stamp, origin: tuple[float, float], glow: int) -> list[Sprite]:
         glyph, wide, high, angle = stamp[2:]
-        if not glyph.is_text and glyph.bounds:
+        if self._framing.adapts and not glyph.is_text and glyph.bounds:
             # As with blobs, steps of about half a screen pixel let a slow motion find its sprites.
+            # Only an enlarged face needs the saving.
             reach_px = max(map(abs, glyph.bounds)) * self._unit
             grain = ONE >> min(max(math.ceil(math.log2(reach_px + 1)) + 1, 4), 8)
             wide, high, angle = (round(value / grain) * grain for value in (wide, high, angle))

@@ -64,6 +64,7 @@ class Face:
         self._state, self.caption, self._has_news = "idle", "", False
         self.last_frame = Frame((), (), look.palette)
         self._is_coarse = False
+        self._spot_stamps: list[Stamp] = []
         outfit = look.animation, mode.style, mode.marks
         self._outfits: Outfits = (outfit, outfit, ONE)
         self._wear(ONE, now_ms)
@@ -253,7 +254,7 @@ class Face:
         self._offsets.room = self._mode.gaze_room
         self._outfits = (self._outfits[1], (animation, self._mode.style, self._mode.marks), 0)
         self._cut_spots = [spot for spot in self._mode.spots if spot.glyph]
-        self._spot_stamps: list[Stamp] = []
+        self._spot_stamps = []
         marks = list(self._mode.marks) if animation.is_face else []
         self.marks.change(marks + list(animation.marks), progress)
         self.marks.fill(look.values or {}, self._library)
