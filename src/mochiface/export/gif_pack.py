@@ -13,11 +13,11 @@ from mochiface.problems import Problem, too_large
 
 LVGL_WIDEST_PX = 480
 EVERYTHING = ("emotions", "states")
-_FLAT_COLORS, _RICH_COLORS = 64, 128
+_FLAT_COLORS, _RICH_COLORS = 32, 128
 
 # What to give up, step by step, to save room: frames a second, colours, and the glow. The glow
 # goes before the palette is so small that it would show rings.
-_SAVINGS = ((12.5, 64, True), (12.5, 32, False), (10, 12, False), (7.5, 8, False), (5, 6, False))
+_SAVINGS = ((12.5, 64, True), (12.5, 20, False), (10, 12, False), (7.5, 8, False), (5, 6, False))
 
 
 def export_gifs(studio: Studio, options: Options, fit_bytes: int | None = None) -> Export:
@@ -79,7 +79,8 @@ def make_gifs(
 
 def gif_of(cast: Cast, name: str, most_frames: int | None = None) -> Gif:
     options = cast.options
-    is_rich = options.glow or cast.portraits[name].look.film
+    look = cast.portraits[name].look
+    is_rich = options.glow or look.film or look.palette.shading
     most_colors = options.most_colors or (_RICH_COLORS if is_rich else _FLAT_COLORS)
     return encode_gif(cast.frames(name)[:most_frames], cast.painter, most_colors, options.inks)
 

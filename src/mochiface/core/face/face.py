@@ -13,7 +13,7 @@ from . import layers
 from .layout import Layout, Offsets
 from .marks import Marks
 from .pupils import spot_stamps
-from .sampler import Track, picture_at
+from .sampler import Track
 
 if TYPE_CHECKING:
     from ..model.frames import Outfits, Stamp
@@ -63,7 +63,6 @@ class Face:
         self._from: tuple[Pose, Style] = ((), ())
         self._state, self.caption, self._has_news = "idle", "", False
         self.last_frame = Frame((), (), look.palette)
-        self._is_coarse = False
         self._spot_stamps: list[Stamp] = []
         outfit = look.animation, mode.style, mode.marks
         self._outfits: Outfits = (outfit, outfit, ONE)
@@ -139,13 +138,13 @@ class Face:
         if self.smooth and pose[BREATH] and self.breathes:
             lift, due_ms = layers.breath(pose[BREATH], now_ms) - self._breath.shift, now_ms
 
-        blobs, picture = layout.blobs, None
-        stamps, still_ms = self.marks.stamps(
-            layout, elapsed_ms, progress, offsets.talk, self._is_coarse
-        )
+        blobs, picture, is_coarse = layout.blobs, None, self._alive and not self.smooth
+        stamps, still_ms = self.marks.stamps(layout, elapsed_ms, progress, offsets.talk, is_coarse)
         if self._spot_stamps:
             stamps = self._spot_stamps + stamps
         if look.film:
+            from .film_time import picture_at
+
             index, picture_ms = picture_at(look.film, now_ms - self._started_ms, look.loop)
             blobs, picture, still_ms = [], (look.film, index), min(still_ms, picture_ms)
         elif not look.loop and elapsed_ms == look.animation.length_ms:
@@ -195,7 +194,6 @@ class Face:
     def _place(self, now_ms: int, elapsed_ms: int, progress: int) -> int:
         """Lays out the whole face, and returns when any of it but the mouth next moves."""
         offsets, layout = self._offsets, self._layout
-        self._is_coarse = self._alive and not self.smooth
         old, new, weight = self._outfits
         if weight < ONE:
             self._outfits, self._has_news = (
@@ -208,7 +206,7 @@ class Face:
             now_ms + still_ms,
             self.gaze.apply(offsets, now_ms),
             self._blinks.apply(offsets, now_ms),
-            layers.wobble(offsets, self._wobble_ms, now_ms, self._is_coarse),
+            layers.wobble(offsets, self._wobble_ms, now_ms, self._alive and not self.smooth),
             self._breath.apply(offsets, pose[BREATH] if self.breathes else 0, now_ms),
             layers.drift(offsets, pose[DRIFT], now_ms) if pose[DRIFT] and self._alive else NEVER,
         )
@@ -232,7 +230,7 @@ class Face:
     def _blended(self, elapsed_ms: int, progress: int) -> tuple[Pose, Style, int]:
         """The pose and style on screen, and how long they stay so."""
         look, style = self.look, self._mode.style
-        pose, still_ms = self._track.pose_at(elapsed_ms, self._is_coarse)
+        pose, still_ms = self._track.pose_at(elapsed_ms, self._alive and not self.smooth)
         if not look.loop and elapsed_ms == look.animation.length_ms:
             still_ms = NEVER
         elif 0 < still_ms < NEVER:

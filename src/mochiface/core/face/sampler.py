@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..model.animations import Animation, Motion
-    from ..model.frames import Film
     from ..model.poses import Pose
 
 _EASINGS = {"both": ease, "in": ease_in, "out": ease_out}
@@ -100,19 +99,3 @@ def _wave(kind: str, phase: int) -> int:
     if kind == "pulse":
         return (ONE - sine(phase + TURN // 4)) >> 1
     return phase * ONE // TURN
-
-
-def picture_at(film: Film, elapsed_ms: int, loop: bool) -> tuple[int, int]:
-    """Which picture of a film is up, and for how many more milliseconds."""
-    ends = film.ends_ms
-    if len(ends) == 1 or (not loop and elapsed_ms >= ends[-1]):
-        return len(ends) - 1, NEVER
-    into_ms = elapsed_ms % ends[-1]
-    low, high = 0, len(ends) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if into_ms < ends[middle]:
-            high = middle
-        else:
-            low = middle + 1
-    return low, ends[low] - into_ms

@@ -17,8 +17,9 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from mochiface.core.model.animations import Key
-from mochiface.core.model.frames import Glyph
+from mochiface.core.model.frames import Glyph, Spot
 from mochiface.core.model.library import Library
+from mochiface.core.model.modes import Mode
 from mochiface.core.model.notes import LETTER_SIZES
 from mochiface.core.model.poses import POSE_FIELDS
 from mochiface.core.model.sounds import Take
@@ -41,7 +42,7 @@ def pack_library(
     tables = {field.name: getattr(library, field.name) for field in fields(library)}
     tables["emoji"] = emoji
     tables["modes"] = {
-        name: replace(each, description="", persona=None, voice=None)
+        name: replace(each, description="", persona=None, voice=None, spots=_cut_spots(each))
         for name, each in library.modes.items()
     }
     tables["themes"] = {name: replace(each, shading=None) for name, each in library.themes.items()}
@@ -61,6 +62,11 @@ def pack_library(
     contents = packer.record({"indexes": indexes, "mode": mode, "settings": settings})
     struct.pack_into("<I", packer.data, 0, contents)
     return bytes(packer.data)
+
+
+def _cut_spots(mode: Mode) -> tuple[Spot, ...]:
+    """What a 1-bit screen needs of a mode's pupil and highlight."""
+    return tuple(replace(spot, color=None, ring_color=None) for spot in mode.spots if spot.glyph)
 
 
 def glyph_digest(glyph: Glyph) -> int:
