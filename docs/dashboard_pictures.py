@@ -57,7 +57,8 @@ def side_by_side(pictures, gap=24):
 def take(robot, page):
     for question in QUESTIONS:
         robot.ask(question)
-        expect(page.locator("#state")).to_have_text("idle")
+        while robot.state != "idle":
+            page.wait_for_timeout(200)
     robot.send("hide", id="answer")
     robot.send("express", name="happy", seconds=600)
     yield "dashboard", picture(page)

@@ -25,3 +25,4 @@ def test_a_board_is_let_in_given_a_mode_and_removed(silent_home, visit):
         page.get_by_role("dialog").get_by_role("button", name="Remove").click()
         expect(card).not_to_contain_text(board.mac)
         assert "activation" in board.boot()
+        page.close()

@@ -132,6 +132,7 @@ def test_the_welcome_leads_through_five_steps_once(newcomer, visit, home):
     page.reload()
     expect(page.get_by_role("button", name="See the download")).to_be_visible()
     expect(welcome).to_be_hidden()
+    page.close()
     newcomer.close()
     saved = tomllib.loads((home / "settings.toml").read_text())
     assert (saved["name"], saved["mode"], saved["llm"]) == ("Pip", "cat", {"model": "none"})
@@ -143,8 +144,8 @@ def test_a_skipped_welcome_agrees_to_nothing_and_stays_away(newcomer, visit):
     expect(page.locator("#consent")).to_be_visible()
     assert newcomer.brain.status()["consent"]
     assert not newcomer.brain.status()["listening"]
-    newcomer.close()
     page.close()
+    newcomer.close()
     with Robot(port=0, remember=True, open_page=False) as robot:
         assert not is_welcome_due(robot)
 

@@ -12,7 +12,6 @@ export const page = () => [
   welcome(),
   downloads(),
   chat(),
-  h("div.columns.kept", timersAndNotes(), memory()),
-  listening(),
-  cameraCard(),
+  h("div.columns.pair", timersAndNotes(), memory()),
+  h("div.columns.pair", listening(), cameraCard()),
 ];
