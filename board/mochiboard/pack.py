@@ -176,7 +176,8 @@ class _Glyph(Glyph):
     """Its outlines are needed only while it is rasterised."""
 
     def __init__(self, pack: Pack, offset: int, size: int, digest: int, bounds: list[int]) -> None:
-        self._place, self.digest, self.bounds = (pack, offset, size), digest, bounds
+        self._place, self.digest = (pack, offset, size), digest
+        self.bounds = bounds  # type: ignore[misc]
 
     @property
     def parts(self) -> list[Part]:

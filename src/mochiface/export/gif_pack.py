@@ -13,7 +13,7 @@ from mochiface.problems import Problem, too_large
 
 LVGL_WIDEST_PX = 480
 EVERYTHING = ("emotions", "states")
-_FLAT_COLORS, _RICH_COLORS = 32, 128
+_FLAT_COLORS, _MARKED_COLORS, _RICH_COLORS = 32, 64, 128
 
 # What to give up, step by step, to save room: frames a second, colours, and the glow. The glow
 # goes before the palette is so small that it would show rings.
@@ -79,9 +79,10 @@ def make_gifs(
 
 def gif_of(cast: Cast, name: str, most_frames: int | None = None) -> Gif:
     options = cast.options
-    look = cast.portraits[name].look
+    look, mode = cast.portraits[name].look, cast.portraits[name].mode
+    flat_colors = _MARKED_COLORS if mode.marks else _FLAT_COLORS
     is_rich = options.glow or look.film or look.palette.shading
-    most_colors = options.most_colors or (_RICH_COLORS if is_rich else _FLAT_COLORS)
+    most_colors = options.most_colors or (_RICH_COLORS if is_rich else flat_colors)
     return encode_gif(cast.frames(name)[:most_frames], cast.painter, most_colors, options.inks)
 
 

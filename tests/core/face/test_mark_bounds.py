@@ -59,7 +59,7 @@ def test_in_every_mode_and_gaze(mode):
     check(Studio(PACKS, mode), LIBRARY.modes[mode], expect_marks=True)
 
 
-@pytest.mark.parametrize(("mode", "style"), product(["cat", "astromech"], STYLES))
+@pytest.mark.parametrize(("mode", "style"), list(product(["cat", "astromech"], STYLES)))
 def test_in_extreme_eye_styles(mode, style):
     styled = replace(LIBRARY.modes[mode], style=pack(STYLE_FIELDS, style), gaze_room=None)
     check(Studio(PACKS, mode), styled, expect_marks=False)
