@@ -33,7 +33,7 @@ def test_options_change_the_picture(render):
     assert len({render(*choice).tobytes() for choice in choices}) == len(choices)
     assert render("😊").tobytes() == render("happy").tobytes()
     color = render("neutral", "--mode", "hal", "--color", "--size", "320x240")
-    assert (color.size, color.getpixel((100, 105))) == ((320, 240), (255, 42, 31))
+    assert (color.size, color.getpixel((52, 105))) == ((320, 240), (255, 42, 31))
 
 
 @pytest.mark.parametrize("name", ["face.gif", "face.WEBP"])
