@@ -4,6 +4,5 @@ from tests.voice.conftest import (  # noqa: F401
     smallest,
     spoken,
     start,
-    voice_extra,
     wyoming,
 )
