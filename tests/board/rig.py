@@ -188,7 +188,7 @@ def on_cpython(packs, mode, events, until_ms, height=64, frames_from_ms=0, **set
 
 def assert_same(run, expected):
     trace, pictures = expected
-    assert run.errors == []
+    assert run.errors == [], run.errors
     assert run.trace == trace
     wrong_ms = sorted(at_ms for at_ms, _ in set(run.pictures) ^ set(pictures))
     assert wrong_ms[:10] == []
