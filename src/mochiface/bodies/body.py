@@ -74,6 +74,8 @@ class Microphone(Protocol):
 
     One that posts `wake_word` itself, for follow-ups too, sets `wakes_itself = True`. It may then
     send samples only while the robot listens, and no wake word or canceller is loaded for it.
+
+    `speech_detector()`, if it has one, gives a function to use in place of the usual detector.
     """
 
     def record(self, hear: Callable[[bytes], bool]) -> None:

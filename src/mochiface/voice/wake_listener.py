@@ -74,7 +74,8 @@ class WakeListener:
             if microphone := self._microphone():
                 try:
                     name = NONE if wakes_itself(microphone) else self._settings.wake_model
-                    detector = await asyncio.to_thread(speech_detector)
+                    make_detector = getattr(microphone, "speech_detector", speech_detector)
+                    detector = await asyncio.to_thread(make_detector)
                     wake_word = await asyncio.to_thread(WakeWord, name, runtime.home)
                 except Exception as error:
                     return runtime.warnings.warn("microphone", reason_for(error))

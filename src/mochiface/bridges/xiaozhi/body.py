@@ -11,6 +11,7 @@ from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.bodies.body import Post, Progress
 from mochiface.bridges.xiaozhi.opus import PACKET_BYTES, Encoder
 from mochiface.bridges.xiaozhi.protocol import PACKET_MS, ProtocolError
+from mochiface.bridges.xiaozhi.speech_detector import speech_detector
 
 # The board's queue holds 2.4 s. What is in it when a reply is cut short may still be heard.
 _AHEAD_SECONDS = 0.9
@@ -36,6 +37,7 @@ class BoardBody:
     """It stays attached while the board comes and goes. `link` is there while it is connected."""
 
     wakes_itself = hears_name = True
+    speech_detector = staticmethod(speech_detector)
 
     def __init__(self, is_speech: Callable[[], bool]) -> None:
         self.link: Link | None = None

@@ -6,10 +6,11 @@ from typing import Any
 
 from mochiface.worker import WorkerProcess
 
+# ONNX Runtime would otherwise report its use to Microsoft.
+NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1"}
 _ENVIRONMENT = {
+    **NO_TELEMETRY,
     "HF_HUB_OFFLINE": "1",
-    # ONNX Runtime would otherwise report its use to Microsoft.
-    "ORT_DISABLE_TELEMETRY": "1",
     # Threads that spin while they wait would take the core that the next stage needs.
     "OPENBLAS_NUM_THREADS": "1",
     "KMP_BLOCKTIME": "0",
