@@ -173,8 +173,8 @@ def test_a_missing_extra_is_named_with_its_install_command(monkeypatch, home):
 def test_the_server_the_doctor_and_the_endpoint_need_no_extra():
     code = (
         "import sys, mochiface.server.app, mochiface.doctor\n"
-        "print('mochiface.server.relay' in sys.modules)\n"
-        "import mochiface.server.relay\n"
+        "print('mochiface.bridges.wire_pod' in sys.modules)\n"
+        "import mochiface.bridges.wire_pod\n"
         "print({'grpc', 'anki_vector'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

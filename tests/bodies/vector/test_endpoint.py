@@ -74,7 +74,7 @@ def test_a_built_in_intent_returns_us_to_idle_and_no_microphone_is_tapped(vector
         rig.reach("listening")
     hear(vector, wake_word_end={"intent_heard": True})
     until(lambda: rig.names("state") == ["listening", "idle"])
-    assert rig.fields("wake_word") == [{"own_ears": True}]
+    assert rig.fields("wake_word") == [{"own_ears": True, "quiet": True}]
     assert rig.fields("timeout") == []
 
 

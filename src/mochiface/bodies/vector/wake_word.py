@@ -24,7 +24,8 @@ class WakeWord:
     def begin(self, post: Post) -> None:
         with self._lock:
             self._post, self._entry, self._has_ended = post, None, False
-        post("wake_word", own_ears=True)
+        # He has a chime of his own.
+        post("wake_word", own_ears=True, quiet=True)
 
     def end(self) -> None:
         self._has_ended = True

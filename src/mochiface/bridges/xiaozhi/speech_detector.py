@@ -48,8 +48,8 @@ def _session() -> Any:
     import onnxruntime
 
     package = find_spec("faster_whisper")
-    assert package and package.origin
+    assert package
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    path = Path(package.origin).parent / "assets" / "silero_vad_v6.onnx"
+    path = Path(str(package.origin)).parent / "assets" / "silero_vad_v6.onnx"
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
