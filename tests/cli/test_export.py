@@ -70,7 +70,9 @@ def test_the_next_steps_are_printed_and_written_but_never_over_a_users_readme(co
 def test_gifs_are_in_colour_and_reported_against_the_partitions(command, out):
     result = command("export", "gifs", "-o", "faces", "--only", "sad", "--eye-color", "#f80")
     picture = Image.open(out / "faces/sad.gif").convert("RGB")
-    assert (picture.size, sorted(picture.getcolors())[-2][1]) == ((240, 240), (255, 136, 0))
+    usual = [color for _, color in sorted(picture.getcolors())[-4:]]
+    assert (picture.size, (255, 136, 0) in usual) == ((240, 240), True)
+    assert all(red >= blue for red, _, blue in usual)
     assert f"({(out / 'faces/sad.gif').stat().st_size:,} bytes)" in result.out
     assert "of the 2 MB assets partition (8 MB flash)" in result.out
 

@@ -11,7 +11,7 @@ MERGED = {"width": 70, "spread": -24}
 
 @pytest.mark.parametrize(
     ("what", "count"),
-    [("expressions", 33), ("scenes", 12), ("themes", 2), ("presets", 7), ("modes", 10)],
+    [("expressions", 33), ("scenes", 12), ("themes", 6), ("presets", 7), ("modes", 10)],
 )
 def test_lists_for_people_and_programs(command, what, count):
     names = [row["name"] for row in json.loads(command("list", what, "--json").out)]

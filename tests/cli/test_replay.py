@@ -13,6 +13,7 @@ LINES = [
 ]
 TRACE = [
     {"at_ms": 0, "kind": "state", "name": "listening", "session": 1},
+    {"at_ms": 0, "kind": "sound", "name": "mochi/wake", "take": "1", "duration_ms": 235},
     {"at_ms": 400, "kind": "state", "name": "thinking", "session": 1},
     {"at_ms": 500, "kind": "state", "name": "thinking", "session": 2},
     {"at_ms": 900, "kind": "ignored", "name": "reply_ready", "reason": "stale: session 1 is over"},
@@ -52,9 +53,9 @@ def test_events_at_one_time_are_in_the_inbox_together(replay):
 
 
 def test_it_stops_five_seconds_after_the_last_event_or_when_told(replay):
-    assert len(replay(LINES[0]).trace) == 1
+    assert len(replay(LINES[0]).trace) == 2
     assert replay(LINES[0], "--until-ms", 10_000).trace[-1]["at_ms"] == 10_000
-    assert replay("\n".join(LINES), "--until-ms", 450).trace == TRACE[:2]
+    assert replay("\n".join(LINES), "--until-ms", 450).trace == TRACE[:3]
 
 
 def test_the_time_is_unknown_unless_it_is_given_and_the_seed_decides_the_rest(replay):

@@ -72,7 +72,7 @@ class EyesSpec(Spec):
     highlight: HighlightSpec | None = None
 
 
-def build_spots(eyes: EyesSpec) -> tuple[Spot, ...]:
+def build_spots(eyes: EyesSpec, usual_color: str | None = None) -> tuple[Spot, ...]:
     """The pupil and then the highlight, each if the style has it."""
     pupil = eyes.pupil if eyes.pupil and eyes.pupil.size else None
     light = eyes.highlight if eyes.highlight and eyes.highlight.size else None
@@ -95,6 +95,7 @@ def build_spots(eyes: EyesSpec) -> tuple[Spot, ...]:
                 is_slit=pupil.shape == "slit",
                 color=color,
                 ring_color=rgb(pupil.ring_color) if pupil.ring_color else None,
+                suits=rgb(usual_color) if usual_color else None,
                 glyph=None if pupil.color_only else _cut(outline),
             )
         )

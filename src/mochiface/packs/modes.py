@@ -153,7 +153,9 @@ def build_mode(
         description=spec.description,
         preset=look_up("preset", "preset", spec.preset or STOCK, presets),
         style=style,
-        spots=build_spots(spec.eyes or EyesSpec()),
+        spots=build_spots(
+            spec.eyes or EyesSpec(), None if spec.eye_color else spec.usual_eye_color
+        ),
         marks=marks,
         gaze_room=gaze_room(style, marks),
         reactions=reactions,

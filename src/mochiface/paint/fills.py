@@ -1,5 +1,6 @@
 """The inside of a shape in colour: a theme's shading, and an eye's pupil and highlight."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -106,6 +107,8 @@ def _spot_picture(
     spot: Spot, eye: Color, width: float, height: float, part_x: float, part_y: float
 ) -> Image.Image:
     """An RGBA picture whose middle, plus the parts of a pixel, is the spot's centre."""
+    if spot.suits is not None and rgb(spot.suits) != eye:
+        spot = replace(spot, color=None, ring_color=None)
     ring = 0 if spot.ring_color is None else (_RING_REACH - 1) * height / 2
     reach_x, reach_y = int(width / 2 + ring) + 2, int(height / 2 + ring) + 2
     x = np.arange(0.5 - reach_x, reach_x, dtype=np.float32) - part_x

@@ -112,7 +112,8 @@ class Glyph:
 class Spot:
     """A pupil or a highlight. `size` is its height, as a share of the eye's.
 
-    A colour of None is a dark shade of the eye's. A 1-bit screen shows only its `glyph`, if any.
+    A colour of None is a dark shade of the eye's. If it `suits` one eye colour, it has no colours
+    of its own in any other. A 1-bit screen shows only its `glyph`, if any.
     """
 
     size: int
@@ -120,6 +121,7 @@ class Spot:
     is_slit: bool = False
     color: int | None = None
     ring_color: int | None = None
+    suits: int | None = None
     glyph: Glyph | None = None
 
 

@@ -66,7 +66,8 @@ def pack_library(
 
 def _cut_spots(mode: Mode) -> tuple[Spot, ...]:
     """What a 1-bit screen needs of a mode's pupil and highlight."""
-    return tuple(replace(spot, color=None, ring_color=None) for spot in mode.spots if spot.glyph)
+    shown = (spot for spot in mode.spots if spot.glyph)
+    return tuple(replace(spot, color=None, ring_color=None, suits=None) for spot in shown)
 
 
 def glyph_digest(glyph: Glyph) -> int:
