@@ -1,5 +1,7 @@
 """What the page tells someone who has no terminal, in Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from mochiface import Robot
@@ -39,7 +41,8 @@ def test_an_export_names_its_controls_and_no_flags(robot, visit):
     def make(fields, outcome):
         for label, value in fields.items():
             page.get_by_label(label).fill(value)
-        page.get_by_role("button", name="Make and download").click()
+        with page.expect_response(re.compile(r"/api/exports/\w+$"), timeout=90_000):
+            page.get_by_role("button", name="Make and download").click()
         expect(page.get_by_role("main")).to_contain_text(outcome)
         expect(page.get_by_role("main")).not_to_contain_text("--")
 

@@ -32,7 +32,7 @@ function backupZone() {
 }
 
 export function page() {
-  let kind = "gifs";
+  let [kind, edits] = ["gifs", 0];
   const [outcome, trouble] = [h("div.stack", { role: "status" }), h("div", { role: "status" })];
   const [preview, zone, shownOptions] = [exportPreview(), backupZone(), h("div")];
 
@@ -43,19 +43,25 @@ export function page() {
   }
   // A refusal is shown at its field, or else above the button, until the options change.
   async function explaining(work, focus) {
+    const edit = edits;
     clearMarks(form);
     try {
       await work();
       fill(trouble);
     } catch (error) {
       if (!error.isRefusal) throw error;
+      if (edit !== edits) return;
       const isMarked = markField(form, error.problem, { focus });
       fill(trouble, !isMarked && h("p.note.fault", error.message));
       if (focus && !isMarked) trouble.scrollIntoView({ block: "nearest" });
     }
   }
   const redraw = newestOnly(() => explaining(() => preview.show(kind, order()), false));
-  const changed = afterQuiet(300, redraw);
+  const redrawSoon = afterQuiet(300, redraw);
+  function changed() {
+    edits += 1;
+    redrawSoon();
+  }
 
   async function make() {
     const [making, asked] = [kind, order()];
