@@ -23,13 +23,13 @@ from mochiface.runtime.catalog import BROWSER
 from mochiface.runtime.engine import Engine, open_home
 from mochiface.runtime.head.simulated import SimulatedHeads
 from mochiface.runtime.manual_loop import ManualLoop
-from mochiface.runtime.sight.sight import Sight
-from mochiface.runtime.sight.simulated import SimulatedCamera
 from mochiface.runtime.warnings import Warnings, log
 from mochiface.voice.reply import sentences_of
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
+    from mochiface.runtime.sight.sight import Sight
+    from mochiface.runtime.sight.simulated import SimulatedCamera
 
 __all__ = ["Simulation"]
 
@@ -65,7 +65,8 @@ class Simulation(Controls):
         self._abilities: dict[str, list[Any]] = {}
         self._heads = SimulatedHeads(loop)
         self._has_head = False
-        self._sight = Sight(self._post, lambda: loop.now_ms, seed, lambda: None)
+        self._seed = seed
+        self._sight: Sight | None = None
         self._cameras: dict[int, SimulatedCamera] = {}
         self._checked_ms = 0
         for each in body if isinstance(body, list | tuple) else [body]:
@@ -82,7 +83,7 @@ class Simulation(Controls):
         _, added = named_body(body, self._settings, self._home)
         added.open(self._post)
         if isinstance(added, Camera):
-            self._cameras[id(added)] = SimulatedCamera(added, self._sight)
+            self._cameras[id(added)] = self._watching(added)
         self._set_bodies([*self._bodies, added])
         if wear := getattr(added, "wear", None):
             wear(self._loop.snapshot().mode)
@@ -122,6 +123,15 @@ class Simulation(Controls):
             self._loop.is_closed = True
             for body in self._bodies:
                 self._close_body(body)
+
+    def _watching(self, camera: Camera) -> "SimulatedCamera":
+        from mochiface.runtime.sight.sight import Sight
+        from mochiface.runtime.sight.simulated import SimulatedCamera
+
+        self._sight = self._sight or Sight(
+            self._post, lambda: self._loop.now_ms, self._seed, lambda: None
+        )
+        return SimulatedCamera(camera, self._sight)
 
     def _close_body(self, body: Body) -> None:
         self._heads.remove(body)

@@ -175,7 +175,8 @@ def test_requests_cannot_name_a_program_or_see_a_key(start, log):
         assert "timer" in [each["name"] for each in listing["skills"]]
 
         assert patch({"mcp.house.trusted": True}).json()["values"]["mcp.house.trusted"]
-        patch({"mcp.house.url": url + "/", "mcp.shed": None}).raise_for_status()
+        elsewhere = url.replace("127.0.0.1", "localhost")
+        patch({"mcp.house.url": elsewhere, "mcp.shed": None}).raise_for_status()
         saved = load_settings(rig.home).mcp["house"]
         assert (saved.key.get_secret_value(), saved.trusted) == ("", False)
         until(lambda: "Check its key" in rig.warnings and "shed" not in rig.warnings)

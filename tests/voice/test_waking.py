@@ -200,6 +200,14 @@ def test_a_cough_costs_it_a_moment_and_stop_silences_it(talk, room):
     assert rig.fields("audio_finished") == []
 
 
+def test_silence_at_the_start_of_its_own_sound_earns_no_trust(talk):
+    rig = talk()
+    rig.robot.say("A long breath.", audio=wav_bytes(bytes(96_000)))
+    assert rig.room.wait_for(lambda: rig.room.is_playing)
+    rig.room.wait(2500)
+    assert not rig.brain.hearing.listener.waking.reader.trust.is_trusted
+
+
 def test_it_is_deaf_while_it_talks_where_its_echo_cannot_be_cancelled(talk, wyoming):
     rig = talk(is_garbled=True)
     wyoming.transcript = "Mochi, why is the sky blue?"

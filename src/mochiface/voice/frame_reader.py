@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.bodies.body import Microphone
 from mochiface.core.model.events import TALKING
 from mochiface.runtime.playback import Sound
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 ECHO_MS = 256
 _LEAST_PROOF_MS, _MOST_PROOF_MS = 768, 30_000
 _LONGEST_CHIME_MS = 3000
+_LEAST_PEAK = 300
 
 
 class EchoTrust:
@@ -57,7 +61,7 @@ class FrameReader:
         self._odd_byte = self._clear = self._silenced = b""
         self._sound = runtime.playback.sound
         self._is_chime = False
-        self._echo_ms = self._unknown_ms = 0
+        self._echo_ms = self._unknown_ms = self._played_ms = 0
 
     @property
     def hears_over_itself(self) -> bool:
@@ -87,7 +91,7 @@ class FrameReader:
             yield self._mark(clear[at : at + FRAME_BYTES], silenced[at : at + FRAME_BYTES])
 
     def _begin(self, sound: Sound) -> None:
-        self._sound, self._is_chime = sound, False
+        self._sound, self._is_chime, self._played_ms = sound, False, 0
         if self.cancels_echo:
             return
         # A chime is never taken for speech, and cancelling it would damage the words under it.
@@ -112,7 +116,8 @@ class FrameReader:
             self._unknown_ms = ECHO_MS
         self._echo_ms = ECHO_MS if is_audible else max(0, self._echo_ms - FRAME_MS)
         self._unknown_ms = max(0, self._unknown_ms - FRAME_MS)
-        if is_audible and not self._unknown_ms:
+        self._played_ms += FRAME_MS
+        if is_audible and not self._unknown_ms and (speech > 0.5 or self._has_echo_due()):
             self.trust.note(speech > 0.5)
         is_over = bool(self._echo_ms or (self._canceller and self._canceller.is_busy))
         echo = bool(self._unknown_ms) or (is_over and not self.trust.is_trusted)
@@ -120,6 +125,13 @@ class FrameReader:
         return Heard(
             silenced if echo else clear, speech, echo and not self.cancels_echo, interrupts
         )
+
+    def _has_echo_due(self) -> bool:
+        """A silent stretch of a sound proves nothing about the cancelling."""
+        samples = self._sound.samples if self._sound else b""
+        start, end = (2 * SAMPLES_PER_MS * max(0, self._played_ms - ms) for ms in (ECHO_MS, 0))
+        recent = np.frombuffer(samples[start : min(end, len(samples) & ~1)], np.int16)
+        return bool(recent.max(initial=0) > _LEAST_PEAK)
 
 
 def wakes_itself(microphone: Microphone | None) -> bool:
