@@ -6,6 +6,7 @@ import binascii
 import gc
 import json
 import struct
+from array import array
 from typing import TYPE_CHECKING
 
 from mochiface.core.model.animations import Animation, Key, Mark, Motion
@@ -182,10 +183,11 @@ class _Glyph(Glyph):
     @property
     def parts(self) -> list[Part]:
         pack, offset, size = self._place
-        data, parts, at = pack.read(offset, size), [], 0
+        parts, at = [], 0
         while at < size:
-            ink, pen, count = struct.unpack_from(_PART, data, at)
-            points = struct.unpack_from(f"<{count}h", data, at + _PART_BYTES)
+            ink, pen, count = struct.unpack(_PART, pack.read(offset + at, _PART_BYTES))
+            # A tuple would need a wider gap in the heap.
+            points = array("h", pack.read(offset + at + _PART_BYTES, 2 * count))
             parts.append(Part(points=points, pen=pen, ink=ink))
             at += _PART_BYTES + 2 * count
         return parts

@@ -14,6 +14,7 @@ from .console import Console
 from .controller import Controller
 from .display import Display
 from .pack import Pack
+from .painter import keep_heap_end_clear
 from .touch import Touch
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Board:
                 controller.wall_clock = WallClock(options, console)
             except ImportError:
                 console.complain("time", "This board has no Wi-Fi, so it cannot learn the time.")
-        gc.threshold(-1)  # type: ignore[attr-defined]
+        keep_heap_end_clear()
         console.note("ready", height=self.display.height)
 
     def control(self) -> None:

@@ -60,6 +60,10 @@ def _crosses(glyph: Glyph, x: int, y: int, wide: int, angle: int, brows: Sequenc
 
 
 def _around(points: Sequence[int], margin: int) -> tuple[int, int, int, int]:
-    xs = [points[at] for at in range(0, len(points), 2)]
-    ys = [points[at] for at in range(1, len(points), 2)]
-    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+    # A board's heap may have no gap for a list of them.
+    left = right = points[0]
+    top = bottom = points[1]
+    for at in range(2, len(points), 2):
+        x, y = points[at], points[at + 1]
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    return left - margin, top - margin, right + margin, bottom + margin
