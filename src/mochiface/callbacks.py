@@ -11,6 +11,7 @@ from mochiface.core.model.effects import Outcome, Traced
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import EVENTS, LISTENING, STATES, THINKING, Event
 from mochiface.packs.names import unknown
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.warnings import log
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ class Callbacks:
 
 def reason_for(error: BaseException) -> str:
     """Only the type is shown on the page, since a message can hold a key."""
-    return f"{type(error).__name__} in the program"
+    return phrase("failure.in_program", error=type(error).__name__)
 
 
 def _wants_argument(callback: Callable[..., object], name: str) -> bool:

@@ -32,9 +32,9 @@ def settle_models(brain: "Brain", interactive: bool) -> None:
     """Returns once nothing is being fetched. The face runs meanwhile, and the page asks too."""
     status = brain.status()
     if absent := [each["kind"] for each in status["faculties"] if _is_absent(each)]:
-        from mochiface.models.catalog import KINDS
+        from mochiface.models.catalog import title_of
 
-        missing = " or ".join(KINDS[kind].title for kind in absent)
+        missing = " or ".join(title_of(kind) for kind in absent)
         _tell(f"It has no {missing}. Give it servers, or run: {install_command('voice')}")
     while question := _question(brain):
         if not interactive:

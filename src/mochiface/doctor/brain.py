@@ -9,7 +9,7 @@ from mochiface.bodies.microphone import input_name
 from mochiface.core.model.errors import MochifaceError
 from mochiface.doctor.setup import Setup
 from mochiface.findings import Finding, fault, ok, text_and_fix, warning
-from mochiface.models.catalog import HEARING, KINDS, LLM, VOICE, size_text
+from mochiface.models.catalog import HEARING, LLM, VOICE, size_text, title_of
 from mochiface.models.pool import ModelPool, is_installed
 from mochiface.models.protocols import OutOfTokensError
 from mochiface.models.robot_models import RobotModels
@@ -51,9 +51,9 @@ def _check_model(slot: ModelSlot, settings: Settings) -> Finding:
     if slot.state == OFF and not getattr(settings, kind).model:
         return ok(kind, "There is no voice for this language, so replies are captions.")
     if slot.state == OFF and slot.problem:
-        return ok(kind, f"No {KINDS[kind].title} is needed while Home Assistant answers.")
+        return ok(kind, f"No {title_of(kind)} is needed while Home Assistant answers.")
     if slot.state == OFF:
-        return ok(kind, f"The {KINDS[kind].title} is turned off in the settings.")
+        return ok(kind, f"The {title_of(kind)} is turned off in the settings.")
     if slot.state == LOADING:
         memory = size_text(slot.memory_bytes)
         return ok(kind, f"{name} is here, and the {memory} of memory that it needs can be spared.")

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.languages import ENGLISH, language_for
+from mochiface.packs.wordings import phrase
 from mochiface.problems import Problem
 
 LLM, VOICE, HEARING, UNDERSTANDING = "llm", "voice", "hearing", "understanding"
@@ -26,7 +27,6 @@ class Kind:
     `server` is what can take its place.
     """
 
-    title: str
     default: str
     names: str
     libraries: tuple[str, ...]
@@ -44,7 +44,6 @@ class Kind:
 # When memory is short, the first have it.
 KINDS = {
     VOICE: Kind(
-        title="voice",
         default=language_for(ENGLISH).voice,
         names="a Piper voice such as en_US-ljspeech-medium, or an .onnx file",
         libraries=("piper",),
@@ -54,7 +53,6 @@ KINDS = {
         server="a Wyoming or OpenAI-compatible server",
     ),
     UNDERSTANDING: Kind(
-        title="model for understanding",
         default="Xenova/all-MiniLM-L6-v2",
         names="Xenova/all-MiniLM-L6-v2, or a folder with its files",
         libraries=("onnxruntime", "tokenizers"),
@@ -64,7 +62,6 @@ KINDS = {
         layouts=(("onnx/model_quantized.onnx", "tokenizer.json"),),
     ),
     HEARING: Kind(
-        title="hearing",
         default="openai/whisper-base",
         names="a Whisper repository such as openai/whisper-base, or a folder",
         libraries=("faster_whisper",),
@@ -81,7 +78,6 @@ KINDS = {
         server="a Wyoming or OpenAI-compatible server",
     ),
     LLM: Kind(
-        title="language model",
         default="HuggingFaceTB/SmolLM2-360M-Instruct",
         names=(
             "a repository on huggingface.co, OWNER/REPOSITORY/FILE.gguf, or a .gguf file or folder"
@@ -187,3 +183,12 @@ def find_model(kind: str, name: str, home: Path) -> Model:
 
 def size_text(size_bytes: int) -> str:
     return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / MB:.0f} MB"
+
+
+def title_of(kind: str) -> str:
+    return phrase(f"model_name.{kind}")
+
+
+def trouble_with(kind: str, key: str) -> str:
+    """The sentence that opens a problem with a kind of model. It is the part that is spoken."""
+    return phrase(key, model=title_of(kind))

@@ -15,6 +15,7 @@ from mochiface.models.catalog import KINDS, Model
 from mochiface.models.protocols import Message, Tool, ToolCall
 from mochiface.models.settings import LlmSettings
 from mochiface.models.slots import CONSENT, DOWNLOADING, FAILED, LOADING, READY, WAITING, ModelSlot
+from mochiface.packs.wordings import phrase
 from mochiface.worker import WorkerProcess
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ class LocalSlot(ModelSlot):
             problem = f"It froze for {seconds:g} s, and was stopped."
         except (MochifaceError, OSError) as error:
             problem = str(error)
-        raise MochifaceError(f"A model failed. {self.name}: {problem}")
+        raise MochifaceError(f"{phrase('failure.model')} {self.name}: {problem}")
 
     def _look_at_disk(self) -> None:
         source, self.state, self.problem = self._source, LOADING, ""
@@ -190,7 +191,7 @@ class LocalSlot(ModelSlot):
                 threads = engines.thread_count(kind.spare_cores)
                 await self._in_worker(JOB_SECONDS["load"], engines.load, kind.engine, file, threads)
             except store.InterruptedDownloadError as error:
-                self._become(DOWNLOADING, f"My download has paused. {error} Trying again.")
+                self._become(DOWNLOADING, f"{phrase('failure.download')} {error} Trying again.")
             except Exception as error:
                 self._fail(reason_for(error))
                 if not self._has_worked:

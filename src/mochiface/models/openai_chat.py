@@ -24,6 +24,7 @@ from mochiface.models.protocols import (
     ToolsRefusedError,
 )
 from mochiface.models.settings import ServerSettings
+from mochiface.packs.wordings import phrase
 
 # Room for a model that reasons before it speaks. OpenRouter refuses a request with no limit.
 MOST_TOKENS = 2048
@@ -132,7 +133,7 @@ class OpenAiChat:
         try:
             chunk = json.loads(data)
             if chunk.get("error") or chunk.get("object") == "error":
-                raise self._server.error(f"failed. {self._server.explanation(data)}")
+                raise self._server.error("model.failed", self._server.explanation(data))
             # A chunk that reports usage or a content filter, or is a ping, has no choices.
             is_aside = "usage" in chunk or chunk.get("type") == "ping"
             choice = ((chunk.get("choices") if is_aside else chunk["choices"]) or [{}])[0]
@@ -175,7 +176,7 @@ def _add_to_call(part: dict[str, Any], calls: list[dict[str, Any]]) -> None:
     is_another = call and function.get("name") and call["name"] and (name != call["id"] or not name)
     if call is None or (is_another and (name or _is_whole(call["arguments"]))):
         if len(calls) == _MOST_CALLS:
-            raise MochifaceError("My language model asked for too many things at once.")
+            raise MochifaceError(phrase("failure.too_many_calls"))
         calls.append(call := {"index": index, "id": str(name), "name": "", "arguments": ""})
     arguments = function.get("arguments") or ""
     call["name"] = call["name"] or str(function.get("name") or "")

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.catalog import KINDS
+from mochiface.models.catalog import trouble_with
 from mochiface.models.settings import ServerSettings, is_loopback
 from mochiface.problems import Problem
 
@@ -46,7 +46,7 @@ class OpenAiServer:
     def __init__(self, kind: str, settings: ServerSettings) -> None:
         parts = urlsplit(settings.url)
         self.is_local = is_loopback(settings.url)
-        self._kind, self._title, self._host = kind, KINDS[kind].title, parts.netloc
+        self._kind, self._host = kind, parts.netloc
         path = _ROUTE.sub("", parts.path.rstrip("/")) or "/v1"
         self._url = f"{parts.scheme}://{parts.netloc}{path}"
         self._key, self._seconds = settings.key.get_secret_value(), settings.timeout_seconds
@@ -71,12 +71,12 @@ class OpenAiServer:
             finally:
                 await response.aclose()
         except _UNREACHABLE:
-            text = f"I cannot reach my {self._title}. Check that it runs at {self._host}."
+            opening = trouble_with(self._kind, "model.unreachable")
+            text = f"{opening} Check that it runs at {self._host}."
             raise MochifaceError(Problem(text, "unreachable", f"{self._kind}.url")) from None
         except TimeoutError:
-            raise self.error(
-                f"went quiet. It sent nothing of use for {self._seconds:g} s"
-            ) from None
+            more = f"It sent nothing of use for {self._seconds:g} s"
+            raise self.error("model.quiet", more) from None
         except httpx.HTTPError:
             raise self.cut_off() from None
 
@@ -88,19 +88,19 @@ class OpenAiServer:
     async def blocks(self, response: httpx.Response, most_bytes: int) -> AsyncIterator[bytes]:
         async for block in response.aiter_bytes():
             if (most_bytes := most_bytes - len(block)) < 0:
-                raise self.error("would not stop. Its reply was cut off")
+                raise self.error("model.endless", "Its reply was cut off")
             yield block
 
-    def error(self, what: str) -> MochifaceError:
-        return MochifaceError(f"My {self._title} {what.rstrip('. ')}.")
+    def error(self, key: str, more: str) -> MochifaceError:
+        return MochifaceError(f"{trouble_with(self._kind, key)} {more}".rstrip(". ") + ".")
 
     def cut_off(self) -> MochifaceError:
-        return self.error("broke off. The connection ended in mid-reply")
+        return self.error("model.broke_off", "The connection ended in mid-reply")
 
     def nonsense(self) -> MochifaceError:
-        opening = f"makes no sense. Check that {self._host} is an OpenAI-compatible server,"
+        advice = f"Check that {self._host} is an OpenAI-compatible server, and that"
         return MochifaceError(
-            self._problem("not_compatible", "url", opening, "and that {} ends in /v1.")
+            self._problem("not_compatible", "url", "model.nonsense", advice + " {} ends in /v1.")
         )
 
     def explanation(self, body: str | bytes) -> str:
@@ -118,7 +118,7 @@ class OpenAiServer:
 
     async def _send(self, route: str, request: dict[str, Any], tries: int = 2) -> httpx.Response:
         if (wait_seconds := self._not_before - time.monotonic()) > _SHORT_WAIT_SECONDS:
-            raise self.error(f"is busy or out of credit. It asks me to wait {_span(wait_seconds)}")
+            raise self.error("model.busy", f"It asks me to wait {_span(wait_seconds)}")
         await asyncio.sleep(wait_seconds)
         message = self._client.build_request(
             **{"method": "POST", **request}, url=f"{self._url}/{route}"
@@ -144,30 +144,28 @@ class OpenAiServer:
         if status == 401 or (status == 403 and "model" not in said.lower()):
             # Servers quote parts of a wrong key, so their words are left out.
             if status == 401 or not said or _ABOUT_THE_KEY.search(said):
-                return self._problem("key_refused", "key", "refused the key.", "Check {}.")
-            opening = "refused the request."
+                return self._problem("key_refused", "key", "model.key_refused", "Check {}.")
+            key = "model.refused"
         elif status == 403:
-            opening = "is not open to this account."
-            return self._problem("model_refused", "model", opening, "Check {}.", answered)
+            return self._problem("model_refused", "model", "model.not_open", "Check {}.", answered)
         elif status == 402:
-            opening = "is out of credit."
+            key = "model.no_credit"
         elif status == 429:
-            opening = "is busy or out of credit. Try again in a moment."
+            key, answered = "model.busy", f"Try again in a moment. {answered}"
         elif status == 404 or response.is_redirect:
             more = answered if "/v1" in self._url else f"Most addresses end in /v1. {answered}"
-            return self._problem("not_found", "url and model", "was not found.", "Check {}.", more)
+            return self._problem("not_found", "url and model", "model.not_found", "Check {}.", more)
         elif _TOO_LONG.search(said):
-            opening = "cannot take so much at once. Ask it in fewer words."
+            key, answered = "model.too_long", f"Ask it in fewer words. {answered}"
         else:
-            opening = "failed."
-        return Problem(f"My {self._title} {opening} {answered}", "server_failed")
+            key = "model.failed"
+        return Problem(f"{trouble_with(self._kind, key)} {answered}", "server_failed")
 
-    def _problem(self, code: str, setting: str, what: str, advice: str, more: str = "") -> Problem:
+    def _problem(self, code: str, setting: str, key: str, advice: str, more: str = "") -> Problem:
         """`advice` has {} where the setting is named, as in the file or as in the page."""
         names = (f"{setting} under [{self._kind}]", f"its {setting.replace('url', 'address')}")
-        text, reason = (
-            f"My {self._title} {what} {advice.format(name)} {more}".strip() for name in names
-        )
+        opening = trouble_with(self._kind, key)
+        text, reason = (f"{opening} {advice.format(name)} {more}".strip() for name in names)
         return Problem(text, code, f"{self._kind}.{setting.split()[0]}", reason)
 
 

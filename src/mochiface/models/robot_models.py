@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.catalog import HEARING, KINDS, LLM, UNDERSTANDING, VOICE, size_text
+from mochiface.models.catalog import (
+    HEARING,
+    KINDS,
+    LLM,
+    UNDERSTANDING,
+    VOICE,
+    size_text,
+    trouble_with,
+)
 from mochiface.models.choices import choices
 from mochiface.models.local import LocalSlot
 from mochiface.models.pool import ModelPool, is_installed
@@ -174,7 +182,7 @@ class RobotModels:
         if server:
             return ServerSlot(kind, server, name)
         if name == _UNNEEDED:
-            why = f"I have no {KINDS[kind].title} of my own while Home Assistant answers."
+            why = trouble_with(kind, "model.none_of_own")
             return ModelSlot(kind, NONE, OFF, f"{why} To have one, name a model under [{kind}].")
         if name == NONE:
             return ModelSlot(kind, name, OFF)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.catalog import HEARING, KINDS, LLM, VOICE, size_text
+from mochiface.models.catalog import HEARING, LLM, VOICE, size_text, trouble_with
 from mochiface.models.settings import ServerSettings
 from mochiface.problems import Problem
 
@@ -49,21 +49,22 @@ class ModelSlot:
         return {name: getattr(self, name) for name in names}
 
     def excuse(self) -> str:
-        title = KINDS[self.kind].title
         if self.state == CONSENT:
             size = f" of {size_text(self.total_bytes)}" if self.total_bytes else ""
             text = (
-                f"I have no {title} yet. It needs a download{size}: agree to it in the page, "
+                f"{trouble_with(self.kind, 'model.none_yet')} It needs a download{size}: "
+                "agree to it in the page, "
                 f"or run mochiface with --yes, or set url under [{self.kind}] in settings.toml."
             )
             return Problem(text, "needs_download", kind=self.kind)
         if self.state == OFF and not self.problem:
-            text = f"I have no {title}. It is turned off under [{self.kind}] in settings.toml."
+            opening = trouble_with(self.kind, "model.none")
+            text = f"{opening} It is turned off under [{self.kind}] in settings.toml."
             return Problem(text, "turned_off", kind=self.kind)
         if self.state in BUSY and not self.problem:
             share = self.state == DOWNLOADING and self.total_bytes
             done = f" {self.done_bytes * 100 // share}% has been downloaded." if share else ""
-            reason = f"My {title} is not ready yet."
+            reason = trouble_with(self.kind, "model.not_ready")
             return Problem(reason + done, "not_ready", reason=reason, kind=self.kind)
         return self.problem
 

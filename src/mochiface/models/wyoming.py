@@ -13,6 +13,7 @@ from wyoming.tts import Synthesize, SynthesizeVoice
 
 from mochiface.audio.wav import SAMPLE_RATE
 from mochiface.core.model.errors import MochifaceError
+from mochiface.models.catalog import trouble_with
 from mochiface.models.settings import ServerSettings
 
 _CONNECT_SECONDS = 3
@@ -75,8 +76,8 @@ def _voiced(pcm: bytearray, rate: int) -> bytes:
 
 
 class _Server:
-    def __init__(self, title: str, settings: ServerSettings) -> None:
-        self._title, self._address = title, urlsplit(settings.url)
+    def __init__(self, kind: str, settings: ServerSettings) -> None:
+        self._kind, self._address = kind, urlsplit(settings.url)
         self._seconds = settings.timeout_seconds
 
     @asynccontextmanager
@@ -109,7 +110,5 @@ class _Server:
         return event
 
     def error(self, what: str) -> MochifaceError:
-        host = self._address.netloc
-        return MochifaceError(
-            f"My {self._title} is not working. The server at {host} {what.rstrip('.')}."
-        )
+        opening, host = trouble_with(self._kind, "model.not_working"), self._address.netloc
+        return MochifaceError(f"{opening} The server at {host} {what.rstrip('.')}.")

@@ -1,4 +1,8 @@
-"""The sentences with which skills answer. A mode may have its own in place of the plain ones."""
+"""The words that the robot says and shows.
+
+A wording is a sentence with which a skill answers, and a mode may have its own. A phrase is the
+same in every mode: a part of a sentence, a note for the face, or the reason for a failure.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,12 +19,19 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 @cache
 def plain_wordings() -> dict[str, list[str]]:
     """By keys such as "timer.set". Each has one sentence, or several that take turns."""
-    families = read_object(BUILT_IN / "wordings.json")
-    return {
-        f"{family}.{key}": [text] if isinstance(text, str) else text
-        for family, own in families.items()
-        for key, text in own.items()
-    }
+    return _read("wordings.json")
+
+
+@cache
+def phrases() -> dict[str, list[str]]:
+    """By keys such as "duration.hour". Each has one form, or a singular and a plural."""
+    return _read("phrases.json")
+
+
+def phrase(key: str, /, *, is_one: bool = False, **facts: object) -> str:
+    """The phrase with the facts filled in. Of two forms, it is the plural unless `is_one`."""
+    form = phrases()[key][0 if is_one else -1]
+    return _PLACEHOLDER.sub(lambda found: str(facts[found[1]]), form)
 
 
 def wordings_for(key: str, own: Mapping[str, Sequence[str]] | None) -> Sequence[str]:
@@ -56,3 +67,11 @@ def check_wordings(wordings: Mapping[str, Sequence[str]]) -> None:
             else:
                 continue
             raise MochifaceError(f'wordings.{key}: {problem}. The plain wording is "{plain}"')
+
+
+def _read(name: str) -> dict[str, list[str]]:
+    return {
+        f"{group}.{key}": [text] if isinstance(text, str) else text
+        for group, own in read_object(BUILT_IN / name).items()
+        for key, text in own.items()
+    }

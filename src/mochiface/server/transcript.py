@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from mochiface.core.model.effects import Outcome, Speak
 from mochiface.core.model.events import ERROR, SAD, THINKING
 from mochiface.core.model.rules import MAX_TEXT
+from mochiface.packs.wordings import phrase
 from mochiface.problems import describe
 from mochiface.voice.conversation import PASSED_OVER, Conversation
 from mochiface.voice.exchange import apology_for
-from mochiface.voice.reply import TOO_SLOW
+from mochiface.voice.reply import too_slow
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -80,7 +81,7 @@ class Transcript:
         if self._saying and event.name != "audio_finished":
             self._cut(self._conversation.said_before_stop, is_stopped)
         if outcome.state == SAD and event.name in ("failed", "timeout"):
-            late = TOO_SLOW if event.name == "timeout" else "The answer failed."
+            late = too_slow() if event.name == "timeout" else phrase("failure.unknown")
             self._add_problem(event.fields.get("reason") or late)
         elif self._is_asked and outcome.state == ERROR:
             self._add_problem(_HAS_FAULT)

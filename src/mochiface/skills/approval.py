@@ -8,6 +8,7 @@ from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
 from mochiface.packs.languages import language_for
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context, listed
 from mochiface.skills.heard import words_of
 from mochiface.skills.tool_sources import OfferedTool
@@ -126,6 +127,7 @@ def _in_words(value: object, depth: int = 0) -> str:
     if isinstance(value, list) and value:
         return listed([_in_words(each, depth + 1) for each in value])
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return phrase("value.yes" if value else "value.no")
     text = "" if value in (None, [], {}) else str(value)
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split()) or "nothing"
+    text = "".join(c if c.isprintable() else " " for c in text)
+    return " ".join(text.split()) or phrase("value.nothing")

@@ -1,5 +1,6 @@
 """Asks for an argument that a request left out."""
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Skill
 from mochiface.skills.heard import words_of
@@ -17,9 +18,9 @@ def question_for(skill: Skill, name: str, context: Context) -> str:
     if name in values.flags:
         true, false = (each.partition("|")[0] for each in flag_words(name))
         if false.isalpha():
-            return say("skill.choose", choices=f"{true} or {false}")
+            return say("skill.choose", choices=phrase(f"switch.{true}"))
         if argument.split()[-1] in ("on", "state", "enabled", "active", "power"):
-            return say("skill.choose", choices="on or off")
+            return say("skill.choose", choices=phrase("switch.on"))
         return say("skill.whether", argument=argument)
     is_count = name in values.numbers and argument.endswith("s") and argument[-2:] != "ss"
     return say("skill.how_many" if is_count else "skill.which", argument=argument)

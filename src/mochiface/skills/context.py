@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from mochiface.core.model.errors import MochifaceError
-from mochiface.packs.wordings import filled, wordings_for
+from mochiface.packs.wordings import filled, phrase, wordings_for
 from mochiface.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -82,6 +82,8 @@ class Context:
             raise MochifaceError(self.say("skill.refused"))
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
+def listed(items: Sequence[str], joint: Literal["and", "or"] = "and") -> str:
     """As in "tea, eggs and rice"."""
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    if len(items) < 2:
+        return "".join(items)
+    return phrase(f"list.{joint}", others=phrase("list.separator").join(items[:-1]), last=items[-1])

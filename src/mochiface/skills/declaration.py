@@ -65,7 +65,6 @@ class Skill:
     needs: str = ""
     read: Reader | None = None
     asks: Mapping[str, str] = field(default_factory=dict)
-    ability: str = ""
     is_tool: bool = True
     is_built_in: bool = True
     match: Callable[[str, Sequence[str]], Arguments | None] | None = None
@@ -102,7 +101,6 @@ def skill(
     needs: str = "",
     read: Reader | None = None,
     asks: Mapping[str, str] | None = None,
-    ability: str = "",
     is_tool: bool = True,
 ) -> Callable[[Callable[..., Any]], Skill]:
     """Declares a function as a skill. It returns a `Result` or text, and may block.
@@ -117,9 +115,6 @@ def skill(
     - `read` gives the arguments that the words hold, or None to turn the words down. It must
       change nothing. Without it, arguments are read by their types.
     - `asks` gives the wording that asks for each required argument, should it be missing.
-    - `ability` follows "I can", as in "set timers".
     - `is_tool` offers it to a language model.
     """
-    return lambda function: Skill(
-        function, examples, patterns, needs, read, asks or {}, ability, is_tool
-    )
+    return lambda function: Skill(function, examples, patterns, needs, read, asks or {}, is_tool)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.heard import words_of
 from mochiface.skills.spoken_places import search_place, spoken_failures
@@ -48,7 +49,8 @@ def say_time(context: Context, at: time) -> str:
     """As the face shows it: "15:04" or "3:04 PM"."""
     if context.runtime.snapshot().settings["clock_hours"] == 24:
         return f"{at:%H:%M}"
-    return f"{at.hour % 12 or 12}:{at.minute:02} {'AM' if at.hour < 12 else 'PM'}"
+    figures = f"{at.hour % 12 or 12}:{at.minute:02}"
+    return phrase("clock.am" if at.hour < 12 else "clock.pm", time=figures)
 
 
 def clock_in(context: Context, text: str) -> ClockTime:
@@ -66,5 +68,6 @@ def name_of(zone: Zone | None) -> str:
     return zone.city or zone.name if zone else ""
 
 
-def where(zone: Zone | None) -> str:
-    return f"in {name_of(zone)}" if zone else "here"
+def with_place(what: str, zone: Zone | None) -> str:
+    """As in "3 PM in Tokyo" and "3 PM here"."""
+    return phrase("place.in" if zone else "place.here", what=what, place=name_of(zone))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import cast
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.spoken_numbers import in_figures
 
 # Not from `calendar`, whose names follow the machine's locale.
@@ -87,10 +88,19 @@ def split_day(text: str, today: date) -> tuple[str, str] | None:
     return None
 
 
-def say_day(day: date, today: date) -> str:
-    """Such as "Friday, May 3", with the year if it is not this one."""
-    year = "" if day.year == today.year else f", {day.year}"
-    return f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {day.day}{year}"
+def say_day(day: date, today: date | None = None) -> str:
+    """Such as "Friday, May 3", with the year unless it is that of `today`."""
+    key = "day.date" if today and day.year == today.year else "day.date_with_year"
+    month = phrase(f"month.{MONTHS[day.month - 1]}")
+    return phrase(key, weekday=say_weekday(day), month=month, day=day.day, year=day.year)
+
+
+def say_weekday(day: date) -> str:
+    return phrase(f"weekday.{WEEKDAYS[day.weekday()]}")
+
+
+def say_month(year: int, month: int) -> str:
+    return phrase("day.month", month=phrase(f"month.{MONTHS[month - 1]}"), year=year)
 
 
 def _without_points(text: str) -> str:

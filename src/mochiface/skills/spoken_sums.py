@@ -6,6 +6,7 @@ Words that it does not know are kept, so such a sum is refused and never half re
 import re
 from dataclasses import dataclass
 
+from mochiface.packs.wordings import phrases
 from mochiface.skills.heard import words_of
 from mochiface.skills.spoken_numbers import NUMBER
 
@@ -113,10 +114,6 @@ _SENTENCES = (
 )
 _LISTS = r"(?:the )?(add|sum|total|product|multiply|average|mean)(?: of| up| together)? (.+)"
 _MOST_REWRITES = 12
-_SAID = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "^": "to the power of"}
-_SAID |= {"%": "percent", "!": "factorial", "mod": "modulo", "sqrt": "the square root of"}
-_SAID |= {"cbrt": "the cube root of", "sin": "the sine of", "cos": "the cosine of"}
-_SAID |= {"tan": "the tangent of", "log": "the base 10 logarithm of", "ln": "the natural log of"}
 
 
 @dataclass(frozen=True)
@@ -132,8 +129,8 @@ class Sum:
         """The sum in words, unless it has brackets or is too long to be worth saying back."""
         if self.form or len(self.tokens) > 9 or {"(", "root"} & set(self.tokens):
             return None
-        words = " ".join(_SAID.get(token, token) for token in self.tokens)
-        return re.sub(r"to the power of 2(?!\S)(?! to)", "squared", words)
+        signs = re.sub(r"\^ 2(?!\S)(?! \^)", "squared", " ".join(self.tokens)).split()
+        return " ".join(phrases().get(f"sign.{each}", [each])[0] for each in signs)
 
 
 def sum_words(text: str) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import time
 from fractions import Fraction
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import listed
+from mochiface.skills.rounding import counted
 from mochiface.skills.spoken_numbers import NUMBER, read_number
 
 _UNITS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
@@ -79,8 +81,9 @@ def say_duration(seconds: float, *, as_adjective: bool = False) -> str:
     for name in ("day", "hour", "minute", "second"):
         count, rest = divmod(rest, _UNITS[name[0]])
         if count:
-            parts.append(f"{count} {name}{'s' * (count != 1 and not as_adjective)}")
-    return (" ".join(parts) if as_adjective else listed(parts)) or "0 seconds"
+            key = f"duration_before_noun.{name}" if as_adjective else f"duration.{name}"
+            parts.append(counted(key, count))
+    return (" ".join(parts) if as_adjective else listed(parts)) or counted("duration.second", 0)
 
 
 @dataclass(frozen=True)
@@ -154,6 +157,6 @@ def _shifted(clock: ClockTime, minutes: int) -> ClockTime:
 def say_clock(at: time) -> str:
     """Such as "7 AM", "6:30 PM" or "noon"."""
     if at.minute == 0 and at.hour % 12 == 0:
-        return "noon" if at.hour else "midnight"
+        return phrase("clock.noon" if at.hour else "clock.midnight")
     minutes = f":{at.minute:02}" if at.minute else ""
-    return f"{at.hour % 12 or 12}{minutes} {'AM' if at.hour < 12 else 'PM'}"
+    return phrase("clock.am" if at.hour < 12 else "clock.pm", time=f"{at.hour % 12 or 12}{minutes}")

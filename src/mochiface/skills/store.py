@@ -9,6 +9,7 @@ from mochiface.disk.drafts import clear_drafts_beside
 from mochiface.disk.files import flush_names
 from mochiface.disk.locks import locked
 from mochiface.packs.documents import SpecT, as_json, read_object, validated
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 
 FORMAT = 1
@@ -38,7 +39,8 @@ class Store(Generic[SpecT]):
             cause = f"Cannot be read: {error.strerror}." if isinstance(error, OSError) else error
             advice = "It is left as it is, and nothing is saved until it is mended or moved away."
             self._context.runtime.warnings.warn(self._name, f"{self.path}: {cause} {advice}")
-            raise StoreError(self._context.say("store.unreadable", name=self._name)) from None
+            name = phrase(f"file.{self._name}")
+            raise StoreError(self._context.say("store.unreadable", name=name)) from None
         self._context.runtime.warnings.clear(self._name)
         return self.last_good
 

@@ -5,7 +5,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-# Each line has a unit's name, its plural, what pint calls it, and other ways to write it.
+from mochiface.packs.wordings import phrase
+
+# Each line has a unit's name, its plural, what pint calls it, and other ways to write it. These
+# are the words that are understood. Those that are said are phrases.
 _TABLE = {
     "length": """
         nanometer, nanometers, nm, nm
@@ -135,10 +138,16 @@ GRAMS_IN_A_CUP |= {"peanut butter": 258, "chocolate chips": 170, "maple syrup": 
 
 @dataclass(frozen=True)
 class Unit:
+    """`power` is "square" or "cubic" if the name starts with that."""
+
     name: str
-    plural: str
     kind: str
     formula: str
+    power: str = ""
+
+    def said(self, *, is_one: bool = False) -> str:
+        name = phrase(f"unit.{self.name.removeprefix(self.power).lstrip()}", is_one=is_one)
+        return phrase(f"measure.{self.power}", unit=name) if self.power else name
 
 
 @cache
@@ -148,13 +157,13 @@ def units() -> dict[str, Unit]:
     for kind, lines in _TABLE.items():
         for line in lines.strip().splitlines():
             name, plural, formula, *others = line.strip().split(", ")
-            unit = Unit(name, plural, kind, formula)
+            unit = Unit(name, kind, formula)
             found |= dict.fromkeys((name.lower(), plural.lower(), *others), unit)
     for name, unit in list(found.items()):
         if unit.kind == "length":
             for word, kind, power in (("square", "area", 2), ("cubic", "volume", 3)):
-                names = (f"{word} {unit.name}", f"{word} {unit.plural}")
-                found[f"{word} {name}"] = Unit(*names, kind, f"({unit.formula}) ** {power}")
+                formula = f"({unit.formula}) ** {power}"
+                found[f"{word} {name}"] = Unit(f"{word} {unit.name}", kind, formula, word)
         elif unit.kind == "temperature":
             found |= {f"{degrees} {name}": unit for degrees in ("°", "degree", "degrees")}
         elif unit.name in (*US_UNITS, "teaspoon", "tablespoon"):

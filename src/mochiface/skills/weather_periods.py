@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from mochiface.skills.spoken_days import MONTHS, WEEKDAY, WEEKDAYS, read_day, say_day, split_day
+from mochiface.packs.wordings import phrase
+from mochiface.skills.rounding import counted
+from mochiface.skills.spoken_days import MONTHS, WEEKDAY, read_day, say_day, say_weekday, split_day
 from mochiface.skills.spoken_times import (
     BARE_CLOCK,
     CLOCK,
@@ -85,7 +87,7 @@ def read_period(when: str, now: datetime) -> Period | None:
     if found := re.fullmatch(_SOON, when):
         if not found[1]:
             count = {None: 1, "few": 3}.get(found[2]) or min(int(found[2]), 999)
-            name = f"in the next {count} hours" if count > 1 else "in the next hour"
+            name = counted("period.next_hours", max(count, 1))
             return Period(hour, hour + _HOUR * (count + 1), name)
         seconds = read_duration(found[1])
         return _hour_of(now + timedelta(seconds=min(seconds, 10**8)), today) if seconds else None
@@ -114,22 +116,24 @@ def read_period(when: str, now: datetime) -> Period | None:
         start -= _DAY
     elif not rest and "this" not in part[0] and now.hour >= last:
         start, day = start + _DAY, day + _DAY
-    said = f"{day_name(day, today)} {name}".replace("today night", "tonight").replace(
-        "today", "this"
-    )
+    key = f"part_of_today.{name}" if day == today else f"part_of_day.{name}"
+    said = phrase(key, day=day_name(day, today))
     return Period(start + _HOUR * first, start + _HOUR * last, said)
 
 
-def day_name(day: date, today: date) -> str:
+def day_name(day: date, today: date, *, is_bare: bool = False) -> str:
+    """Such as "tomorrow" or "on Friday". One that `is_bare` has no "on"."""
     ahead = (day - today).days
-    if 1 < ahead < 7:
-        return f"on {WEEKDAYS[day.weekday()].title()}"
-    return {0: "today", 1: "tomorrow"}.get(ahead) or f"on {say_day(day, today)}"
+    if ahead in (0, 1):
+        return phrase("day.tomorrow" if ahead else "day.today")
+    name = say_weekday(day) if 1 < ahead < 7 else say_day(day, today)
+    return name if is_bare else phrase("day.on", day=name)
 
 
 def _hour_of(moment: datetime, today: date) -> Period:
     start = moment.replace(minute=0, second=0)
-    name = f"{day_name(start.date(), today)} at about {say_clock(start.time())}"
+    day = day_name(start.date(), today)
+    name = phrase("period.at_about", day=day, time=say_clock(start.time()))
     return Period(start, start + _HOUR, name)
 
 
@@ -141,6 +145,7 @@ def _several_days(found: re.Match[str], midnight: datetime) -> Period:
     if kind == "weekend" or is_calendar_week:
         start = monday + _DAY * 5 * (kind == "weekend")
         start = start if which == "last" else max(start, midnight)
-        return Period(start, monday + _DAY * 7, f"{which if is_calendar_week else 'this'} {kind}")
+        name = phrase(f"period.{which if is_calendar_week else 'this'}_{kind}")
+        return Period(start, monday + _DAY * 7, name)
     days = {None: 7, "few": 3, "couple of": 2}.get(count) or min(int(count), 999)
-    return Period(midnight, midnight + _DAY * days, f"in the next {days} days")
+    return Period(midnight, midnight + _DAY * days, counted("period.next_days", days))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import IDLE
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.exchange import Exchange
 from mochiface.voice.speech import Speech
@@ -47,7 +48,7 @@ class Answering:
             turn.post("activity", state=IDLE)
             return None
         if draft is None:
-            raise MochifaceError("I did not hear a question.")
+            raise MochifaceError(phrase("failure.no_question"))
         draft.is_typed = not exchange.is_spoken
         with closing(draft):
             await self._announce(draft.question, exchange, turn)
@@ -77,7 +78,7 @@ class Answering:
         if isinstance(exchange.source, str) and exchange.source:
             await self._announce(exchange.source, exchange, turn)
         if exchange.is_spoken and not await self._let_program_answer():
-            raise MochifaceError("I am running without my brain. Start without --no-brain.")
+            raise MochifaceError(f"{phrase('failure.no_brain')} Start without --no-brain.")
 
     async def _reply(self, draft: "Draft", exchange: Exchange, turn: Turn) -> None:
         reply, runtime = draft.reply, self._runtime

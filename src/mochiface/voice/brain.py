@@ -16,6 +16,7 @@ from mochiface.models.pool import ModelPool
 from mochiface.models.robot_models import RobotModels
 from mochiface.models.slots import FAILED, READY, ModelSlot
 from mochiface.packs.voices import VoiceSpec
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.runtime.settings import Settings
 from mochiface.skills.declaration import Request
@@ -198,7 +199,7 @@ class Brain:
                 async for sentence in sentences:
                     self._runtime.warnings.clear("reply")
                     return sentence.text
-        raise MochifaceError("My language model had nothing to say.")
+        raise MochifaceError(phrase("failure.nothing_to_say"))
 
     def _is_quick(self, draft: Draft) -> bool:
         skill = self.skills.context.skills.get(draft.skill or "")

@@ -14,11 +14,12 @@ from mochiface.core.model.effects import Outcome, Speak
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import ERROR, IDLE, IN_CONVERSATION, SAD, TALKING, Event
 from mochiface.core.model.rules import MAX_TEXT
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.answering import Answering, LetProgramAnswer
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.exchange import Exchange, Output, Source, apology_for
-from mochiface.voice.reply import TOO_SLOW, Sentence
+from mochiface.voice.reply import Sentence, too_slow
 from mochiface.voice.speech import Speech
 from mochiface.voice.turn import Afterwards, Turn, wait_until_said, waiting_turn
 
@@ -174,7 +175,7 @@ class Conversation:
         asked, hear = self._asked.pop(outcome.event, None), self._hears.pop(outcome.event, None)
         if asked and not outcome.accepted:
             asked.session = outcome.session
-            apology = "I have a fault, so I cannot answer now." if outcome.state == ERROR else ""
+            apology = phrase("failure.fault") if outcome.state == ERROR else ""
             asked.settle(f"The robot cannot answer now: {outcome.reason}.", apology)
         elif outcome.accepted and not self._turn:
             if outcome.event.name == "wake_word":
@@ -232,7 +233,7 @@ class Conversation:
     def _conclude(self, task: asyncio.Task[Afterwards], outcome: Outcome) -> None:
         event = outcome.event
         is_late = event.name == "timeout" and self.brain
-        reason = TOO_SLOW if is_late else event.fields.get("reason")
+        reason = too_slow() if is_late else event.fields.get("reason")
         if outcome.state == SAD and reason:
             self.runtime.warnings.warn("reply", reason)
             # A robot with no screen has no other way to say why it is sad.

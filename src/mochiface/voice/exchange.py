@@ -6,9 +6,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from mochiface.core.model.effects import Outcome
+from mochiface.packs.wordings import phrase
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.feelings import NEUTRAL
-from mochiface.voice.reply import TOO_SLOW, Reply, Sentence, sentences_of
+from mochiface.voice.reply import Reply, Sentence, sentences_of
 
 # Words, a recording, or a microphone's frames as they come.
 Source = str | bytes | AudioStream
@@ -101,10 +102,10 @@ class Exchange:
         """Its session is over, so if there has been no answer, this says why not."""
         event, is_replaced = outcome.event, outcome.session != self.session
         if event.name == "failed":
-            self.fail(event.fields.get("reason") or "The answer failed.")
+            self.fail(event.fields.get("reason") or phrase("failure.unknown"))
         elif event.name == "timeout":
             absent = "" if has_brain else " The robot has no brain, and no program answered."
-            self.settle("No answer came in time." + absent, apology_for(TOO_SLOW))
+            self.settle("No answer came in time." + absent, phrase("failure.too_slow"))
         elif self.reply:
             self.settle("It was interrupted.", is_replaced=is_replaced)
         elif is_replaced:

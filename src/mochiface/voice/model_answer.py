@@ -10,6 +10,7 @@ from mochiface.core.model.errors import MochifaceError
 from mochiface.models.protocols import LanguageModel, Message, ToolCall, ToolsRefusedError
 from mochiface.packs.documents import parse_object
 from mochiface.packs.languages import ENGLISH
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.approval import PendingCall
 from mochiface.skills.declaration import Result
@@ -62,7 +63,7 @@ class ModelAnswer:
             if not self._untold:
                 raise
         if not (has_spoken or self._untold):
-            raise MochifaceError("My language model had nothing to say.")
+            raise MochifaceError(phrase("failure.nothing_to_say"))
         for result in self._untold:
             # Tidying the words could hide a part of what the user is asked to agree to.
             if result.needs_yes:
@@ -94,7 +95,7 @@ class ModelAnswer:
                 if result.needs_yes or (result.is_question and self._language == ENGLISH):
                     return
                 self._talk.append(_answer_to(call, result))
-        raise MochifaceError("My language model went round in circles with its tools.")
+        raise MochifaceError(phrase("failure.tool_loop"))
 
     async def _words(
         self, known: list[str], eager: bool, calls: list[ToolCall]

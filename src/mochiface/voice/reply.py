@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.languages import ENGLISH
+from mochiface.packs.wordings import phrase
 from mochiface.voice.feelings import NEUTRAL
 from mochiface.voice.markup import plain
 from mochiface.voice.sentences import split
 
 if TYPE_CHECKING:
     from mochiface.skills.declaration import Result
-
-TOO_SLOW = "I took too long to think. A smaller model or a longer thinking_seconds would help."
 
 # Gives a text's samples. With none, the words are left to a body that talks, or to the caption.
 Voice = Callable[[str], Awaitable[bytes]]
@@ -34,6 +33,10 @@ class Sentence:
     def fields(self) -> dict[str, Any]:
         """Those of an event that shows it. A neutral one leaves the face its own talking look."""
         return {"text": self.text, "feeling": None if self.feeling == NEUTRAL else self.feeling}
+
+
+def too_slow() -> str:
+    return f"{phrase('failure.too_slow')} A smaller model or a longer thinking_seconds would help."
 
 
 def sentences_of(
@@ -82,7 +85,7 @@ class Reply:
             async with asyncio.timeout(seconds):
                 part = await self._voiced.get()
         except TimeoutError:
-            raise MochifaceError(TOO_SLOW) from None
+            raise MochifaceError(too_slow()) from None
         if not part and self.problem:
             raise MochifaceError(self.problem)
         return part

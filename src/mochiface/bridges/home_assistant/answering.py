@@ -17,6 +17,7 @@ from mochiface.bridges.home_assistant.captions import (
 from mochiface.bridges.home_assistant.pipeline_run import PipelineRun
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import IDLE, LISTENING
+from mochiface.packs.wordings import phrase
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.conversation import Conversation
 from mochiface.voice.reply import Sentence
@@ -98,7 +99,7 @@ class Answering:
                 await self._think(run, turn)
         except TimeoutError:
             if not run.reply:
-                raise MochifaceError("Home Assistant took too long to answer.") from None
+                raise MochifaceError(phrase("home_assistant.too_slow")) from None
         sentences = sentences_with_feelings(run.reply, runtime)
         is_recorded = bool(run.sound_so_far) and not (runtime.snapshot().mode.speech and sentences)
         self._conversation.report_answer(run.question, joined(sentences))
@@ -141,7 +142,7 @@ async def _parts(run: PipelineRun, sentences: list[Sentence]) -> AsyncIterator[P
             return run.is_sound_whole or len(run.sound_so_far) > played + 1
 
         if not await run.until(has_more, STALL_SECONDS):
-            raise MochifaceError("Home Assistant's reply broke off.")
+            raise MochifaceError(phrase("home_assistant.broke_off"))
     for sentence, samples in paired(sentences, run.samples) if run.samples else ():
         if rest := samples[played:]:
             yield sentence, rest

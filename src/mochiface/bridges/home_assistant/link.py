@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from mochiface.async_loop import reason_for
 from mochiface.bridges.home_assistant.identity import Identity, ensure_identity, files_of
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.conversation import Conversation
 from mochiface.voice.turn import Turn
@@ -66,7 +67,7 @@ class HomeAssistantLink:
 
     async def _hear(self, frames: AudioStream, turn: Turn) -> None:
         if not self.device:
-            raise MochifaceError("Home Assistant is not connected.")
+            raise MochifaceError(phrase("home_assistant.not_connected"))
         await self.device.satellite.hear(frames, turn)
 
     async def _update(self) -> None:

@@ -13,6 +13,7 @@ from mochiface.bridges.home_assistant.frames import Message
 from mochiface.bridges.home_assistant.media import MOST_SOUND_SECONDS, fetch_sound
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.rules import MAX_TEXT
+from mochiface.packs.wordings import phrase
 
 START_SECONDS = 8.0
 _MOST_SAMPLE_BYTES = 2 * SAMPLE_RATE * MOST_SOUND_SECONDS
@@ -46,7 +47,7 @@ class PipelineRun:
         request = {"flags": api.VOICE_ASSISTANT_REQUEST_USE_VAD, "wake_word_phrase": wake_word}
         self.connection.send(api.VoiceAssistantRequest(start=True, **request))
         if not await self.until(lambda: self.is_accepted, START_SECONDS):
-            raise MochifaceError("Home Assistant is not answering.")
+            raise MochifaceError(phrase("home_assistant.not_answering"))
 
     async def until(self, is_ready: Callable[[], object], seconds: float | None = None) -> bool:
         """Whether it came about in time. A failure of the run is raised."""
@@ -93,13 +94,13 @@ class PipelineRun:
             case api.VoiceAssistantResponse():
                 self.is_accepted = True
                 if message.error:
-                    self.fail("Home Assistant could not start listening.")
+                    self.fail(phrase("home_assistant.not_listening"))
             case api.VoiceAssistantEventResponse():
                 self._take_event(message.event_type, {d.name: d.value for d in message.data})
             case api.VoiceAssistantAudio() if self.has_sound and not self.is_sound_whole:
                 self._streamed += message.data
                 if len(self._streamed) > _MOST_SAMPLE_BYTES:
-                    self.fail("Home Assistant's reply is too long.")
+                    self.fail(phrase("home_assistant.too_long"))
                     del self._streamed[_MOST_SAMPLE_BYTES:]
         self._changed.set()
 
@@ -129,7 +130,7 @@ class PipelineRun:
                 # Words that could not be given a voice are still worth showing.
                 if not (self.reply or data.get("code") in _SILENT_ERRORS):
                     why = (data.get("message") or data.get("code") or "No reason")[:300]
-                    self.fail(f"Home Assistant could not answer. {why.rstrip('.')}.")
+                    self.fail(f"{phrase('home_assistant.failed')} {why.rstrip('.')}.")
             case api.VOICE_ASSISTANT_RUN_END:
                 self.is_heard_out = self.has_ended = True
 

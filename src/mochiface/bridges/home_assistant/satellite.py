@@ -13,6 +13,7 @@ from mochiface.bridges.home_assistant.frames import Message
 from mochiface.bridges.home_assistant.pipeline_run import PipelineRun
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.settings import NONE
+from mochiface.packs.wordings import phrase
 from mochiface.skills.timers.outside import OutsideTimers
 from mochiface.skills.timers.service import Timers
 from mochiface.voice.audio_stream import AudioStream
@@ -28,7 +29,6 @@ FEATURES = (
     | Feature.ANNOUNCE
     | Feature.START_CONVERSATION
 )
-NOT_CONNECTED = "Home Assistant is not connected."
 MOST_ANNOUNCEMENTS = 4
 WAKE_WORDS = ("hey_jarvis", "okay_nabu", "hey_mycroft", "alexa")
 
@@ -80,16 +80,16 @@ class Satellite:
         if self._connection is connection:
             self._connection = None
         if self._run and self._run.connection is connection:
-            self._run.fail("I lost my link to Home Assistant.")
+            self._run.fail(phrase("home_assistant.lost"))
 
     def _new_run(self) -> PipelineRun:
         if not self._connection:
-            raise MochifaceError(NOT_CONNECTED)
+            raise MochifaceError(phrase("home_assistant.not_connected"))
         old, self._run = self._run, PipelineRun(self._connection, self._is_announcing)
         is_open = old and old.has_begun and not old.has_ended
         self._is_old_run_ending = bool(is_open and old and old.connection is self._connection)
         if old:
-            old.fail("Another question took its place.")
+            old.fail(phrase("home_assistant.replaced"))
             old.close()
         return self._run
 

@@ -16,6 +16,7 @@ from mochiface.bridges.xiaozhi.boards import Boards
 from mochiface.bridges.xiaozhi.pairing import WAITING_SECONDS
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.documents import parse_object
+from mochiface.packs.wordings import phrase
 
 _MAC = re.compile(r"[0-9a-f]{2}(?::[0-9a-f]{2}){5}")
 _CLIENT_ID = re.compile(r"[0-9a-zA-Z-]{16,64}")
@@ -44,7 +45,7 @@ def make_router(boards: Boards) -> Router:
             code = pairing.code_for(mac, client_id, _model(await request.body()), address)
             answer["activation"] = {
                 "code": code,
-                "message": f"Enter in mochiface:\n{code}",
+                "message": phrase("board.enter_code", code=code),
                 "challenge": secrets.token_hex(16),
                 "timeout_ms": 1000 * WAITING_SECONDS,
             }

@@ -17,9 +17,9 @@ from mochiface.bridges.xiaozhi.opus import Decoder
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.events import IDLE, IN_CONVERSATION, LISTENING, SAD, TALKING, THINKING
 from mochiface.core.model.rules import MAX_TEXT
+from mochiface.packs.wordings import phrase
 from mochiface.voice.exchange import apology_for
 from mochiface.voice.hearing import MOST_FOLLOW_UPS
-from mochiface.voice.reply import TOO_SLOW
 
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
@@ -166,7 +166,8 @@ class Session:
             self._held = bytearray()
             fields |= {"own_ears": True, "seconds": _MOST_HELD_SECONDS + 1}
         elif not self._board.brain.hearing.is_open:
-            return self._alert(" ".join(runtime.warnings.current()) or "I cannot listen yet.")
+            why = " ".join(runtime.warnings.current())
+            return self._alert(why or phrase("failure.cannot_listen"))
         elif self._follow_ups > MOST_FOLLOW_UPS and not is_ringing:
             return None
         elif self._follow_ups:
@@ -206,7 +207,7 @@ class Session:
         elif outcome.state == SAD and name in ("failed", "timeout"):
             can_say = self._board.brain.has_voice and self._runtime.settings.is_english
             if not can_say or now.settings["mute"]:
-                self._alert(fields.get("reason") or TOO_SLOW)
+                self._alert(fields.get("reason") or phrase("failure.too_slow"))
         elif name == "cancel":
             self._stop_speaking()
         elif name == "settings" and "volume" in fields:
@@ -225,7 +226,8 @@ class Session:
             self._stir()
 
     def _alert(self, problem: str) -> None:
-        self._downlink.send("alert", status="Sorry", message=apology_for(problem), emotion="sad")
+        status, message = phrase("board.sorry"), apology_for(problem)
+        self._downlink.send("alert", status=status, message=message, emotion="sad")
         self._busy_at = time.monotonic() + 3  # Long enough to read it.
 
     def _cancel_detected(self) -> None:

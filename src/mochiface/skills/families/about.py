@@ -3,6 +3,7 @@
 import re
 
 from mochiface.core.model.settings import SETTINGS
+from mochiface.packs.wordings import phrase, phrases
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, is_negated, words_of
@@ -132,12 +133,12 @@ def about_abilities(context: Context) -> Result:
     """Lists what the skills can do, and gives one thing to try."""
     skills = [each for each in context.skills.values() if each.examples]
     own = [each for each in skills if not each.is_built_in]
-    able = [each for each in skills if each.ability]
-    abilities = list(dict.fromkeys(each.ability for each in able))
+    able = [each for each in skills if each.is_built_in and f"ability.{each.name}" in phrases()]
+    abilities = [phrase(f"ability.{each.name}") for each in able]
     sentences = [context.say("about.abilities", abilities=listed(abilities))]
     if own:
         names = [each.name.replace("_", " ") for each in own[:_MOST_NAMED]]
         sentences.append(context.say("about.own_skills", skills=listed(names)))
     example = re.sub("[{}]", "", context.random.choice(own or able).examples[0])
     sentences.append(context.say("about.try", example=example.rstrip(".?!")))
-    return Result(" ".join(sentences), "confident", note=f'Try "{example}"')
+    return Result(" ".join(sentences), "confident", note=phrase("note.try", example=example))

@@ -220,7 +220,6 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     patterns=[rf".*\b(?:{ALARM}|{WAKE}|{TIMER})\b.*"],
     needs=rf"\b(?:{ALARM}|wake|woken|awake|up (?:at|by)|out of bed)\b",
     read=_read_new,
-    ability="set alarms",
 )
 def alarm(
     context: Context,

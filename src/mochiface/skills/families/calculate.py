@@ -7,11 +7,12 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.arithmetic import SIGNS, SumError, Value, parse, work_out
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, without_politeness
-from mochiface.skills.rounding import in_brief, say_money, say_number
+from mochiface.skills.rounding import in_brief, say_mixed, say_money, say_number, say_signed
 from mochiface.skills.spoken_numbers import NUMBER, read_number
 from mochiface.skills.spoken_sums import Sum, currencies_in, read_sum, sum_words, without_question
 
@@ -111,7 +112,6 @@ def _without_chat(text: str) -> str | None:
     needs=rf"\d|\b{_MATHS}\b",
     read=_read,
     asks={"expression": "calculate.which"},
-    ability="do sums",
 )
 def calculate(
     context: Context,
@@ -124,30 +124,34 @@ def calculate(
         if len(expression) > _MOST_CHARACTERS:
             raise SumError("too_long")
         found = read_sum(sum_words(expression))
-        answer = _said(work_out(parse(found.tokens)), found)
+        answer, decimal = _said(work_out(parse(found.tokens)), found)
     except SumError as error:
         raise MochifaceError(context.say(f"calculate.{error.reason}")) from None
+    note = in_brief(answer)
+    if decimal:
+        answer = phrase("number.or_decimal", fraction=answer, decimal=decimal)
     if found.said:
         text = context.say("calculate.sum", sum=found.said, answer=answer)
     else:
         text = context.say("calculate.answer", answer=answer)
-    return Result(text, note=in_brief(answer.partition(", or")[0]))
+    return Result(text, note=note)
 
 
-def _said(value: Value, found: Sum) -> str:
+def _said(value: Value, found: Sum) -> tuple[str, str]:
+    """The answer, and its decimal if it is a fraction that was not asked for."""
     number = value.number
     if found.form == "percent" or (value.unit == "%" and len(found.tokens) > 2):
-        return f"{say_number(number * 100, digits=3, places=1, is_exact=value.is_exact)} percent"
+        amount = say_number(number * 100, digits=3, places=1, is_exact=value.is_exact)
+        return phrase("number.percent", amount=amount), ""
     if found.currency and abs(number) < _MOST_MONEY:
-        return say_money(number, found.currency)
+        return say_money(number, found.currency), ""
     decimal = say_number(number, digits=5, places=2, is_exact=value.is_exact)
     if found.form == "fraction" and value.is_exact and len(str(number)) <= 20:
-        return str(number).replace("-", "minus ")
+        return say_signed(number), ""
     fractions = sum(token != "/" and "/" in token for token in found.tokens)
     if fractions > 1 and value.is_exact and 1 < number.denominator <= 100 and 0 < number < 1000:
-        whole, part = divmod(number, 1)
-        return f"{f'{whole} and ' if whole else ''}{part}, or {decimal}"
-    return decimal
+        return say_mixed(number), decimal
+    return decimal, ""
 
 
 def _read_tip(heard: Heard, _: Context) -> Arguments | None:
@@ -190,4 +194,4 @@ def calculate_tip(
     text = context.say("calculate.tip", **facts)
     if people > 1:
         text += " " + context.say("calculate.each", share=say_money(total / people, currency))
-    return Result(text, note=f"Tip {in_brief(facts['tip'])}")
+    return Result(text, note=phrase("note.tip", amount=in_brief(facts["tip"])))

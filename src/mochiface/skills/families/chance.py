@@ -6,11 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
-from mochiface.skills.rounding import counted
+from mochiface.skills.rounding import counted, say_signed
 
+_COIN_SIDES = ("heads", "tails")
 _MOST_THROWS = 100
 _MOST_LISTED = 10
 _MOST_SIDES = 1_000_000
@@ -58,17 +60,15 @@ def _read_coins(heard: Heard, _: Context) -> Arguments | None:
     ],
     needs=r"\b(?:coins?|heads|tails|toss)\b|\bflip (?:a|for)\b",
     read=_read_coins,
-    ability="flip coins and roll dice",
 )
 def chance_coin(context: Context, count: int = 1) -> Result:
     """Flips one or more coins."""
     _check_count(context, count)
-    flips = [context.random.choice(("heads", "tails")) for _ in range(count)]
-    said = listed(flips)
+    flips = [context.random.choice(_COIN_SIDES) for _ in range(count)]
     if count > _MOST_LISTED:
-        said = (
-            f"{counted(flips.count('heads'), 'head')} and {counted(flips.count('tails'), 'tail')}"
-        )
+        said = listed([counted(f"coin_count.{side}", flips.count(side)) for side in _COIN_SIDES])
+    else:
+        said = listed([phrase(f"coin.{side}") for side in flips])
     return Result(context.say("chance.coin", side=said), note=said.capitalize())
 
 
@@ -109,9 +109,12 @@ def chance_dice(
     total = sum(rolls) + bonus
     if count == 1 and not bonus:
         return Result(context.say("chance.die", number=total), note=str(total))
-    said = listed([str(roll) for roll in rolls]) if count <= _MOST_LISTED else f"{count} dice"
-    said += f", {'plus' if bonus > 0 else 'minus'} {abs(bonus)}" * bool(bonus)
-    return Result(context.say("chance.dice", rolls=said, total=_signed(total)), note=str(total))
+    said = listed([str(roll) for roll in rolls])
+    if count > _MOST_LISTED:
+        said = counted("dice.count", count)
+    if bonus:
+        said = phrase("dice.plus" if bonus > 0 else "dice.minus", rolls=said, bonus=abs(bonus))
+    return Result(context.say("chance.dice", rolls=said, total=say_signed(total)), note=str(total))
 
 
 def _read_range(heard: Heard, _: Context) -> Arguments | None:
@@ -143,7 +146,7 @@ def chance_number(context: Context, low: int = 1, high: int = 100) -> Result:
     if max(-low, high) > _LARGEST:
         raise MochifaceError(context.say("calculate.too_big"))
     number = context.random.randint(low, high)
-    facts = {"low": _signed(low), "high": _signed(high), "number": _signed(number)}
+    facts = {"low": say_signed(low), "high": say_signed(high), "number": say_signed(number)}
     return Result(context.say("chance.number", **facts), note=str(number))
 
 
@@ -185,7 +188,3 @@ def chance_pick(context: Context, options: Annotated[list[str], Field(min_length
 def _check_count(context: Context, count: int) -> None:
     if not 1 <= count <= _MOST_THROWS:
         raise MochifaceError(context.say("chance.count", most=_MOST_THROWS))
-
-
-def _signed(number: int) -> str:
-    return str(number).replace("-", "minus ")

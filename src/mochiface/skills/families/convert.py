@@ -8,10 +8,18 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import ASKING_WORDS, Heard, words_of
-from mochiface.skills.rounding import in_brief, say_number
+from mochiface.skills.rounding import (
+    in_brief,
+    round_number,
+    say_about,
+    say_mixed,
+    say_number,
+    say_signed,
+)
 from mochiface.skills.spoken_measures import Measure, measures_in, spelled
 from mochiface.skills.spoken_numbers import read_number
 from mochiface.skills.units import GRAMS_IN_A_CUP, US_UNITS, Unit, converted, units
@@ -114,7 +122,6 @@ def _whole_measure(words: str) -> Measure | None:
     patterns=[r".*(?:\b(?:in|into|to|as|many|convert\w*)\b|=).*"],
     read=_read,
     asks={"quantity": "convert.which", "to": "convert.into"},
-    ability="convert units",
 )
 def convert(
     context: Context,
@@ -143,12 +150,13 @@ def convert(
         if ingredient not in GRAMS_IN_A_CUP:
             raise MochifaceError(context.say("convert.no_density", ingredient=ingredient))
     elif len(kinds) > 1:
-        facts = {"unit": source.unit.plural, "other": target.unit.plural}
-        facts |= {"kind": source.unit.kind, "other_kind": target.unit.kind}
+        facts = {"unit": source.unit.said(), "other": target.unit.said()}
+        facts["kind"] = phrase(f"unit_kind.{source.unit.kind}")
+        facts["other_kind"] = phrase(f"unit_kind.{target.unit.kind}")
         raise MochifaceError(context.say("convert.unlike", **facts))
     elif kinds <= {"temperature", "fuel use"} and not source.has_amount:
         # These do not scale, so the worth of one degree would mislead.
-        return Result(context.say("convert.how_many", unit=source.unit.plural), asks="quantity")
+        return Result(context.say("convert.how_many", unit=source.unit.said()), asks="quantity")
     try:
         return _answer(context, source, target, ingredient if len(kinds) > 1 else "")
     except ZeroDivisionError:
@@ -194,26 +202,27 @@ def _answer(context: Context, source: Measure, target: Measure, ingredient: str)
         for _, unit in target.parts[:-1]:
             count, total = divmod(total, converted(Fraction(1), unit, smallest))
             larger += [_amount(str(count), unit, is_us)] if count else []
-    figures = say_number(total, digits=3, is_exact=is_exact)
-    about = "about " * figures.startswith("about ")
-    last = [_amount(figures.removeprefix(about), smallest, is_us)] if total or not larger else []
-    answer = about + " ".join(larger + last)
+    figures, is_exact = round_number(total, digits=3, is_exact=is_exact)
+    last = [_amount(figures, smallest, is_us)] if total or not larger else []
+    answer = say_about(" ".join(larger + last), is_exact)
     said = " ".join(_amount(_as_given(amount), unit, is_us) for amount, unit in parts)
-    said += f" of {ingredient}" * bool(ingredient)
+    if ingredient:
+        said = phrase("measure.of", amount=said, ingredient=phrase(f"ingredient.{ingredient}"))
     return Result(context.say("convert.is", quantity=said, answer=answer), note=in_brief(answer))
 
 
 def _as_given(amount: Fraction) -> str:
     if amount > 0 and amount.denominator in ((2, 3, 4, 8) if amount < 1 else (3,)):
-        whole, part = divmod(amount, 1)
-        return f"{whole} and {part}" if whole else str(part)
+        return say_mixed(amount)
     return say_number(amount, digits=10)
 
 
 def _amount(figures: str, unit: Unit, is_plainly_us: bool) -> str:
-    us = "US " * (unit.name in US_UNITS and not is_plainly_us)
-    is_singular = re.fullmatch(r"(?:minus )?1|\d/\d", figures)
-    return f"{figures} {us}{unit.name if is_singular else unit.plural}"
+    is_one = figures in ("1", say_signed(-1)) or bool(re.fullmatch(r"\d/\d", figures))
+    name = unit.said(is_one=is_one)
+    if unit.name in US_UNITS and not is_plainly_us:
+        name = phrase("measure.us", unit=name)
+    return phrase("measure.amount", amount=figures, unit=name)
 
 
 @skill(

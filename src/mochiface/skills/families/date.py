@@ -9,11 +9,21 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import ASKING_WORDS, Heard
-from mochiface.skills.local_time import now_here, say_time, with_caveat, zone_of
-from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY, WEEKDAYS, read_day, split_day
+from mochiface.skills.local_time import name_of, now_here, say_time, with_caveat, zone_of
+from mochiface.skills.spoken_days import (
+    HOLIDAY,
+    MONTHS,
+    WEEKDAY,
+    WEEKDAYS,
+    read_day,
+    say_day,
+    say_month,
+    split_day,
+)
 from mochiface.skills.spoken_places import FOLLOW_UP, HERE, place_followed_up, place_named
 
 DayName = Annotated[
@@ -84,7 +94,6 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     ],
     needs=rf"\b(?:date|day|month|year|today|tomorrow)s?\b|{HOLIDAY}",
     read=_read,
-    ability="tell the date",
 )
 def date(
     context: Context,
@@ -100,16 +109,17 @@ def date(
     then = day_in(context, day, now.date(), is_past)
     said = {
         "year": str(then.year),
-        "month": f"{MONTHS[then.month - 1].title()} {then.year}",
-        "week": f"week {then.isocalendar().week}",
-    }.get(part, in_full(then))
+        "month": say_month(then.year, then.month),
+        "week": phrase("day.week", number=then.isocalendar().week),
+    }.get(part, say_day(then))
     if part == "date and time":
-        said = f"{say_time(context, now.time())} on {said}"
-    said += f", in {zone.city or zone.name}" if zone else ""
+        on_day = phrase("day.on", day=said)
+        said = phrase("clock.with_day", time=say_time(context, now.time()), day=on_day)
+    if zone:
+        said = phrase("day.in_place", date=said, place=name_of(zone))
     key = "is" if then == now.date() else "will_be" if then > now.date() else "was"
     text = with_caveat(context, context.say(f"date.{key}", date=said), zone)
-    note = f"{WEEKDAYS[then.weekday()][:3]} {then.day} {MONTHS[then.month - 1][:3]}".title()
-    return Result(text, note=note if part.startswith("date") else said)
+    return Result(text, note=_in_brief(then) if part.startswith("date") else said)
 
 
 def rough_today(context: Context) -> dt.date:
@@ -139,5 +149,7 @@ def day_in(context: Context, words: str, today: dt.date, is_past: bool) -> dt.da
     return day
 
 
-def in_full(day: dt.date) -> str:
-    return f"{WEEKDAYS[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}, {day.year}".title()
+def _in_brief(day: dt.date) -> str:
+    weekday = phrase(f"weekday_short.{WEEKDAYS[day.weekday()]}")
+    month = phrase(f"month_short.{MONTHS[day.month - 1]}")
+    return phrase("day.date_note", weekday=weekday, day=day.day, month=month)

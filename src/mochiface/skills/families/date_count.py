@@ -14,14 +14,13 @@ from mochiface.skills.families.date import (
     MONTH,
     DayName,
     day_in,
-    in_full,
     named_day,
     rough_today,
 )
 from mochiface.skills.heard import Heard
 from mochiface.skills.local_time import now_here
 from mochiface.skills.rounding import counted
-from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY
+from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY, say_day, say_month
 
 _UNIT = r"(?P<unit>days|weeks|months|years|sleeps)"
 _OTHER_FAMILIES = r"\b(?:timer|alarm|reminder|countdown)s?\b"
@@ -89,13 +88,13 @@ def date_until(
     last = day_in(context, end, first if is_calendar_day else today, is_past=False)
     span = _span(min(first, last), max(first, last), unit)
     if today not in (first, last):
-        text = context.say("date.between", span=span, start=in_full(first), end=in_full(last))
+        text = context.say("date.between", span=span, start=say_day(first), end=say_day(last))
     elif first == last:
         return Result(context.say("date.today"), "happy")
     else:
         other = last if first == today else first
         key = "date.until" if other > today else "date.since"
-        text = context.say(key, span=span, date=in_full(other))
+        text = context.say(key, span=span, date=say_day(other))
     return Result(text, note=span)
 
 
@@ -136,10 +135,12 @@ def date_length(
 ) -> Result:
     """Says how many days a month or a year has, and so whether it is a leap year."""
     if month:
-        name, days = f"{MONTHS[month - 1].title()} {year}", calendar.monthrange(year, month)[1]
-        return Result(context.say("date.length", month=name, days=days), note=f"{days} days")
-    key, note = ("leap", "366 days") if calendar.isleap(year) else ("not_leap", "365 days")
-    return Result(context.say(f"date.{key}", year=year), note=note)
+        days = calendar.monthrange(year, month)[1]
+        text = context.say("date.length", month=say_month(year, month), days=days)
+    else:
+        days = 366 if calendar.isleap(year) else 365
+        text = context.say("date.leap" if days == 366 else "date.not_leap", year=year)
+    return Result(text, note=counted("duration.day", days))
 
 
 def _span(first: dt.date, last: dt.date, unit: str) -> str:
@@ -152,4 +153,5 @@ def _span(first: dt.date, last: dt.date, unit: str) -> str:
         "months": {"month": apart.years * 12 + apart.months, "day": apart.days},
         "years": {"year": apart.years, "month": apart.months, "day": apart.days},
     }[unit]
-    return listed([counted(count, name) for name, count in counts.items() if count]) or "0 days"
+    parts = [counted(f"duration.{name}", count) for name, count in counts.items() if count]
+    return listed(parts) or counted("duration.day", 0)

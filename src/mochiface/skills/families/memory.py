@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Result, skill
 from mochiface.skills.free_text import said_back, tidy
@@ -32,6 +33,7 @@ from mochiface.skills.memory_words import (
     read_name,
     read_recall,
 )
+from mochiface.skills.rounding import counted
 
 SERVICES = [Memories]
 
@@ -83,7 +85,6 @@ def memory_who(context: Context) -> Result:
     needs=rf"\b{KEEP}",
     read=read_fact,
     asks={"text": "memory.what"},
-    ability="remember things for you",
 )
 def memory(
     context: Context,
@@ -131,7 +132,8 @@ def memory_forget(
         facts = facts if ids else facts_about(file.facts, about)
         if facts[1:] and not (is_sure and ids):
             memories.offered = [each.id for each in facts[:_MOST_SAID]]
-            text = context.say("memory.which", facts=_quoted(facts, "or"))
+            choices = [phrase("memory.that", fact=_said(each)) for each in facts[:_MOST_SAID]]
+            text = context.say("memory.which", facts=listed(choices, "or"))
             return Result(text, "curious", asks="about")
         if facts and not (ids or is_sure or facts[0].is_named_by(about)):
             question = context.say("memory.sure_of_one", fact=_said(facts[0]))
@@ -165,7 +167,10 @@ def memory_recall(
     if about:
         if not (facts := facts_about(file.facts, about)):
             return Result(context.say("memory.unknown"))
-        result = Result(context.say("memory.recalled", facts=_told(facts, ", and earlier that ")))
+        told = _told(facts)
+        if len(facts) == 2:
+            told = phrase("memory.and_earlier", newer=_said(facts[0]), older=_said(facts[1]))
+        result = Result(context.say("memory.recalled", facts=told))
         memories.latest = None if facts[1:] else (facts[0].id, result)
         return result
     said = [context.say("memory.name", name=file.name)] if file.name else []
@@ -180,11 +185,6 @@ def _said(fact: Fact) -> str:
     return first.lower() + text[len(first) :] if first.lower() in SMALL_WORDS - {"i"} else text
 
 
-def _told(facts: Sequence[Fact], between_two: str = " and ") -> str:
-    more = [f"{len(facts) - _MOST_SAID} more"] if facts[_MOST_SAID:] else []
-    said = [_said(each) for each in facts[:_MOST_SAID]]
-    return between_two.join(said) if len(facts) == 2 else listed(said + more)
-
-
-def _quoted(facts: Sequence[Fact], last: str) -> str:
-    return listed([f"that {_said(each)}" for each in facts[:_MOST_SAID]], last)
+def _told(facts: Sequence[Fact]) -> str:
+    more = [counted("list.more", len(facts) - _MOST_SAID)] if facts[_MOST_SAID:] else []
+    return listed([_said(each) for each in facts[:_MOST_SAID]] + more)

@@ -60,7 +60,6 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     ],
     read=_read,
     asks={"name": "mode.which"},
-    ability="switch modes",
 )
 def mode(context: Context, name: str) -> Result:
     """Switches you to another mode, which is a personality. `mode_list` gives their names."""

@@ -149,7 +149,6 @@ def _read_direction(words: str) -> Arguments | None:
         rf"(?P<name>.+?)(?: {_FACE})?(?: (?:at|for|with) (?:me|us)| a bit| a little)?",
     ],
     read=_read,
-    ability="dance and pull faces",
 )
 def perform(context: Context, name: str = "") -> Result:
     """Shows an expression, scene or gesture, such as angry, winking or dance. With no name, any."""

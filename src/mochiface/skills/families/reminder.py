@@ -111,7 +111,6 @@ def reminder_change(
     needs=rf"\b(?:remind\w*|remember|forget\w*|{PROMPT})\b",
     read=_read_new,
     asks={"text": "reminder.what"},
-    ability="remind you of things",
 )
 def reminder(
     context: Context,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import ASKING_WORDS, Heard
@@ -16,12 +17,12 @@ from mochiface.skills.local_time import (
     in_zone,
     now_here,
     say_time,
-    where,
     with_caveat,
+    with_place,
     zone_of,
 )
 from mochiface.skills.rounding import in_brief
-from mochiface.skills.spoken_days import WEEKDAYS
+from mochiface.skills.spoken_days import say_weekday
 from mochiface.skills.spoken_places import (
     FOLLOW_UP,
     HERE,
@@ -109,7 +110,6 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     ],
     needs=r"\b(?:time|clock|hour|late)\b",
     read=_read,
-    ability="tell the time",
 )
 def time(
     context: Context,
@@ -153,5 +153,7 @@ def time_until(context: Context, at: TimeOfDay) -> Result:
 
 def _said(context: Context, then: datetime, zone: Zone | None, now: datetime) -> str:
     """With the weekday if that is not today's, here."""
-    day = f" on {WEEKDAYS[then.weekday()].title()}" if then.date() != now.date() else ""
-    return f"{say_time(context, then.time())}{day}{f' {where(zone)}' if zone else ''}"
+    said = say_time(context, then.time())
+    if then.date() != now.date():
+        said = phrase("clock.with_day", time=said, day=phrase("day.on", day=say_weekday(then)))
+    return with_place(said, zone) if zone else said

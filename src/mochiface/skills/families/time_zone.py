@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.families.time import PLAIN, WHAT, place_in
@@ -16,8 +17,8 @@ from mochiface.skills.local_time import (
     name_of,
     now_here,
     say_time,
-    where,
     with_caveat,
+    with_place,
     zone_of,
 )
 from mochiface.skills.rounding import in_brief
@@ -76,10 +77,11 @@ def time_convert(
     start = datetime.combine(in_zone(now, zones[0]).date(), likely)
     start = start.replace(tzinfo=ZoneInfo(zones[0].key)) if zones[0] else start.astimezone()
     end = in_zone(start, zones[1])
-    there = f"{say_time(context, end.time())} {where(zones[1])}"
+    there = with_place(say_time(context, end.time()), zones[1])
     if end.date() != start.date():
-        there += ", the next day" if end.date() > start.date() else ", the day before"
-    here = f"{say_time(context, start.time())} {where(zones[0])}"
+        key = "clock.next_day" if end.date() > start.date() else "clock.day_before"
+        there = phrase(key, time=there)
+    here = with_place(say_time(context, start.time()), zones[0])
     text = context.say("time.equals", time=here, other=there)
     return Result(with_caveat(context, text, *zones), note=say_time(context, end.time()))
 
@@ -118,21 +120,25 @@ def time_zone(context: Context, place: PlaceName = "", other: PlaceName = "") ->
     now = now_here(context)
     zone, base = (zone_of(context, each) if each else None for each in (place, other))
     there = in_zone(now, zone)
-    name, compared = name_of(zone) or "this place", name_of(base) or "here"
     if not zone and not base:
-        offset = f", {_ahead(there, now.astimezone(UTC))} UTC" if there.utcoffset() else ""
-        text = context.say("time.zone", zone=f"{there.tzname()}{offset}")
-        return Result(text, note=there.tzname())
-    offset = _ahead(there, in_zone(now, base))
+        name = str(there.tzname())
+        if there.utcoffset():
+            offset, _ = _compared(there, now.astimezone(UTC), phrase("zone.utc"))
+            name = phrase("zone.with_offset", zone=name, offset=offset)
+        return Result(context.say("time.zone", zone=name), note=there.tzname())
+    name = name_of(zone) or phrase("zone.this_place")
     # Zones with no abbreviation in common use are named by their offset, as in "+04".
-    name += f", on {there.tzname()}," if not other and str(there.tzname()).isalpha() else ""
-    text = context.say("time.difference", place=name, offset=f"{offset} {compared}")
-    note = in_brief(offset).removesuffix(" of").replace("on the same time as", "same time")
+    if not other and str(there.tzname()).isalpha():
+        name = phrase("zone.named", place=name, zone=there.tzname())
+    offset, note = _compared(there, in_zone(now, base), name_of(base) or phrase("zone.here"))
+    text = context.say("time.difference", place=name, offset=offset)
     return Result(with_caveat(context, text, zone, base), note=note)
 
 
-def _ahead(one: datetime, other: datetime) -> str:
+def _compared(one: datetime, other: datetime, other_name: str) -> tuple[str, str]:
+    """To say and to show, as in "9 hours ahead of London" and "9 hours ahead"."""
     seconds = (one.replace(tzinfo=None) - other.replace(tzinfo=None)).total_seconds()
-    if not seconds:
-        return "on the same time as"
-    return f"{say_duration(abs(seconds))} {'ahead of' if seconds > 0 else 'behind'}"
+    way = "ahead" if seconds > 0 else "behind" if seconds else "same"
+    duration = say_duration(abs(seconds))
+    said = phrase(f"zone.{way}", duration=duration, other=other_name)
+    return said, phrase(f"zone_note.{way}", duration=in_brief(duration))

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
@@ -153,7 +154,6 @@ def timer_change(
     needs=rf"\b(?:{TIMER}|seconds?|minutes?|mins?|hours?|(?:to|me|you) time)\b",
     read=_read_new,
     asks={"seconds": "timer.how_long"},
-    ability="set timers",
 )
 def timer(
     context: Context,
@@ -168,7 +168,7 @@ def _start(context: Context, seconds: int, label: str) -> Result:
     timers, label = context.service(Timers), actions.checked_label(context, label)
     countdown = actions.countdown(context, seconds, timers.now())
     entry = actions.add(context, Entry(id=new_id(), kind="timer", label=label, countdown=countdown))
-    name = short_name(entry) if label else "timer"
+    name = short_name(entry) if label else phrase("kind.timer")
     text = context.say("timer.set", name=name, duration=say_duration(seconds))
     return timers.mention(entry, Result(text, note=""))
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.settings import default_settings
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, is_negated, unless_negated
@@ -88,7 +89,6 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
     ],
     needs=_ABOUT_SOUND,
     read=_read,
-    ability="change my volume",
 )
 def volume(
     context: Context,
@@ -105,7 +105,8 @@ def volume(
         return Result(context.say("volume.range"), "confused")
     level = round(min(100, percent))
     context.send("settings", volume=level / 100, mute=False)
-    return Result(context.say("volume.set", percent=level), note=f"Volume {level}%")
+    note = phrase("note.volume", percent=level)
+    return Result(context.say("volume.set", percent=level), note=note)
 
 
 @skill(
@@ -122,7 +123,8 @@ def volume_get(context: Context) -> Result:
     if settings["mute"]:
         return Result(context.say("volume.muted"))
     level = round(settings["volume"] * 100)
-    return Result(context.say("volume.is", percent=level), note=f"Volume {level}%")
+    note = phrase("note.volume", percent=level)
+    return Result(context.say("volume.is", percent=level), note=note)
 
 
 @skill(

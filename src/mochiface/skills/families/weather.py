@@ -157,7 +157,6 @@ def _is_a_question(words: str, has_detail: bool) -> bool:
     patterns=[rf".*(?:{_ABOUT_WEATHER}|\bit like in\b).*", FOLLOW_UP],
     needs=_ABOUT_WEATHER,
     read=_read,
-    ability="give the weather",
 )
 def weather(
     context: Context,
@@ -190,13 +189,13 @@ def weather(
             search_place(context, place) if place else (runtime.weather.home(settings), "")
         )
         report = forecast(found, settings.weather)
-    reporter = replace(reporter, where=f" in {name}" if name else "")
+    reporter = replace(reporter, place=name)
     if is_now(when):
         return reporter.now(report.current, topic)
     if not (period := read_period(when, report.time)):
         raise MochifaceError(context.say("date.unclear"))
     result = reporter.ahead(report, period, topic)
     if when == "today" and topic == "general":
-        now = replace(reporter, where="").reading(report.current.celsius, report.current.code)
+        now = replace(reporter, place="").reading(report.current.celsius, report.current.code)
         return replace(now, text=f"{now.text} {result.text}")
     return result

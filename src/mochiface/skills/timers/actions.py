@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result
 from mochiface.skills.free_text import tidy
@@ -138,7 +139,7 @@ def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) 
     offered = choice.entries or in_order(entries, now)
     timers.offered = [each.id for each in offered]
     key = "which" if choice.entries else "unmatched"
-    facts = {} if choice.entries else {"kind": kind}
+    facts = {} if choice.entries else {"kind": phrase(f"kind.{kind}")}
     text = context.say(f"timer.{key}", names=full_names(offered, now, "or"), **facts)
     return Result(text, "curious", asks="which")
 
@@ -159,9 +160,10 @@ def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) ->
         else:
             removed.append(entry)
     timers.replace(choice.entries, kept)
-    names = full_names(removed, now, the="your")
+    names = full_names(removed, now, article="your")
     said = [context.say("timer.cancelled", names=names)] if removed else []
-    return Result(" ".join(said + skipped), note="Cancelled" if removed else "Skipped")
+    note = phrase("note.cancelled" if removed else "note.skipped")
+    return Result(" ".join(said + skipped), note=note)
 
 
 def _skipping(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
@@ -178,9 +180,9 @@ def listing(context: Context, kind: Kind, which: str) -> Result:
     if not entries:
         return Result(context.say(f"{kind}.none"))
     chosen = choose(entries, which, now).entries
-    names = full_names(chosen or in_order(entries, now), now, the="a")
+    names = full_names(chosen or in_order(entries, now), now, article="a")
     if not chosen:
-        return Result(context.say("timer.list_unmatched", kind=kind, names=names))
+        return Result(context.say("timer.list_unmatched", kind=phrase(f"kind.{kind}"), names=names))
     text = context.say("timer.list", names=names)
     if chosen[1:]:
         return Result(text)

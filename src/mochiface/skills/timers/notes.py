@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.timers.entries import Entry, Now
 from mochiface.skills.timers.phrases import MOST_SAID, digits_left, face_name
@@ -37,7 +38,7 @@ class Countdowns:
 def _note(entry: Entry, left: float) -> dict[str, Any]:
     assert entry.countdown
     label = entry.label if len(entry.label) <= _LONGEST_LABEL else ""
-    text = f"{digits_left(left)} {'paused' if entry.is_paused else label}".strip()
+    text = f"{digits_left(left)} {phrase('note.paused') if entry.is_paused else label}".strip()
     progress = min(1, round(left) / entry.countdown.seconds)
     return {"text": text, "icon": "timer", "progress": round(progress, 3)}
 
@@ -56,7 +57,8 @@ class Missed:
     def add(self, entry: Entry, now: Now) -> None:
         self._entries = [*self.entries(now), entry][-MOST_SAID:]
         self._until = now.uptime + MISSED_SECONDS
-        text = "Missed: " + ", ".join(face_name(each, now) for each in self._entries)
+        names = phrase("list.separator").join(face_name(each, now) for each in self._entries)
+        text = phrase("note.missed", names=names)
         self._runtime.post("show", id=_MISSED_NOTE, text=text, icon="bell", seconds=MISSED_SECONDS)
 
     def clear(self) -> None:

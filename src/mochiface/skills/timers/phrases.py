@@ -3,58 +3,71 @@
 import math
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import listed
 from mochiface.skills.free_text import said_back
+from mochiface.skills.rounding import counted
 from mochiface.skills.spoken_days import WEEKDAYS, say_day
 from mochiface.skills.spoken_times import say_clock, say_duration
 from mochiface.skills.timers.entries import Entry, Now
 
 MOST_SAID = 6
 _REPEATS: dict[tuple[str, ...], str] = {
-    WEEKDAYS: "every day",
-    WEEKDAYS[:5]: "on weekdays",
-    WEEKDAYS[5:]: "on weekends",
+    WEEKDAYS: "when.every_day",
+    WEEKDAYS[:5]: "when.weekdays",
+    WEEKDAYS[5:]: "when.weekends",
 }
+_NEAR_DAYS = {-1: "day.yesterday", 0: "day.today", 1: "day.tomorrow"}
 
 
-def say_date(day: date, now: Now) -> str:
+def say_date(day: date, now: Now, *, is_bare: bool = False) -> str:
+    """Such as "tomorrow" or "on Friday, May 3". One that `is_bare` has no "on"."""
     today = now.local.date()
-    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
-    return near.get((day - today).days) or f"on {say_day(day, today)}"
+    if key := _NEAR_DAYS.get((day - today).days):
+        return phrase(key)
+    return say_day(day, today) if is_bare else phrase("day.on", day=say_day(day, today))
 
 
-def say_dates(days: Sequence[date], now: Now, last: str = "and") -> str:
+def say_dates(days: Sequence[date], now: Now, joint: Literal["and", "or"] = "and") -> str:
     """They are in order. A run of three or more is said by its ends."""
     if len(days) > 2 and (days[-1] - days[0]).days == len(days) - 1:
-        first, final = (say_date(day, now).removeprefix("on ") for day in (days[0], days[-1]))
-        return f"from {first} to {final}"
-    return listed([say_date(day, now) for day in days], last)
+        first, last = (say_date(day, now, is_bare=True) for day in (days[0], days[-1]))
+        return phrase("day.span", first=first, last=last)
+    return listed([say_date(day, now) for day in days], joint)
 
 
 def say_due(entry: Entry, now: Now) -> str:
     """Its next or last time in full, as in "7 AM tomorrow"."""
     due = entry.due(now)
     if entry.at and not now.is_known:
-        return f"{say_clock(due.time())} on {say_day(due.date(), due.date())}"
-    if due.hour == due.minute == 0 and (due.date() - now.local.date()).days == 1:
-        return "midnight tonight"
-    return f"{say_clock(due.time())} {say_date(due.date(), now)}"
+        day = phrase("day.on", day=say_day(due.date(), due.date()))
+    elif due.hour == due.minute == 0 and (due.date() - now.local.date()).days == 1:
+        return phrase("clock.midnight_tonight")
+    else:
+        day = say_date(due.date(), now)
+    return phrase("clock.with_day", time=say_clock(due.time()), day=day)
 
 
-def say_when(entry: Entry, now: Now, before_time: str = "for") -> str:
+def say_when(entry: Entry, now: Now, form: Literal["for", "at"] = "for") -> str:
     """Such as "for 7 AM on weekdays" or "in 20 minutes"."""
-    if entry.at and entry.repeat:
-        days = _REPEATS.get(entry.repeat) or f"every {listed([d.title() for d in entry.repeat])}"
-        skipped = [day for day in entry.skip if day >= now.local.date()]
-        but = f", but not {say_dates(skipped, now, 'or')}" if skipped else ""
-        return f"{before_time} {say_clock(entry.at.time())} {days}{but}"
     left = entry.left(now)
     if entry.countdown and left and left > 0:
-        return f"{'for' if before_time == 'for' else 'in'} {say_left(left)}" + (
-            " from now" if before_time == "for" else ""
-        )
-    return f"{before_time} {say_due(entry, now)}"
+        return phrase(f"when.{form}_countdown", duration=say_left(left))
+    if entry.at and entry.repeat:
+        at = phrase("clock.with_day", time=say_clock(entry.at.time()), day=_say_repeat(entry, now))
+    else:
+        at = say_due(entry, now)
+    return phrase(f"when.{form}", time=at)
+
+
+def _say_repeat(entry: Entry, now: Now) -> str:
+    weekdays = listed([phrase(f"weekday.{each}") for each in entry.repeat])
+    days = phrase(_REPEATS.get(entry.repeat, "when.every"), days=weekdays)
+    if skipped := [day for day in entry.skip if day >= now.local.date()]:
+        return phrase("when.but_not", days=days, skipped=say_dates(skipped, now, "or"))
+    return days
 
 
 def say_left(seconds: float) -> str:
@@ -64,31 +77,40 @@ def say_left(seconds: float) -> str:
 
 def short_name(entry: Entry) -> str:
     """Such as "pasta timer", "10 minute timer" or "gym alarm", to follow "your"."""
-    label = said_back(entry.label)
+    kind, label = phrase(f"kind.{entry.kind}"), said_back(entry.label)
     if entry.kind == "reminder" or len(label.split()) > 2:
-        return f'{entry.kind} "{label}"'
+        return phrase("entry.quoted", kind=kind, label=label)
     if entry.kind == "timer" and entry.countdown and not label:
         label = say_duration(entry.countdown.seconds, as_adjective=True)
-    return f"{label} {entry.kind}".strip()
+    return phrase("entry.labelled", kind=kind, label=label).strip()
 
 
 def full_name(entry: Entry, now: Now, others: Sequence[Entry] = ()) -> str:
     """Enough to tell it from the `others`, to follow "your" or "the"."""
     name = short_name(entry)
     if entry.kind != "timer":
-        return f"{name} {say_when(entry, now)}"
+        return phrase("entry.with_time", name=name, when=say_when(entry, now))
     left = entry.left(now)
     if left and left > 0 and [short_name(each) for each in others].count(name) > 1:
-        return f"{name} with {say_left(left)} left"
+        return phrase("entry.with_left", name=name, left=say_left(left))
     return name
 
 
-def full_names(entries: Sequence[Entry], now: Now, last: str = "and", the: str = "the") -> str:
-    """`the` may also be "your" or "a". Two that are alike are told apart only after "the"."""
-    names = [full_name(each, now, entries if the == "the" else ()) for each in entries[:MOST_SAID]]
-    names = [f"{the}{'n' * (the == 'a' and name[0].lower() in 'aeio')} {name}" for name in names]
-    more = [f"{len(entries) - MOST_SAID} more"] if len(entries) > MOST_SAID else []
-    return listed(names + more, last)
+def full_names(
+    entries: Sequence[Entry],
+    now: Now,
+    joint: Literal["and", "or"] = "and",
+    article: Literal["the", "your", "a"] = "the",
+) -> str:
+    """Two that are alike are told apart only after "the"."""
+    names = []
+    for entry in entries[:MOST_SAID]:
+        name = full_name(entry, now, entries if article == "the" else ())
+        takes_an = article == "a" and name[0].lower() in phrase("entry.letters_after_an")
+        names.append(phrase("entry.an" if takes_an else f"entry.{article}", name=name))
+    if entries[MOST_SAID:]:
+        names.append(counted("list.more", len(entries) - MOST_SAID))
+    return listed(names, joint)
 
 
 def digits_left(seconds: float) -> str:
@@ -105,5 +127,5 @@ def face_name(entry: Entry, now: Now) -> str:
         label = said_back(entry.label)
         return label[:1].upper() + label[1:]
     if entry.kind == "timer" and entry.countdown:
-        return f"{digits_left(entry.countdown.seconds)} timer"
-    return say_clock(entry.due(now).time()) if now.is_known else "Alarm"
+        return phrase("note.timer", length=digits_left(entry.countdown.seconds))
+    return say_clock(entry.due(now).time()) if now.is_known else phrase("note.alarm")

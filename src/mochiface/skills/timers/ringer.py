@@ -5,6 +5,7 @@ from typing import Any
 
 from mochiface.core.model.events import ERROR, IN_CONVERSATION, Event
 from mochiface.core.model.sounds import RING_SET
+from mochiface.packs.wordings import phrase
 from mochiface.runtime.snapshot import Snapshot
 from mochiface.skills.context import Context
 from mochiface.skills.free_text import said_back
@@ -63,7 +64,7 @@ class Ringer:
         if not is_late:
             text, icon = face_name(entry, now), ICONS[entry.kind]
             if entry.kind == "timer" and not entry.label:
-                text = "Time's up"
+                text = phrase("note.time_is_up")
             self._runtime.post("show", id=ring.note_id, text=text, icon=icon, status="waiting")
 
     def remove(self, ring: Ring) -> None:
