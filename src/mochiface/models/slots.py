@@ -53,8 +53,8 @@ class ModelSlot:
             size = f" of {size_text(self.total_bytes)}" if self.total_bytes else ""
             text = (
                 f"{trouble_with(self.kind, 'model.none_yet')} It needs a download{size}: "
-                "agree to it in the page, "
-                f"or run mochiface with --yes, or set url under [{self.kind}] in settings.toml."
+                "agree to it in the page, or run mochiface with --yes, "
+                f"or set url under [{self.kind}] in settings.toml."
             )
             return Problem(text, "needs_download", kind=self.kind)
         if self.state == OFF and not self.problem:
