@@ -183,7 +183,7 @@ class RobotModels:
             return ServerSlot(kind, server, name)
         if name == _UNNEEDED:
             why = trouble_with(kind, "model.none_of_own")
-            return ModelSlot(kind, NONE, OFF, f"{why} To have one, name a model under [{kind}].")
+            return ModelSlot(kind, NONE, OFF, f"{why} To have one, name it in Settings.")
         if name == NONE:
             return ModelSlot(kind, name, OFF)
         return self.pool.borrow(kind, name, self._home, self._on_change)

@@ -81,7 +81,7 @@ class Brain:
         if choice is not None:
             changes = settings_for(choice, **server)
             if not (self.models.consent() or {}).get("choices"):
-                raise MochifaceError("That choice has been made. Change [llm] in the settings.")
+                raise MochifaceError("That choice has been made. You can change it in Settings.")
             self._runtime.settings_store.change(changes)
             self._tasks.call(self._configure)
         self._tasks.call(self.models.agree)

@@ -139,7 +139,7 @@ def _cannot_listen(error: OSError, host: str, port: int) -> str:
     if error.errno == errno.EADDRINUSE:
         return (
             f"Port {port}, for Home Assistant, is in use. "
-            "Stop what has it, or set another port under [home_assistant]."
+            "Stop the program that has it, or set home_assistant.port in the settings file."
         )
     why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
     return f"Cannot listen for Home Assistant on {host}, port {port}: {why}."

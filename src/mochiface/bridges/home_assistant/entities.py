@@ -31,10 +31,7 @@ _FREQUENT_EVENTS = ("audio_level", "look_at", "face_at", "show")
 _ENTITY_WITH = {each.key: each for each in ENTITIES}
 _ACTION_WITH = {key_of(each.name): each for each in ACTIONS}
 _WARNING = "home assistant microphone"
-_REFUSAL = (
-    "Home Assistant asked to open the microphone, and may not. "
-    "Allow that in Settings, or with may_open_microphone under [home_assistant]."
-)
+_REFUSAL = "Home Assistant asked to open the microphone, and may not. You can allow it in Settings."
 
 
 class Entities:
