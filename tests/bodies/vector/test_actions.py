@@ -88,9 +88,10 @@ def test_rolling_the_cube_does_not_set_off_another_roll(vector, body):
     until(lambda: vector.asked("RollBlock") and vector.has_cube)
     body.gesture("tilt_head")
     vector.emit_cube(object_moved={})
-    vector.emit(wake_word={"wake_word_begin": {}})
+    for _ in range(2):
+        vector.emit(robot_observed_face={"face_id": 1})
     until(lambda: body.events)
-    assert body.events == ["wake_word"]
+    assert body.events[0] == "face_seen"
     assert done(vector) == ["control", "RollBlock"]
 
 
