@@ -37,6 +37,8 @@ NEAR_MISSES = (
     "June is a good month for it.",
     "Junior players go first.",
     "Stop the car at the corner.",
+    "Jennifer, can you come here?",
+    "Mitch, where are you going?",
 )
 
 

@@ -29,7 +29,19 @@ from tests.voice.room import Room
 
 CALLS = ("{}, what time is it?", "{}.", "Hey {}, tell me a joke.")
 OWN_LINES = ("My name is {}.", "{}, stop.", "Say stop, and I will stop.", "Hey Jarvis.")
-REMARKS = ("Okay.", "Yes.", "Yeah.", "No.", "Hmm.", "Thanks.", "Oh.", "Right.", "Hello?", "Yep.")
+REMARKS = (
+    "Okay.",
+    "Yes.",
+    "Yeah.",
+    "No.",
+    "Hmm.",
+    "Thanks.",
+    "Oh.",
+    "Right.",
+    "Hello?",
+    "Yep.",
+    "Hey.",
+)
 SETTINGS = {
     "llm.model": "none",
     "voice.model": "none",

@@ -110,6 +110,9 @@ class Models:
     def transcribe(self, samples):
         return self.run(self._models.transcribe(samples, "en"))
 
+    def transcribe_here(self, samples, hint, name):
+        return self.run(self._models.transcribe_here(samples, "en", hint, name))
+
     def close(self):
         self._tasks.call(self._models.close)
         self._tasks.close()

@@ -6,12 +6,17 @@ import pytest
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
+from mochiface.models.catalog import VOICE, find_model
 from mochiface.models.robot_models import RobotModels
+from mochiface.models.samples import voiced
+from mochiface.models.store import ready_file
 from mochiface.packs.library import load_packs
 from mochiface.packs.sounds import load_samples
 from mochiface.testing import Simulation
+from mochiface.voice.addressing import hints
 from mochiface.voice.wake_word import WakeWord, has_speech
 from tests.driving import until
+from tests.voice.rig import SMALLEST
 from tests.voice.room import Room
 
 pytestmark = pytest.mark.timeout(1800)
@@ -36,7 +41,7 @@ def talk(start, wyoming, voice, monkeypatch):
         rig = start(usual | (settings or {}), body=room, mode=mode)
         rig.room, rig.recognised = room, []
 
-        async def transcribe_here(samples, language, before):
+        async def transcribe_here(samples, language, hint, name):
             rig.recognised.append(samples)
             return wyoming.transcript
 
@@ -77,6 +82,22 @@ def test_a_real_recogniser_hears_the_name_and_the_question(real_models, start, c
     assert questions(rig)[0].lower().startswith("what time")
 
 
+@pytest.mark.parametrize(
+    ("name", "called"), [("Juniper", "Jennifer"), ("Marcle", "Michael"), ("Juniper", "Juniper")]
+)
+def test_expecting_its_name_does_not_make_it_of_another(
+    real_models, smallest, tmp_path, name, called
+):
+    from piper import PiperVoice, SynthesisConfig
+
+    always_alike = SynthesisConfig(noise_scale=0, noise_w_scale=0)
+    piper = PiperVoice.load(ready_file(find_model(VOICE, SMALLEST[VOICE], tmp_path)))
+    [chunk] = piper.synthesize(f"{called}, can you come here?", always_alike)
+    pcm, hint = voiced(chunk.audio_float_array, chunk.sample_rate), hints(name, "en")[0]
+    assert smallest.transcribe_here(pcm, hint, "").startswith(name)
+    assert smallest.transcribe_here(pcm, hint, name).startswith(called)
+
+
 def test_only_talk_that_is_for_it_goes_to_the_server_and_silence_costs_nothing(talk, wyoming):
     rig = talk()
     rig.room.wait(5000)
@@ -112,6 +133,31 @@ def test_the_end_of_a_wake_word_is_no_question(talk, wyoming, voice, monkeypatch
     found.append(True)
     rig.room.wait(1500)
     assert (rig.robot.state, wyoming.heard) == ("listening", [])
+
+
+@pytest.mark.parametrize(
+    ("wake_word", "words", "wakes"),
+    [
+        ("auto", "Can we drop this?", False),
+        ("auto", "Hey Jervis.", True),
+        ("auto", "", True),
+        ("hey_jarvis", "Can we drop this?", True),
+    ],
+)
+def test_a_recogniser_that_listens_anyway_checks_the_wake_word(
+    talk, wyoming, voice, monkeypatch, wake_word, words, wakes
+):
+    found, wyoming.transcript = [], words
+    monkeypatch.setattr(WakeWord, "is_in", lambda *_: found and found.pop())
+    rig = talk({"hearing.wake_word": wake_word})
+    rig.room.wait(rig.room.say(voice("Can we drop this?")) - rig.room.now_ms - 150)
+    found.append(True)
+    assert rig.room.wait_for(lambda: rig.robot.state == "listening", 3000) == wakes
+    if not wakes:
+        assert wyoming.heard == []
+        rig.say("Mochi why is the sky blue?")
+        assert rig.has_answered()
+        assert questions(rig)[0] == "Why is the sky blue?"
 
 
 @pytest.mark.parametrize("silence_seconds", [0, 2])

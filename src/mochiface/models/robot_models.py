@@ -140,12 +140,12 @@ class RobotModels:
         slot = self.slots.get(NAME_HEARING) or self.slots.get(HEARING)
         return isinstance(slot, LocalSlot) and slot.state == READY
 
-    async def transcribe_here(self, samples: bytes, language: str, before: str) -> str:
-        """The words, from a model on this machine that favours those in `before`."""
+    async def transcribe_here(self, samples: bytes, language: str, hint: str, name: str) -> str:
+        """The words, from a model on this machine that a `hint` helps to hear the `name`."""
         slot = await self._model(NAME_HEARING if NAME_HEARING in self.slots else HEARING)
         if not isinstance(slot, LocalSlot):
             raise MochifaceError("I cannot hear my name. That needs the voice extra.")
-        return str(await slot.call("transcribe", samples, language, before))
+        return str(await slot.call("transcribe", samples, language, hint, name))
 
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """It does not wait for the model to load, since skills can do without."""

@@ -33,11 +33,16 @@ def hints(name: str, language: str) -> tuple[str, str]:
     """Words that lead a recogniser to hear the name: readily, and then only if it is clear."""
     if language != "en":
         return f"{name}, {name}.", f"{name}."
-    return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
+    ready = f"{name}, hello. Hey {name}. {name}, are you there? {name}."
+    return ready, f"The robot is called {name}."
 
 
 def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
+
+
+def is_lone_hey(text: str) -> bool:
+    return " ".join(_words(text)) == "hey"
 
 
 def after_name(text: str, name: str) -> str | None:
@@ -83,6 +88,12 @@ def is_garbled_call(text: str, name: str) -> bool:
     """Whether it is the name and a word or two, such as "Pip and style" for "Pip, stop"."""
     words, wanted = _words(text), _words(name)
     return bool(wanted) and words[: len(wanted)] == wanted and len(words) <= len(wanted) + 2
+
+
+def has_beginning_of(text: str, name: str) -> bool:
+    """Whether any word begins much as the name does, as "Jervis" and "Jarv" do for Jarvis."""
+    start = _plain(name)[:4]
+    return any(_is_near(word[:4], start) for word in _words(text))
 
 
 def is_part_of(text: str, whole: str) -> bool:

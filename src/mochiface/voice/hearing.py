@@ -92,9 +92,8 @@ class Hearing:
             self._runtime.settings.language,
         )
         if has_name and not self._runtime.settings.hearing.url:
-            text = words_in(
-                await self._models.transcribe_here(samples, language, hints(name, language)[0])
-            )
+            hint = hints(name, language)[0]
+            text = words_in(await self._models.transcribe_here(samples, language, hint, ""))
         else:
             text = words_in(await self._models.transcribe(samples, language))
         return text if (words := after_name(text, name)) is None else words

@@ -4,17 +4,21 @@ Only speech is recognised, and only the first seconds of each utterance. What wa
 is dropped at once.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import THINKING
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.addressing import (
     after_name,
     ends_in_stop,
+    has_beginning_of,
     hints,
     is_garbled_call,
+    is_lone_hey,
     is_part_of,
     is_request,
 )
@@ -30,6 +34,7 @@ _ENOUGH_MS = 1000
 _LEAD_FRAMES = 16
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
+_SECOND_OPINION_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,18 @@ class NameSpotter:
         while True:
             if call := await self._hear_utterance(frames, cancels_echo):
                 return call
+
+    async def denies(self, phrase: str, samples: bytes) -> bool:
+        """Whether what was taken for a wake word is other words. In doubt it is not."""
+        word, self.is_busy = phrase.split()[-1], True
+        try:
+            async with asyncio.timeout(_SECOND_OPINION_SECONDS):
+                text = await self._models.transcribe_here(samples, "en", f"{phrase}.", word)
+        except (TimeoutError, MochifaceError):
+            return False
+        finally:
+            self.is_busy = False
+        return bool(words_in(text)) and not has_beginning_of(text, word)
 
     async def _hear_utterance(self, frames: AudioStream, cancels_echo: bool) -> Call | None:
         recording, checked_ms, words = Recording(), 0, None
@@ -106,7 +123,7 @@ class NameSpotter:
         ready, wary = hints(name, language)
 
         async def hear(hint: str) -> str:
-            return words_in(await self._models.transcribe_here(samples, language, hint))
+            return words_in(await self._models.transcribe_here(samples, language, hint, name))
 
         text = await hear(ready)
         self._runtime.warnings.clear("name")
@@ -119,8 +136,8 @@ class NameSpotter:
         if can_stop and ends_in_stop(text, now.has_more_to_say):
             return None, True
         first, words = text, after_name(text, name)
-        if words and not is_request(words):
-            # "Much of it" can come out as "Mochi, it".
+        if (words and not is_request(words)) or is_lone_hey(text):
+            # With the first hint, "Much of it" can come out as "Mochi, it", and "Pip" as "Hey".
             words = after_name(text := await hear(wary), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
                 return None, True

@@ -103,7 +103,7 @@ class WakeListener:
         reader = FrameReader(runtime, microphone, detector)
         hears_name = getattr(microphone, "hears_name", not wakes_itself(microphone))
         spotter = self._spotter if hears_name else None
-        waking = Waking(runtime, reader, spotter, wake_word.is_loaded)
+        waking = Waking(runtime, reader, spotter, wake_word.phrase)
 
         def if_wanted(call: Callable[[], None]) -> None:
             if is_wanted:

@@ -21,8 +21,8 @@ class WakeWord:
     """`name` is a built-in phrase, the JSON file of a microWakeWord model, or "none"."""
 
     def __init__(self, name: str, home: Path) -> None:
-        self.is_loaded = name != NONE
-        if not self.is_loaded:
+        self.phrase = "" if name == NONE else phrase_of(name)
+        if not self.phrase:
             return
         try:
             from pymicro_wakeword import MicroWakeWord, MicroWakeWordFeatures, Model
@@ -45,7 +45,7 @@ class WakeWord:
 
     def is_in(self, pcm: bytes) -> bool:
         """True once for each time that it is said."""
-        if not self.is_loaded:
+        if not self.phrase:
             return False
         heard = [self._model.process_streaming(f) for f in self._features.process_streaming(pcm)]
         if any(heard):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mochiface.async_loop import reason_for, spawn
 from mochiface.core.model.effects import Outcome
-from mochiface.core.model.events import LISTENING, TALKING, THINKING, Event
+from mochiface.core.model.events import IN_CONVERSATION, LISTENING, TALKING, THINKING, Event
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.frame_reader import FrameReader
@@ -21,6 +21,7 @@ _TAKE_OVER_MS = 10 * FRAME_MS
 _LONGEST_PAUSE_MS = 4000
 # A wake word is often found this long before its last sound has died away.
 _WAKE_WORD_TAIL_MS = 10 * FRAME_MS
+_LONGEST_WAKE_WORD_MS = 2000
 # An answer that began this long before the robot's question ended is still heard whole.
 _EARLY_ANSWER_MS = 1000
 
@@ -38,25 +39,25 @@ class Waking:
         runtime: Runtime,
         reader: FrameReader,
         spotter: NameSpotter | None,
-        has_wake_word: bool,
+        wake_phrase: str,
     ) -> None:
         self.reader = reader
-        self._runtime, self._spotter, self._has_wake_word = runtime, spotter, has_wake_word
+        self._runtime, self._spotter, self._wake_phrase = runtime, spotter, wake_phrase
         self._question: AudioStream | None = None
         self._tail: list[Heard] | None = None
         self._own_wake: Event | None = None
         self._spotting: tuple[AudioStream, asyncio.Task[None]] | None = None
         self._recent: deque[Heard] = deque(maxlen=_EARLY_ANSWER_MS // FRAME_MS)
+        self._latest: deque[Heard] = deque(maxlen=_LONGEST_WAKE_WORD_MS // FRAME_MS)
         self._spoken_ms = self._paused_ms = 0
         self._silent_ms = _EARLY_ANSWER_MS
 
     def add(self, frame: Heard, ends_wake_word: bool) -> None:
         self._recent.append(frame)
+        self._latest.append(frame)
         # With no speech in it, it is what the canceller has left of the robot's own words.
         if ends_wake_word and any(each.speech > _LEAST_SPEECH for each in self._recent):
-            self.wake(AudioStream(), is_quiet=False)
-            self._tail = []
-            return None
+            return self._hear_wake_word()
         if self._question and self._question.is_open:
             return self._add_to(self._question, frame)
         if self.reader.is_always_listening and self._spoken_ms >= _TAKE_OVER_MS:
@@ -77,8 +78,7 @@ class Waking:
     def wake(self, question: AudioStream, is_quiet: bool) -> None:
         """Starts listening. The question takes frames from this moment, so none is lost."""
         self._take(question)
-        self._own_wake = self._runtime.event("wake_word", {"quiet": is_quiet or None})
-        self._runtime.loop.post(self._own_wake)
+        self._post_wake(is_quiet)
 
     def frames(self, outcome: Outcome) -> AudioStream:
         """The question for an accepted `wake_word`, whoever sent it."""
@@ -101,6 +101,27 @@ class Waking:
     def close(self) -> None:
         self._take(AudioStream()).close()
         self._resume()
+
+    def _post_wake(self, is_quiet: bool) -> None:
+        self._own_wake = self._runtime.event("wake_word", {"quiet": is_quiet or None})
+        self._runtime.loop.post(self._own_wake)
+
+    def _hear_wake_word(self) -> None:
+        """A recogniser that is listening anyway checks it first, except in a conversation."""
+        question, spotter = self._take(AudioStream()), self._spotter
+        self._tail = []
+        is_idle = self._runtime.snapshot().state not in IN_CONVERSATION
+        if spotter and spotter.is_on and is_idle:
+            spawn(self._check_wake_word(spotter, question))
+        else:
+            self._post_wake(is_quiet=False)
+
+    async def _check_wake_word(self, spotter: NameSpotter, question: AudioStream) -> None:
+        samples = b"".join(frame.pcm for frame in self._latest)
+        if await spotter.denies(self._wake_phrase, samples):
+            question.close()
+        if question.is_open:
+            self._post_wake(is_quiet=False)
 
     def _add_to(self, question: AudioStream, frame: Heard) -> None:
         """Speech that runs on from the wake word counts only if it is more than that word's end."""
@@ -155,7 +176,7 @@ class Waking:
                 self.reader.trust.doubt()
                 self._resume()
         elif frame.interrupts and self._spoken_ms >= _PAUSE_AFTER_MS:
-            playback.is_paused = bool(self._spotting) or self._has_wake_word
+            playback.is_paused = bool(self._spotting or self._wake_phrase)
 
     def _resume(self) -> None:
         self._runtime.playback.is_paused, self._paused_ms = False, 0

@@ -3,6 +3,7 @@
 import re
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from faster_whisper import WhisperModel
@@ -16,6 +17,8 @@ _SHORTEST_WINDOW_SECONDS = 6
 _MARGIN_SECONDS = 4
 _TOKENS_PER_SECOND = 8
 _NO_SPEECH = 0.6
+# A name is not believed if, with no hint, another word has this share of its chance, and this much.
+_RIVAL_SHARE, _RIVAL_CHANCE = 0.8, 0.3
 _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 
 
@@ -29,23 +32,25 @@ class Whisper:
         )
         self.transcribe(bytes(SAMPLE_RATE), "en")
 
-    def transcribe(self, pcm: bytes, language: str, before: str = "") -> str:
+    def transcribe(self, pcm: bytes, language: str, hint: str = "", name: str = "") -> str:
         """The words in up to 30 s of sound, or "" if there are none.
 
-        It favours the words in `before`, which it takes to have just been said.
+        It favours the words in `hint`, which it takes to have just been said. That can turn
+        "Jennifer" into "Juniper", so the hint is dropped if a `name` is heard only because of it.
 
         Whisper pads everything to 30 s, and takes a fifth of the time with 6. Now and then that
         sets it repeating itself, and then it is given a longer window after all.
         """
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
-            text, is_sound = self.decode(pcm, language, min(window, FULL_WINDOW_SECONDS), before)
-            if is_sound or window >= FULL_WINDOW_SECONDS:
+            window = min(window, FULL_WINDOW_SECONDS)
+            text, is_sound = self.decode(pcm, language, window, hint, name)
+            if is_sound or window == FULL_WINDOW_SECONDS:
                 return text
             window = 2 * window + _MARGIN_SECONDS
 
     def decode(
-        self, pcm: bytes, language: str, window_seconds: int, before: str = ""
+        self, pcm: bytes, language: str, window_seconds: int, hint: str = "", name: str = ""
     ) -> tuple[str, bool]:
         """The words, and whether they came to a natural end with no repeats."""
         model = self._model
@@ -58,20 +63,49 @@ class Whisper:
         samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
         heard = np.frombuffer(pcm, np.int16)[: len(samples)]
         samples[: len(heard)] = heard / 32768
-        earlier = tokenizer.encode(" " + before) if before else []
+        sound = model.encode(model.feature_extractor(samples, padding=0))
+        earlier = tokenizer.encode(" " + hint) if hint else []
         prompt = model.get_prompt(tokenizer, earlier, without_timestamps=True)
         most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
-        [result] = model.model.generate(
-            model.encode(model.feature_extractor(samples, padding=0)),
+        result = self._generate(sound, prompt, most, with_logits=bool(name))
+        if result.no_speech_prob > _NO_SPEECH:
+            return "", True
+        if name and self._has_rival(name, result, sound, tokenizer):
+            prompt = model.get_prompt(tokenizer, [], without_timestamps=True)
+            result = self._generate(sound, prompt, most)
+        tokens = result.sequences_ids[0]
+        text = str(tokenizer.decode(tokens)).strip()
+        repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
+        return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
+
+    def _has_rival(self, name: str, hinted: Any, sound: Any, tokenizer: Tokenizer) -> bool:
+        """Whether, with no hint, another word is about as likely where the name was heard."""
+        tokens, name = hinted.sequences_ids[0], name.casefold()
+        rests = (tokenizer.decode(tokens[at:]).casefold().lstrip() for at in range(len(tokens)))
+        at = next((at for at, rest in enumerate(rests) if rest.startswith(name)), None)
+        if at is None:
+            return False
+        least = max(_RIVAL_SHARE * _chances(hinted.logits[0][at])[tokens[at]], _RIVAL_CHANCE)
+        prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True) + tokens[:at]
+        # The logits begin with those of the words that it was given, and end where it stopped.
+        [steps] = self._generate(sound, prompt, at + 3, with_logits=True).logits
+        likely = np.flatnonzero(_chances(steps[at]) >= least).tolist() if steps[at:] else []
+        words = (tokenizer.decode([each]).casefold().strip(" ,.!?") for each in likely)
+        return any(not name.startswith(word) for word in words)
+
+    def _generate(self, sound: Any, prompt: list[int], most: int, with_logits: bool = False) -> Any:
+        [result] = self._model.model.generate(
+            sound,
             [prompt],
             beam_size=1,
             # CTranslate2 generates at most half of this.
             max_length=min(2 * most, 448),
             return_no_speech_prob=True,
+            return_logits_vocab=with_logits,
         )
-        if result.no_speech_prob > _NO_SPEECH:
-            return "", True
-        tokens = result.sequences_ids[0]
-        text = str(tokenizer.decode(tokens)).strip()
-        repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
-        return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
+        return result
+
+
+def _chances(logits: Any) -> Any:
+    weights = np.exp(np.ravel(logits) - np.max(logits))
+    return weights / weights.sum()
