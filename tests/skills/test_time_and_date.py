@@ -129,3 +129,15 @@ def test_other_questions_that_mention_a_time_or_a_day_are_left_alone(in_london):
     ):
         skill = getattr(in_london.understand(said), "skill", "")
         assert not skill.startswith(("time", "date")), said
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        ("Which day comes after Sunday?", "Monday comes after Sunday."),
+        ("what month is before January", "December comes before January."),
+        ("what comes after May", "June comes after May."),
+    ],
+)
+def test_the_order_of_days_and_months(in_london, said, answer):
+    assert in_london.ask(said).text == answer

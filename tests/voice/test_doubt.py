@@ -7,7 +7,7 @@ from mochiface.voice.doubt import Doubt
 
 
 def is_guess(question, reply, is_checked=True):
-    doubt, words = Doubt(question, is_checked), []
+    doubt, words = Doubt(question, is_checked, told="I parked on level 3. I have a train."), []
     for part in reply.split():
         word, _, percent = part.partition(":")
         words.append(word)
@@ -29,6 +29,10 @@ def is_guess(question, reply, is_checked=True):
         ("What have I got coming up?", "You have a meeting:9 with Tom.:4"),
         ("Where did I park?", "You parked by the library.:6"),
         ("When's my train?", "Your train is at 10.:12"),
+        ("Do I have anything on this week?", "Yes, you have a busy week."),
+        ("Did I lock the door?", "Yes, you locked it."),
+        ("Is my parcel here?", "Yes, it is here."),
+        ("How old is my dog?", "Your dog is 3."),
         ("Is a whale a fish?", "Yes,:50 a whale is a fish."),
         ("height of the leeds tower", "It is 412:9 feet."),
         ("leeds tower opening times", "I'm sorry, but I don't have the ability to check."),
@@ -48,6 +52,7 @@ def test_a_guess_is_caught(question, reply):
         ("Which is bigger, Mars or Earth?", "Earth is bigger."),
         ("What is your favourite film?", "I love Bambi.:3"),
         ("Where did I park?", "You parked on level 3."),
+        ("Do I have to peel a kiwi?", "No,:30 the skin is fine."),
         ("What should I call my cat?", "Try Pickle.:2"),
         ("Tell me a joke", "Knock:9 knock, it's Lettuce.:4"),
         ("It rained all day.", "Sounds:5 gloomy.:4"),

@@ -19,6 +19,7 @@ BY_FORM = {
     "Tell me a joke, please.": "joke",
     "I'm feeling a bit down.": "user_sad",
     "I had a rubbish day at work.": "user_sad",
+    "I had a rotten day": "user_sad",
     "You alright, mate?": "how_are_you",
     "What's your job?": "job",
     "How are you made?": None,

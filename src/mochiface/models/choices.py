@@ -40,7 +40,8 @@ def choices(slots: Mapping[str, ModelSlot], taken_bytes: int) -> list[dict[str, 
             memory = store.memory_needed_bytes(model)
         fits = memory <= store.spare_memory_bytes(taken_bytes)
         fit = "which this machine has" if fits else "which is too much for this machine"
-        cost = f"{size_text(size)} to download, and {size_text(taken_bytes + memory)} of memory"
+        download = size_text(size) if size else "Nothing"
+        cost = f"{download} to download, and {size_text(taken_bytes + memory)} of memory"
         found.append(
             {
                 "name": name,

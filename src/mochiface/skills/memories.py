@@ -172,5 +172,12 @@ def facts_answering(facts: Sequence[Fact], question: str) -> list[Fact]:
     found = facts_about(facts, question)
     if re.search(_PERSONAL, question):
         return found
-    own = [fact for fact in found if not re.search(r"\b(?:i|my)\b", words_of(fact.text)[:3])]
-    return [fact for fact in own if fact.subject and fact.subject <= keywords(question)]
+    asked = keywords(question)
+
+    def is_meant(fact: Fact) -> bool:
+        if re.match(r"(?:i|my)\b", words_of(fact.text)):
+            # "The code for the bike" is enough for "my bike lock code", but "the code" is not.
+            return len(asked) > 1 and asked <= fact.subject
+        return bool(fact.subject) and fact.subject <= asked
+
+    return list(filter(is_meant, found))

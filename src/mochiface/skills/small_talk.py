@@ -117,7 +117,8 @@ TOPICS = {
     "user_sad": Topic(
         rf"{_I_AM}(?:sad|down|lonely|unhappy|upset|stressed){_LATELY}|"
         rf"(?:i had|ive had|i have had|im having|i am having|its been|it was|what) an? {_VERY}"
-        r"(?:bad|rough|hard|tough|long|terrible|awful|horrible|rubbish|lousy|crap\w*|stressful) "
+        r"(?:bad|rough|hard|tough|long|terrible|awful|horrible|rubbish|lousy|crap\w*|stressful|"
+        r"rotten|miserable|dreadful|horrid|grim|difficult|exhausting|tiring|sad|frustrating) "
         rf"(?:day|week|morning|night)(?: at \w+)?{_LATELY}"
     ),
     "user_tired": Topic(rf"{_I_AM}(?:tired|sleepy|exhausted|worn out){_LATELY}"),

@@ -26,6 +26,7 @@ _SMALL_WORDS = frozenset(
         were when where which who will with would you your"""
     )
 )
+_NO_TOPIC = _SMALL_WORDS | {"my", "me", "what", "how", "any", "anything", "got"}
 _LEAD_IN = re.compile(
     r"^(?:(?:hey|hi|so|and|ok|okay|well|please)\W+)*"
     r"(?:(?:(?:can|could|will|would) you )?(?:please )?(?:tell|remind) me|do you (?:know|remember)|"
@@ -37,10 +38,14 @@ _ASKS = re.compile(
     r"|(?:is|are|was|were|do|does|did|can|has|have)\W+\w+\W+\w"
     r"|about |.* (?:in (?:which|what) \w+|(?:is|are) (?:called|known as))\W*$"
 )
+# The user's own things, past and plans are facts too, which it has been told or does not know.
+_USERS_OWN = re.compile(
+    r"(?:wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?|how \w+ (?:\w+ )?)?"
+    r"(?:did i|have i|do i have(?! to)|was i|(?:is|are|was|were|does|did|has) my)\b"
+    r"|wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?my\b"
+)
 _PERSONAL = re.compile(
     r"(?!how (?:do|would|can) (?:you|i) (?!feel|do\b|like|know|think|look)|who (?:sang|wrote) )"
-    # The user's own past and plans are facts too, which it has been told or does not know.
-    r"(?!wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?(?:did i|have i|do i have|was i|(?:is |was )?my)\b)"
     r"(?:\w+\W+){0,4}?(?:i|me|my|we|you|your|yourself)\b"
     r"|how(?:'s| is| are| was) (?:it|things|life|everything)|what(?:'s| is) (?:up|new|going on)"
     r"|.*\b(?:joke|riddle|poem|haiku|a story|pretend|imagine|make up|suggest)\b"
@@ -64,11 +69,14 @@ class Doubt:
     """Judges the answer to one question. Give it each piece, and ask about each sentence.
 
     A question is held to more than a remark that may be one. `options` are for the model's request.
+    `told` is all that the model has heard from the user before.
     """
 
-    def __init__(self, question: str, is_checked: bool = True) -> None:
+    def __init__(self, question: str, is_checked: bool = True, told: str = "") -> None:
         words = _LEAD_IN.sub("", question.lower().replace("’", "'"))
-        self._is_needed = is_checked and not _PERSONAL.match(words)
+        is_users_own = bool(_USERS_OWN.match(words))
+        self._is_needed = is_checked and (is_users_own or not _PERSONAL.match(words))
+        self._cannot_know = is_users_own and not _topics(words) & _topics(told)
         self.is_question = self._is_needed and bool(_ASKS.match(words))
         self.options: dict[str, Any] = {}
         if self._is_needed:
@@ -93,6 +101,8 @@ class Doubt:
     def is_guess(self, sentence: str) -> bool:
         if not self._is_needed:
             return False
+        if self._cannot_know:
+            return True
         chances: dict[str, float] = {}
         for found in _WORD.finditer(self._text):
             chance = min(self._chances[found.start() : found.end()])
@@ -120,6 +130,10 @@ class Doubt:
 
     def _least_for(self, name: str) -> float:
         return _LEAST_FOR_NEWS if _YEAR.fullmatch(name) else self._least_for_name
+
+
+def _topics(text: str) -> set[str]:
+    return {_stem(word) for word in _WORD.findall(text.lower()) if word not in _NO_TOPIC}
 
 
 def _is_name(word: str) -> bool:

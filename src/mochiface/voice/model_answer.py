@@ -109,7 +109,9 @@ class ModelAnswer:
         tools = await asyncio.to_thread(self._skills.tools, talk) if model.takes_tools else []
         messages = [*briefing(now, place, model, known, language), *self._talk]
         # The form of a question can be read only in English. Without it, names are still judged.
-        doubt = Doubt(draft.question if language == ENGLISH else "", is_checked=model.is_embedded)
+        question = draft.question if language == ENGLISH else ""
+        earlier = [each["content"] for each in self._talk[:-1] if each["role"] == "user"]
+        doubt = Doubt(question, model.is_embedded, told=" ".join([*known, *earlier]))
 
         def on_piece(piece: str | ToolCall) -> None:
             calls.append(piece) if isinstance(piece, ToolCall) else doubt.add(piece)

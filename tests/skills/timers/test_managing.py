@@ -165,6 +165,14 @@ def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):
     assert robot.understand("what have I got coming up") is None
     robot.say("remind me to call mum at 6")
     assert "call mum" in robot.say("what have I got coming up")
+    robot.say("wake me at 7 tomorrow")
+    answer = robot.say("do I have anything set for the morning")
+    assert ("call mum" in answer, "7 AM" in answer, "no timers" in answer) == (True, True, False)
+
+
+def test_another_minute_is_one_more(robot):
+    robot.say("set a timer for 2 minutes")
+    assert "3 minutes" in robot.say("actually give it another minute")
 
 
 def test_a_paused_timer_waits(robot):

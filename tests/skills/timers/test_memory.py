@@ -175,3 +175,9 @@ def test_what_another_robot_forgets_leaves_this_ones_conversation(told, start):
     other.context.service(Memories).on_forget.append(is_cleared.set)
     told.say("forget my locker code")
     assert is_cleared.wait(30)
+
+
+def test_a_fact_of_ones_own_is_found_by_two_words_of_its_subject(robot):
+    robot.say("keep in mind that my bike lock code is 4471")
+    assert "4471" in robot.say("what was the code for the bike")
+    assert robot.understand("what is a code") is None

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.families.date import (
@@ -20,7 +21,7 @@ from mochiface.skills.families.date import (
 from mochiface.skills.heard import Heard
 from mochiface.skills.local_time import now_here
 from mochiface.skills.rounding import counted
-from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY, say_day, say_month
+from mochiface.skills.spoken_days import HOLIDAY, MONTHS, WEEKDAY, WEEKDAYS, say_day, say_month
 
 _UNIT = r"(?P<unit>days|weeks|months|years|sleeps)"
 _OTHER_FAMILIES = r"\b(?:timer|alarm|reminder|countdown)s?\b"
@@ -141,6 +142,25 @@ def date_length(
         days = 366 if calendar.isleap(year) else 365
         text = context.say("date.leap" if days == 366 else "date.not_leap", year=year)
     return Result(text, note=counted("duration.day", days))
+
+
+_CYCLES = {"weekday": WEEKDAYS, "month": MONTHS}
+
+
+@skill(
+    patterns=[
+        r"(?:(?:what|which) (?:(?:day|month)(?: of the \w+)? )?(?:comes|is)|"
+        r"(?:whats|what is) the (?:day|month)) (?:right |just )?(?P<side>after|before) "
+        rf"(?P<name>{'|'.join([*WEEKDAYS, *MONTHS])})"
+    ],
+    is_tool=False,
+)
+def date_order(context: Context, side: Literal["after", "before"], name: str) -> Result:
+    """Says which day of the week, or which month, is next to another."""
+    kind, cycle = next((kind, cycle) for kind, cycle in _CYCLES.items() if name in cycle)
+    other = cycle[(cycle.index(name) + (1 if side == "after" else -1)) % len(cycle)]
+    answer, named = phrase(f"{kind}.{other}"), phrase(f"{kind}.{name}")
+    return Result(context.say(f"date.{side}", answer=answer, named=named), note=answer)
 
 
 def _span(first: dt.date, last: dt.date, unit: str) -> str:

@@ -24,6 +24,7 @@ from mochiface.skills.timers.changing_words import CHANGE, read_change
 from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
+    NOUNS,
     managing,
     read_cancel,
     read_list,
@@ -139,7 +140,6 @@ def reminder(
         r"(?:what\w*|which|when\w*|is|are|do i|did|have i|any|how (?:many|long)|list|show|check|"
         rf"tell me|read|go through|give me (?:my|all))\b(?!.*\bis a {REMINDER}$).*\b{REMINDER}\b.*",
         r"(?:my )?reminders(?: list)?",
-        r"(?P<unnamed>what (?:have i got|do i have)|whats|what is) (?:coming up|planned|next)",
         r"when (?:do i (?:need|have) to|am i (?:meant|supposed) to|should i) (?P<task>.+)",
         r"what (?:did i (?:ask|tell|want)|are|were|am i|was i)\b.*\b(?:remind me|reminded)\b.*",
     ],
@@ -149,3 +149,24 @@ def reminder(
 def reminder_list(context: Context, which: Which = "") -> Result:
     """Says which reminders are set."""
     return actions.listing(context, "reminder", which)
+
+
+def _read_upcoming(heard: Heard, context: Context) -> Arguments | None:
+    """With nothing set here, a tool may still know of a calendar."""
+    return {} if "set" in heard.words.split() or context.service(Timers).known_entries() else None
+
+
+@skill(
+    patterns=[
+        r"(?:what (?:have i got|do i have)|whats|what is|(?:do i have |have i got |is there |is )?"
+        r"anything) (?:coming up|planned|scheduled|next|set)(?: for)?"
+        r"(?: (?:today|tonight|later|tomorrow|(?:the|this|tomorrow) (?:morning|\w+noon|evening)))?"
+    ],
+    read=_read_upcoming,
+    is_tool=False,
+)
+def reminder_upcoming(context: Context) -> Result:
+    """Says which timers, alarms and reminders are set."""
+    has = {each.kind for each in context.service(Timers).entries()}
+    kinds = [kind for kind in NOUNS if kind in has or not has]
+    return Result(" ".join(actions.listing(context, kind, "").text for kind in kinds))

@@ -32,6 +32,7 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     words = re.sub(
         r"^(.+?) (?:should|needs to|has to|must) be (?!\w+ed\b)", r"change \1 to ", words
     )
+    words = re.sub(r"\b(another|an extra) (?=minute\b|hour\b)", r"\1 1 ", words)
     words = re.sub(r"^have (?=my .* repeat )", "make ", words)
     words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)
     for read in (_read_renaming, _read_shift, _read_new_time):
