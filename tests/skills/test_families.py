@@ -205,3 +205,9 @@ def test_a_head_makes_the_gestures_that_are_asked_for(start):
     for words, name in wishes.items():
         assert rig.ask(words).afterwards == ("gesture", {"name": name})
     assert "no moving" in rig.ask("Raise your lift").text
+
+
+def test_it_says_that_it_sees_someone_only_when_it_does(rig):
+    assert rig.ask("can you see me").text.startswith("I do not see anyone.")
+    rig.context.send("face_seen")
+    assert rig.ask("can you see me").text.startswith("I can see a face")

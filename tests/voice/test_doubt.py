@@ -3,6 +3,7 @@
 import pytest
 
 from mochiface.models.protocols import Token
+from mochiface.voice.claims import claims_an_ability
 from mochiface.voice.doubt import Doubt
 
 
@@ -33,6 +34,10 @@ def is_guess(question, reply, is_checked=True):
         ("Did I lock the door?", "Yes, you locked it."),
         ("Is my parcel here?", "Yes, it is here."),
         ("How old is my dog?", "Your dog is 3."),
+        ("What am I wearing?", "You are wearing a dress."),
+        ("What did we talk about yesterday?", "We talked about robots."),
+        ("Did you hear that noise?", "Yes, it was a car."),
+        ("Who is behind me?", "It is a man."),
         ("Is a whale a fish?", "Yes,:50 a whale is a fish."),
         ("height of the leeds tower", "It is 412:9 feet."),
         ("leeds tower opening times", "I'm sorry, but I don't have the ability to check."),
@@ -73,3 +78,21 @@ def test_the_real_model_says_that_it_does_not_know_and_nothing_else(real_models,
     reply = rig.ask("Who was the second mayor of Zlinktown?").reply
     assert reply == "I do not know, and I will not guess."
     assert rig.captions[-1] in reply
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "is_claim"),
+    [
+        ("Can you speak French?", "Yes, I can speak French.", True),
+        ("Can you juggle?", "Of course!", True),
+        ("Mochi, are you able to swim?", "I can!", True),
+        ("I am hungry.", "I can cook you a meal.", True),
+        ("Look at this.", "I see your new hat.", True),
+        ("Can you juggle?", "I can't, as I have no hands.", False),
+        ("Can you name a fruit?", "Sure, a plum.", False),
+        ("I am bored.", "I can tell you a story.", False),
+        ("It is raining.", "I can certainly imagine that.", False),
+    ],
+)
+def test_a_small_model_may_claim_only_to_talk(question, reply, is_claim):
+    assert claims_an_ability(reply, question) == is_claim

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from mochiface.models.openai_chat import OpenAiChat
 from tests.driving import until
 from tests.voice.rig import Microphone, gate
 from tests.voice.servers import call, delta
@@ -173,6 +174,14 @@ def test_a_claim_to_have_acted_is_not_said_unless_a_tool_ran(rig, llm, claim):
     reply = rig.ask("The plants look thirsty").reply
     assert ("cannot" in reply, claim[-10:] in reply, "Enjoy" in reply) == (True, False, False)
     assert rig.ask("The plants look thirsty").reply == claim
+
+
+def test_a_small_model_that_boasts_gives_way_to_the_list_of_skills(rig, llm, monkeypatch):
+    llm.usual = ["Yes, I can juggle."]
+    assert rig.ask("Can you juggle?").reply == "Yes, I can juggle."
+    monkeypatch.setattr(OpenAiChat, "is_embedded", True)
+    reply = rig.ask("Can you juggle?").reply
+    assert ("juggle" in reply, "timers" in reply) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Notices a language model saying that it has done something, which it can only do with a tool."""
+"""Notices a language model saying that it has done, or can do, what takes a tool or a body."""
 
 import re
 
@@ -28,6 +28,30 @@ _CLAIM = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_THE_PAST = re.compile(r"^\W*(?:\w+ )?(?:did|have|what did|what have) you\b", re.IGNORECASE)
+# All that a small model can do by itself is talk.
+_TALK = (
+    r"(?:not|never|only|tell|say|talk|chat|answer|explain|describe|name|give|share|suggest|offer|"
+    r"recommend|help|assist|try|think|guess|imagine|understand|believe|be|keep|hear|listen|feel|"
+    r"do (?:my best|that)|make (?:up|you)|write|count|list|define|please|provide|teach|learn)\b"
+)
+_ABILITY = re.compile(
+    rf"\bI(?: can|'m able to| am able to) (?!(?:\w+ly )?{_TALK})|\bI (?:see|smell) your?\b"
+    r"(?!'| (?:are|have|mean|point)\b)",
+    re.IGNORECASE,
+)
+_ASKS_ABILITY = re.compile(
+    rf"\W*(?:\w+\W+)?(?:can you|are you able to|do you know how to) (?!{_TALK})", re.IGNORECASE
+)
+_YES = re.compile(
+    r"\W*(?:oh\W+)?(?:yes|yeah|sure|of course|certainly|absolutely|I can\b)(?!')", re.I
+)
+
+
+def claims_an_ability(sentence: str, question: str) -> bool:
+    sentence = sentence.replace("’", "'")
+    return bool(
+        _ABILITY.search(sentence) or (_ASKS_ABILITY.match(question) and _YES.match(sentence))
+    )
 
 
 def claims_an_action(sentence: str, question: str) -> bool:

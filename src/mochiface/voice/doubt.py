@@ -34,15 +34,19 @@ _LEAD_IN = re.compile(
 )
 _ASKS = re.compile(
     r"(?:\w+ )?(?:who|whose|what|when|where|which|why|how)\b(?! an? | (?:do|can) (?:i|you) | to )"
-    r"\W*\w+\W+\w|how do you (?:say|spell)"
+    r"\W*\w+\W+\w|how do you (?:say|spell)|spell "
     r"|(?:is|are|was|were|do|does|did|can|has|have)\W+\w+\W+\w"
     r"|about |.* (?:in (?:which|what) \w+|(?:is|are) (?:called|known as))\W*$"
 )
-# The user's own things, past and plans are facts too, which it has been told or does not know.
+# The user's things, past, plans and room are facts too, which it has been told or does not know.
 _USERS_OWN = re.compile(
     r"(?:wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?|how \w+ (?:\w+ )?)?"
-    r"(?:did i|have i|do i have(?! to)|was i|(?:is|are|was|were|does|did|has) my)\b"
-    r"|wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?my\b"
+    r"(?:(?:did|have) (?:i|we)|do (?:i|we) have(?! to)|was i|were we|"
+    r"(?:is|are|was|were|does|did|has) my)\b"
+    r"|wh(?:at|en|ere|o|ich)\b\S* (?:\w+ )?(?:my|am i|are we)\b|how do i look"
+    r"|(?:did|have|do|can) you (?:seen?|hear|heard|noticed?|smell) (?:that|this|my|any|who|where)"
+    r"|(?:did|has|is) (?:any|some)(?:one|body) (?:c[oa]me|been|call|ring|at|there|home|in)"
+    r"|(?:wh|how).*\b(?:(?:behind|beside|next to|front of) me|that (?:smell|noise)|i holding)\b"
 )
 _PERSONAL = re.compile(
     r"(?!how (?:do|would|can) (?:you|i) (?!feel|do\b|like|know|think|look)|who (?:sang|wrote) )"

@@ -13,9 +13,9 @@ from mochiface.packs.languages import ENGLISH
 from mochiface.packs.wordings import phrase
 from mochiface.runtime.runtime import Runtime
 from mochiface.skills.approval import PendingCall
-from mochiface.skills.declaration import Result
+from mochiface.skills.declaration import Request, Result
 from mochiface.skills.skills import Skills
-from mochiface.voice.claims import claims_an_action
+from mochiface.voice.claims import claims_an_ability, claims_an_action
 from mochiface.voice.doubt import Doubt
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import generate
@@ -23,6 +23,7 @@ from mochiface.voice.persona import briefing, recites
 from mochiface.voice.reply import Sentence, sentences_of_result
 
 MOST_TOOL_ROUNDS = 4
+_ABILITIES = "about_abilities"
 
 
 class ModelAnswer:
@@ -123,6 +124,9 @@ class ModelAnswer:
             async for sentence in words:
                 if not draft.results and claims_an_action(sentence.text, draft.question):
                     excuse = "unable.do"
+                elif model.is_embedded and claims_an_ability(sentence.text, draft.question):
+                    excuse = "" if has_spoken else _ABILITIES
+                    break
                 elif model.is_embedded and recites(sentence.text, now):
                     excuse = "" if has_spoken else "talk.pass"
                     break
@@ -135,9 +139,14 @@ class ModelAnswer:
                 elif not tools:
                     break
         if excuse and not calls:
-            refusal = Result(self._skills.context.say(excuse), "embarrassed")
-            for sentence in sentences_of_result(refusal, language):
+            for sentence in sentences_of_result(await self._in_its_place(excuse), language):
                 yield sentence
+
+    async def _in_its_place(self, excuse: str) -> Result:
+        """`excuse` is the key of a wording, or the skill that says what the robot can really do."""
+        if excuse == _ABILITIES:
+            return await self._skills.run_apart(Request(excuse))
+        return Result(self._skills.context.say(excuse), "embarrassed")
 
     async def _call(self, call: ToolCall) -> Result:
         """A model that repeats itself gets the first result again, and not a second timer."""

@@ -142,3 +142,15 @@ def about_abilities(context: Context) -> Result:
     example = re.sub("[{}]", "", context.random.choice(own or able).examples[0])
     sentences.append(context.say("about.try", example=example.rstrip(".?!")))
     return Result(" ".join(sentences), "confident", note=phrase("note.try", example=example))
+
+
+@skill(
+    patterns=[
+        r"(?:can|do) you see(?: me| us| any(?:one|body|thing))?|(?:what|who) (?:can|do) you see"
+    ],
+    is_tool=False,
+)
+def about_sight(context: Context) -> Result:
+    """Says whether a face is in view."""
+    sees_someone = context.runtime.snapshot().sees_someone
+    return Result(context.say("about.sees_face" if sees_someone else "about.sees_nobody"))

@@ -27,7 +27,7 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
         rf"{_HALT} {_WHAT}(?: then)?",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
         r"(?:be |keep )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?",
-        r"silence|shut up|zip it|shush|hush|shh+",
+        r"(?:silence|shut up|zip it|shush|hush|shh+)(?: for (?:a|now)\b.*)?",
         r"(?:turn|switch) (?:it |that )?off",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
     ],
