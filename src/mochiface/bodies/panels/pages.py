@@ -1,7 +1,6 @@
 """Drives the SSD1306 family and the SH1106, whose memory is pages of 8 rows, a byte a column."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from PIL import Image
 
@@ -19,8 +18,9 @@ _COLUMNS, _PAGES, _CONTRAST, _OFF, _ON = 0x21, 0x22, 0x81, 0xAE, 0xAF
 _PAGE, _LOW_COLUMN, _HIGH_COLUMN = 0xB0, 0x00, 0x10
 _STATUS_OFF = 0x40
 # Starting another run in a page costs 7 bytes of I²C, so only a longer gap ends a run.
-_GAP = bytes(8)
-_ANY_AT_ALL = bytes([0] + [1] * 255)
+_GAP = b" " * 8
+# Python skips spaces faster than it searches for any other byte.
+_SPACE_IF_SAME = b" " + b"x" * 255
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -46,8 +46,6 @@ class PageDriver:
         self._shown = 0
         self._reports_status = False
         self._next_page = 0
-        # A motion that repeats, or goes back, changes the same pixels again.
-        self._runs = lru_cache(maxsize=256)(self._find_runs)
 
     def start(self, after_failure: bool) -> None:
         self._device.command(_OFF)
@@ -112,32 +110,25 @@ class PageDriver:
     def _send(self, bits: int, changed_bits: int) -> None:
         """Sends each byte of the screen that has a changed bit."""
         command, data = self._bus.command, self._bus.data
-        screen = bits.to_bytes(self._width * self._pages, "little")
-        for place, run in self._runs(changed_bits):
-            command(*place)
-            data(screen[run])
-
-    def _find_runs(self, changed_bits: int) -> list[tuple[tuple[int, ...], slice]]:
-        """The command that places each run, and its bytes in the screen."""
-        runs: list[tuple[tuple[int, ...], slice]] = []
         pages, offset, has_windows = self._pages, self._first_column, self._has_windows
-        # The spare columns give every run a gap to end at.
-        changes = changed_bits.to_bytes((self._width + len(_GAP)) * pages, "little")
-        changes = changes.translate(_ANY_AT_ALL)
-        place: tuple[int, ...]
+        screen = bits.to_bytes(self._width * pages, "little")
+        changes = changed_bits.to_bytes(changed_bits.bit_length() + 7 >> 3, "little")
+        changes = changes.translate(_SPACE_IF_SAME)
         for page in range(pages):
-            row, end = changes[page::pages], 0
-            while (start := row.find(1, end)) >= 0:
-                is_on_page, end = end, row.find(_GAP, start)
-                first = start + offset
+            row = changes[page::pages].rstrip()
+            width, end = len(row), 0
+            while row:
+                row = row.lstrip()
+                start = width - len(row)
+                run, _, row = row.partition(_GAP)
+                is_on_page, end, first = end, start + len(run), start + offset
                 if not has_windows:
-                    place = _PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4
+                    command(_PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4)
                 elif is_on_page:
-                    place = _COLUMNS, first, end + offset - 1
+                    command(_COLUMNS, first, end + offset - 1)
                 else:
-                    place = _COLUMNS, first, end + offset - 1, _PAGES, page, page
-                runs.append((place, slice(start * pages + page, end * pages, pages)))
-        return runs
+                    command(_COLUMNS, first, end + offset - 1, _PAGES, page, page)
+                data(screen[start * pages + page : end * pages : pages])
 
 
 def _painter(device: Device) -> Callable[[Frame], int]:
