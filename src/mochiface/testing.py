@@ -98,7 +98,8 @@ class Simulation(Controls):
 
     def advance(self, seconds: float) -> None:
         """Runs 30 frames for each second. Frames in which nothing is due cost nothing."""
-        _SECONDS.check("seconds", seconds)
+        if not _SECONDS.allows(seconds):
+            _SECONDS.check("seconds", seconds)
         while (
             until_check := (self._checked_ms - self._loop.now_ms) / 1000 + CHECK_SECONDS
         ) <= seconds:
@@ -168,6 +169,12 @@ class Simulation(Controls):
 
     def _on_step(self, effects: Sequence["Effect"]) -> None:
         for effect in effects:
+            if self._has_head:
+                self._heads.on_effect(effect)
+            if isinstance(effect, Outcome):
+                for follow in self._abilities.get("follow", ()):
+                    follow(effect)
+                continue
             if isinstance(effect, Traced):
                 self.log.append(effect.record)
             elif isinstance(effect, Missing):
@@ -180,12 +187,7 @@ class Simulation(Controls):
                     call()
 
     def _drive_bodies(self, effect: "Effect") -> None:
-        if self._has_head:
-            self._heads.on_effect(effect)
-        if isinstance(effect, Outcome):
-            for follow in self._abilities["follow"]:
-                follow(effect)
-        elif isinstance(effect, Play):
+        if isinstance(effect, Play):
             if isinstance(effect.what, Take):
                 for play in self._abilities["play"][:1]:
                     play(load_samples(effect.what), effect.volume, lambda _: True)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from .model.frames import Frame
     from .model.library import Library
 
+_AT_ONCE = -NEVER
 _NOT_INTERACTION = ("face_seen", "face_lost", "battery_low")
 
 
@@ -86,7 +87,7 @@ class Character:
 
     def post(self, event: Event) -> None:
         self.inbox.post(event)
-        self.due_ms = -NEVER
+        self.due_ms = _AT_ONCE
 
     def step(self, now_ms: int) -> Sequence[Effect]:
         if now_ms < self.due_ms:
@@ -101,9 +102,12 @@ class Character:
             self._conclude(event, reason, now_ms)
         unsettled = False
         for event in events:
-            self._handle(event, now_ms)
             # A level only moves the mouth and puts off a deadline, and they come thick and fast.
-            unsettled = unsettled or event.name != "audio_level"
+            if event.name == "audio_level":
+                self._hear(event, now_ms)
+            else:
+                self._handle(event, now_ms)
+                unsettled = True
         if unsettled:
             self._settle(now_ms)
         self.due_ms = self._timer_ms
@@ -126,20 +130,25 @@ class Character:
         self._director.redress()
         self._timer_ms = self.due_ms = min(self._timer_ms, now_ms)
 
+    def _hear(self, level: Event, now_ms: int) -> None:
+        fields = level.fields
+        if "clip" in fields:
+            reason = self.queue.report(False, fields["clip"], now_ms)
+        else:
+            reason = self.controller.hear(level, now_ms)
+        if reason is None:
+            self.face.hear(fields["level"], fields.get("shape", 0), now_ms)
+            if fields.get("silent", False) is not self._words.is_silent:
+                self._words.is_silent = not self._words.is_silent
+                self._settle(now_ms)
+        if reason or self.gives_outcomes:
+            self._conclude(level, reason, now_ms)
+
     def _handle(self, event: Event, now_ms: int) -> None:
         before = self.controller.status
-        if event.name == "audio_level" and "clip" in event.fields:
-            reason = self.queue.report(False, event.fields["clip"], now_ms)
-        else:
-            reason = self.controller.handle(event, now_ms)
+        reason = self.controller.handle(event, now_ms)
         if reason is None:
-            if event.name == "audio_level":
-                self.face.hear(event.fields["level"], event.fields.get("shape", 0), now_ms)
-                if event.fields.get("silent", False) is not self._words.is_silent:
-                    self._words.is_silent = not self._words.is_silent
-                    self._settle(now_ms)
-            else:
-                reason = self._act(event, before, now_ms)
+            reason = self._act(event, before, now_ms)
         if reason or self.gives_outcomes:
             self._conclude(event, reason, now_ms)
         before = self.controller.status
@@ -152,19 +161,11 @@ class Character:
     ) -> None:
         if reason and event.name != "face_at":  # A camera would flood the trace.
             self.context.trace(now_ms, "ignored", event.name, reason=reason)
-        if not self.gives_outcomes:
-            return
-        status = self.controller.status
-        self.context.effects.append(
-            Outcome(
-                event=event,
-                reason=reason,
-                state=status.state,
-                session=status.session,
-                entry=status.entry,
-                has_waited=has_waited,
+        if self.gives_outcomes:
+            status = self.controller.status
+            self.context.effects.append(
+                Outcome(event, reason, status.state, status.session, status.entry, has_waited)
             )
-        )
 
     def _act(self, event: Event, before: Status, now_ms: int) -> str | None:
         """Does all that an accepted event means beyond the state machine."""

@@ -9,7 +9,7 @@ from mochiface.core.model.events import EVENTS, STAMPS, Event, checked_event, ru
 from mochiface.packs.library import LoadedPacks
 from mochiface.packs.names import NameIndex, unknown
 
-_NUMBERS = frozenset((int, float, bool, type(None)))
+_LEVEL_RULES = {**EVENTS["audio_level"][1], **EVENTS["audio_level"][2], **STAMPS}
 _NAMING = frozenset(
     ("express", "scene", "mode", "play", "show", "settings", "say", "reply_ready", "sentence")
 )
@@ -17,6 +17,9 @@ _NAMING = frozenset(
 
 def make_event(packs: LoadedPacks, name: object, fields: dict[str, Any]) -> Event:
     """An event that the character can act on, or an error that suggests what was meant."""
+    # Levels come thick and fast, and most are plain numbers that need no tidying.
+    if name == "audio_level" and _is_plain_level(fields):
+        return Event("audio_level", fields.copy())
     event = spelled_event(name, fields)
     if event.name in _NAMING:
         _resolve_names(packs, event)
@@ -29,12 +32,6 @@ def spelled_event(name: object, fields: dict[str, Any]) -> Event:
         raise MochifaceError('Name the event, as in {"event": "wake_word"}.')
     if name not in EVENTS:
         raise unknown("event", name, EVENTS)
-    if _NUMBERS.issuperset(map(type, fields.values())):
-        # These need no tidying, and levels come thick and fast. An error is better worded below.
-        try:
-            return checked_event(name, fields)
-        except MochifaceError:
-            pass
     for field, value in fields.items():
         if rule_for(name, field) is None:
             _, required, optional = EVENTS[name]
@@ -55,6 +52,14 @@ def expression_name(packs: LoadedPacks, name: str) -> str:
     if found is None:
         raise unknown("expression", name, packs.library.expressions)
     return found
+
+
+def _is_plain_level(fields: dict[str, Any]) -> bool:
+    for field in fields:
+        rule = _LEVEL_RULES.get(field)
+        if rule is None or not rule.allows(fields[field]):
+            return False
+    return "level" in fields
 
 
 def _resolve_names(packs: LoadedPacks, event: Event) -> None:

@@ -97,9 +97,10 @@ class Engine:
             self.on_post(self._posted.pop(0), now_ms)
         effects = self.character.step(now_ms)
         for effect in effects:
-            if isinstance(effect, Speak) and self.reads_captions:
+            # Most are neither, and an isinstance() that fails is slow.
+            if type(effect) is Speak and self.reads_captions:
                 reader.start(effect, now_ms)
-            elif isinstance(effect, StopSpeech):
+            elif type(effect) is StopSpeech:
                 reader.stop()
         due_ms = self.character.due_ms
         self.due_ms = due_ms if due_ms < reader.due_ms else reader.due_ms

@@ -42,13 +42,15 @@ class ManualLoop:
         end_ms = round(self._seconds * 1000)
         engine, face = self.engine, self.engine.character.face
         # Plain comparisons, as this runs for every frame and min() and max() are slow.
-        while not self.is_closed:
+        while self.now_ms < end_ms and not self.is_closed:
             due_ms = engine.due_ms
             if self.viewer and face.due_ms < due_ms:
                 due_ms = face.due_ms
             if due_ms <= self.now_ms or self.on_frame:
                 due_ms = self.now_ms + 1
-            frame_ms = -(-due_ms * FRAMES_PER_SECOND // 1000) * 1000 // FRAMES_PER_SECOND
+            if due_ms > end_ms:
+                break
+            frame_ms = (due_ms * FRAMES_PER_SECOND + 999) // 1000 * 1000 // FRAMES_PER_SECOND
             if frame_ms > end_ms:
                 break
             self.now_ms = frame_ms

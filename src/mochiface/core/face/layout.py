@@ -78,8 +78,13 @@ class Layout:
             self.blobs = self._upper + [mouth] if mouth else self._upper
 
     def _place_eyes(self, pose: Pose, style: Style, offsets: Offsets) -> None:
-        x, y, width, height, spread, pinch, turn, squash, tilt, size_left, size_right = pose[:11]
-        scale_x, scale_y, spacing, angle = style[0], style[1], style[2], style[3]
+        # A slice, or more than three values at once, would cost a board memory.
+        x, y, turn = pose[0], pose[1], pose[6]
+        width, height, spread = pose[2], pose[3], pose[4]
+        pinch, squash, tilt = pose[5], pose[7], pose[8]
+        size_left, size_right = pose[9], pose[10]
+        scale_x, scale_y = style[0], style[1]
+        spacing, angle = style[2], style[3]
         if offsets.room:
             x += clamp(offsets.gaze_x, -offsets.room[0], offsets.room[0])
             y += max(offsets.gaze_y, -offsets.room[1])
@@ -164,7 +169,7 @@ class Layout:
             pose[PUPIL],
             30 * (scale_x if scale_x < scale_y else scale_y),
         )
-        self.brows: list[tuple[int, int, int, int]] = []
+        self.brows: tuple[tuple[int, int, int, int], ...] = ()
         if pose[20] > ONE // 8:
             self._add_brow(pose, 1, self.left, left_width, left_height, y)
             self._add_brow(pose, -1, self.right, right_width, right_height, y)
@@ -178,20 +183,19 @@ class Layout:
     def _add_brow(
         self, pose: Pose, side: int, eye: Point, width: int, height: int, gaze_y: int
     ) -> None:
-        presence, raise_left, raise_right, slant = pose[20:24]
+        presence, rise, slant = pose[20], pose[21 if side > 0 else 22], pose[23]
         width = (width * min(presence, ONE) >> 8) * 160 >> 8
         if width < ONE:
             return
         slope = side * 4 * slant
         bend = 2 * ONE - abs(slant) * 3 // 2
         # The eye has moved by the whole gaze, and the brow follows it by half.
-        y = eye[1] - (gaze_y >> 1) - (height >> 1) - 5 * ONE
-        y -= raise_left if side > 0 else raise_right
+        y = eye[1] - (gaze_y >> 1) - (height >> 1) - 5 * ONE - rise
         y = clamp(y, 2 * ONE + max(abs(slope), bend >> 1), _BOTTOM - 6 * ONE)
         form = (width, min(LINE, width), 0, bend, slope, 0, 0, 0, 0, 0, ROUND, 0)
         self._upper.append((eye[0], y, form))
         half, reach = width + ONE >> 1, (LINE + ONE + abs(bend) >> 1) + abs(slope)
-        self.brows.append((eye[0] - half, y - reach, eye[0] + half, y + reach))
+        self.brows += ((eye[0] - half, y - reach, eye[0] + half, y + reach),)
 
     def _place_mouth(self, pose: Pose, style: Style, offsets: Offsets) -> Blob | None:
         x, y = self._chin

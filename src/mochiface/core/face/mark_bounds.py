@@ -20,23 +20,24 @@ _MARGIN = 160  # For the rounding to whole pixels.
 
 
 def kept_clear(
-    glyph: Glyph, x: int, y: int, wide: int, angle: int, brows: Sequence[Box]
+    glyph: Glyph, x: int, y: int, wide: int, angle: int, brows: Sequence[Box], box: Box = ()
 ) -> Stamp | None:
     """The stamp, moved by as little as it must be. `wide` is its size, negative for a mirror image.
 
     One that is larger than the screen shrinks. One with no way round the brows gives None.
+    `box` is its `placed_box`, if that is known.
     """
-    size = abs(wide)
+    size = -wide if wide < 0 else wide
     if not glyph.bounds:
         return x, y, glyph, wide, size, angle
-    left, top, right, bottom = placed_box(glyph.bounds, wide, angle)
+    left, top, right, bottom = box = box or placed_box(glyph.bounds, wide, angle)
     if x + left < 0 or x + right > _RIGHT or y + top < 0 or y + bottom > _BOTTOM:
         if (right - left > _RIGHT or bottom - top > _BOTTOM) and size > ONE // 4:
             return kept_clear(glyph, x, y, wide * 7 // 8, angle, brows)
         x, y = clamp(x, -left, _RIGHT - right), clamp(y, -top, _BOTTOM - bottom)
     stamp = x, y, glyph, wide, size, angle
     for brow in brows:
-        if meets((left, top, right, bottom), x, y, brow):
+        if meets(box, x, y, brow):
             from .mark_parts import dodged
 
             return dodged(stamp, brow, brows)
@@ -59,13 +60,16 @@ def placed_box(box: Box, wide: int, angle: int) -> Box:
         left, right, wide = -right, -left, -wide
     if angle:
         cos, sin = cosine(angle), sine(angle)
-        x, y, width, height = left + right, top + bottom, right - left, bottom - top
+        x, y = left + right, top + bottom
+        width, height = right - left, bottom - top
         x, y = x * cos - y * sin, x * sin + y * cos
         cos, sin = abs(cos), abs(sin)
         width, height = width * cos + height * sin, width * sin + height * cos
-        left, top, right, bottom = x - width >> 9, y - height >> 9, x + width >> 9, y + height >> 9
+        left, top = x - width >> 9, y - height >> 9
+        right, bottom = x + width >> 9, y + height >> 9
     # A 1-bit screen rounds the size to 16ths.
-    wide = max(wide, wide + 8 & -16)
+    if wide & 8:
+        wide = wide + 8 & -16
     return (
         (left * wide >> 8) - _MARGIN,
         (top * wide >> 8) - _MARGIN,

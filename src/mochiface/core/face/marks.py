@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..model.frames import Glyph
 from ..model.numbers import NEVER, ONE, ease
-from .mark_bounds import kept_clear
+from .mark_bounds import kept_clear, placed_box
 from .sampler import moved
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..model.library import Library
     from ..model.looks import Values
     from .layout import Layout
+    from .mark_bounds import Box
 
 
 class _Worn:
@@ -32,8 +33,12 @@ class _Worn:
         self.due_ms = NEVER
         self.is_on_mouth = mark.anchor == "mouth"
         self.stamps: Sequence[Stamp] = ()
+        # A mark moves more often than it grows or turns, so its boxes are kept.
+        self._size = self._turn = 0
+        self._boxes: tuple[Box, Box] = ((), ())
 
     def fill(self, values: Values, library: Library) -> None:
+        self._size = 0
         value = values.get(self.mark.value, self.mark.text)
         if isinstance(value, Glyph):
             self.glyph = value
@@ -43,6 +48,40 @@ class _Worn:
             from .lettering import set_text
 
             self.text, self.glyph = value, set_text(value, library)
+
+    def pinned(
+        self, glyph: Glyph, place: Sequence[int], weight: int, layout: Layout
+    ) -> Sequence[Stamp]:
+        x, y, size, angle = place
+        size = size * weight >> 8
+        angle = (angle + self.angle) >> 8
+        anchor, brows = self.mark.anchor, layout.brows
+        if anchor == "face" or anchor == "mouth":
+            at_x, at_y = layout.face if anchor == "face" else layout.mouth
+        else:
+            style = layout.style
+            x, y = x * style[0] >> 8, y * style[1] >> 8
+            size = size * (style[0] + style[1]) >> 9
+            at_x, at_y = layout.right if anchor == "right" else layout.left
+        if size <= ONE // 8:
+            return ()
+        flip = -1 if self.mark.mirror else 1
+        if size != self._size or angle != self._turn:
+            self._size, self._turn, bounds = size, angle, glyph.bounds
+            self._boxes = (
+                bounds and placed_box(bounds, size, angle),
+                placed_box(bounds, flip * size, flip * angle)
+                if bounds and anchor == "eyes"
+                else (),
+            )
+        first = kept_clear(glyph, at_x + x, at_y + y, size, angle, brows, self._boxes[0])
+        if anchor != "eyes":
+            return (first,) if first else ()
+        at_x, at_y = layout.right
+        x, size, angle = flip * x, flip * size, flip * angle
+        second = kept_clear(glyph, at_x + x, at_y + y, size, angle, brows, self._boxes[1])
+        # One ear would look lost without the other.
+        return (first, second) if first and second else ()
 
 
 class Marks:
@@ -94,7 +133,7 @@ class Marks:
                     worn.due_ms = elapsed_ms + resting_ms
                     if resting_ms < still_ms:
                         still_ms = resting_ms
-                stamps = _pinned(mark, glyph, place, weight, worn.angle, layout)
+                stamps = worn.pinned(glyph, place, weight, layout)
             has_changed = has_changed or stamps != worn.stamps
             worn.point, worn.stamps = point, stamps
         if has_changed:
@@ -110,29 +149,3 @@ def _gathered(marks: Sequence[_Worn]) -> list[Stamp]:
     for worn in marks:
         stamps += worn.stamps
     return stamps
-
-
-def _pinned(
-    mark: Mark, glyph: Glyph, place: Sequence[int], weight: int, turned: int, layout: Layout
-) -> Sequence[Stamp]:
-    x, y, size, angle = place
-    size = size * weight >> 8
-    angle = (angle + turned) >> 8
-    anchor, brows = mark.anchor, layout.brows
-    if anchor == "face" or anchor == "mouth":
-        at_x, at_y = layout.face if anchor == "face" else layout.mouth
-    else:
-        style = layout.style
-        x, y = x * style[0] >> 8, y * style[1] >> 8
-        size = size * (style[0] + style[1]) >> 9
-        at_x, at_y = layout.right if anchor == "right" else layout.left
-    if size <= ONE // 8:
-        return ()
-    first = kept_clear(glyph, at_x + x, at_y + y, size, angle, brows)
-    if anchor != "eyes":
-        return (first,) if first else ()
-    flip = -1 if mark.mirror else 1
-    at_x, at_y = layout.right
-    second = kept_clear(glyph, at_x + flip * x, at_y + y, flip * size, flip * angle, brows)
-    # One ear would look lost without the other.
-    return (first, second) if first and second else ()

@@ -110,6 +110,8 @@ class MonoPainter:
         return sprite
 
     def _joined(self, columns: Sequence[int]) -> int:
+        if not columns:
+            return 0
         layout = f"<{len(columns)}{'Q' if self.height == HEIGHT else 'I'}"
         return int.from_bytes(struct.pack(layout, *columns), "little")
 

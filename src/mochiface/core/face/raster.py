@@ -23,22 +23,26 @@ def blob_columns(form: Form) -> tuple[list[int], int, int]:
     """A blob whose lengths are whole pixels. Its origin is the top left of its unturned box."""
     tops, bottoms = _edges(form)
     if form[11]:
-        return _turned(form, tops, bottoms)
+        rest = form[0] - len(tops)
+        return _turned(form, tops + tops[:rest][::-1], bottoms + bottoms[:rest][::-1])
     first = min(tops) + HALF - 1 >> 8
     columns = []
     # Most blobs are symmetrical, and need only their left half worked out.
-    half = form[0] // 2 if tops == tops[::-1] and bottoms == bottoms[::-1] else 0
-    for top, bottom in zip(tops[: form[0] - half], bottoms):
-        row = top + HALF - 1 >> 8
-        count = (bottom + HALF >> 8) - row
+    half = form[0] - len(tops)
+    for index, top in enumerate(tops):
+        row = top + (HALF - 1) >> 8
+        count = (bottoms[index] + HALF >> 8) - row
         if count < 1:
-            count = 1 if bottom - top >= HALF else 0
+            count = 1 if bottoms[index] - top >= HALF else 0
         columns.append((1 << count) - 1 << row - first)
     return columns + columns[:half][::-1], 0, first
 
 
 def _edges(form: Form) -> tuple[list[int], list[int]]:
-    """The top and bottom edge at the centre of each column, in fixed point."""
+    """The top and bottom edge at the centre of each column, in fixed point.
+
+    Those of a symmetrical blob stop at its middle.
+    """
     width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, cheek_curve = form[:10]
     full = height * ONE
     reach = waist_reach(width * ONE, full, pinch * ONE) if pinch else 0
@@ -47,22 +51,20 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
         if corner not in insets:
             radius = min(width, height) * corner >> 1
             insets[corner] = _corner(min(radius, width * HALF - reach), radius, width)
-    top_left, top_right, bottom_right, bottom_left = (insets[corner] for corner in form[10])
-    half = width // 2
-    tops = top_left[: width - half] + list(reversed(top_right[:half]))
-    bottoms = [full - v for v in bottom_left]
-    bottoms += (bottoms if bottom_right is bottom_left else [full - v for v in bottom_right])[
-        :half
-    ][::-1]
+    top_left, top_right, bottom_right, bottom_left = form[10]
+    tops, bottoms = insets[top_left][:], [full - v for v in insets[bottom_left]]
+    is_even = not (slope or lid_slope) and top_left == top_right and bottom_left == bottom_right
+    if not is_even:
+        tops += insets[top_right][: width // 2][::-1]
+        bottoms += [full - v for v in insets[bottom_right][: width // 2][::-1]]
     if not any(form[2:10]):
         return tops, bottoms
 
     lid_middle, cheek_middle, width_squared = lid * ONE, full - cheek * ONE, width * width
-    is_even = not (slope or lid_slope) and top_left is top_right and bottom_left is bottom_right
-    for column in range(width - half if is_even else width):
+    for column in range(len(tops)):
         across = 2 * column + 1 - width
         # A middle column follows its neighbours, or rounding could leave it as a notch or a nub.
-        away = abs(across) or 2
+        away = -across if across < 0 else across or 2
         square = away * away * ONE // width_squared or 1
         top, bottom = tops[column], bottoms[column]
         if reach and away * HALF < reach:
@@ -75,20 +77,16 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
         cheek_edge = cheek_middle + cheek_curve * square
         tops[column] = (top if top > lid_edge else lid_edge) + shift
         bottoms[column] = (bottom if bottom < cheek_edge else cheek_edge) + shift
-    if is_even:
-        tops[width - half :] = list(reversed(tops[:half]))
-        bottoms[width - half :] = list(reversed(bottoms[:half]))
     return tops, bottoms
 
 
 def _corner(across: int, down: int, width: int) -> list[int]:
     """How far a quarter ellipse lies inside its box, for each column up to the middle."""
     insets = [0] * ((width + 1) // 2)
-    for column in range(len(insets)):
-        away = across - column * ONE - HALF
-        if away <= 0:
-            break
-        insets[column] = down - _root(across * across - away * away) * down // across
+    square = across * across
+    for column in range(min(len(insets), across + HALF - 1 >> 8)):
+        away = across - HALF - column * ONE
+        insets[column] = down - _root(square - away * away) * down // across
     return insets
 
 
@@ -220,35 +218,46 @@ def _fill(columns: list[int], points: Points, left: int, top: int) -> None:
 
 def _stroke(columns: list[int], points: Points, pen: int, left: int, top: int) -> None:
     """Drags a round pen along whole pixels, which keeps a thin line evenly thick."""
-    nib = []
-    for column in range(pen):
-        across = 2 * column + 1 - pen
-        rows = [r for r in range(pen) if across**2 + (2 * r + 1 - pen) ** 2 <= pen * pen - 2]
-        nib.append(sum(1 << row for row in rows) or 1)
+    nib = _nib(pen)
+    left, top = left + pen // 2, top + pen // 2
     for x, y in _centre_line(points, HALF if pen & 1 else 0):
-        x -= pen // 2 + left
-        y -= pen // 2 + top
+        x -= left
+        y -= top
         for column in nib:
             columns[x] |= column << y
             x += 1
 
 
+def _nib(pen: int) -> list[int]:
+    nib = []
+    for across in range(1 - pen, pen, 2):
+        column = 0
+        for row in range(pen):
+            down = 2 * row + 1 - pen
+            if across * across + down * down <= pen * pen - 2:
+                column |= 1 << row
+        nib.append(column or 1)
+    return nib
+
+
 def _centre_line(points: Points, bias: int) -> Iterator[tuple[int, int]]:
     """Where a line crosses the grid. An odd pen rides on pixel centres, an even one on corners."""
-
-    def cell(value: int) -> int:
-        return value - bias + HALF - (value < 0) >> 8
-
-    for x, y in (points[0], points[-1]):
-        yield cell(x), cell(y)
-    for (x0, y0), (x1, y1) in zip(points, points[1:]):
+    to_cell = HALF - bias
+    for x, y in (points[-1], points[0]):
+        yield x + to_cell - (x < 0) >> 8, y + to_cell - (y < 0) >> 8
+    for x1, y1 in points:
+        x0, y0 = x, y
+        x, y = x1, y1
         steep = abs(y1 - y0) > abs(x1 - x0)
         if steep:
-            x0, y0, x1, y1 = y0, x0, y1, x1
+            x0, y0 = y0, x0
+            x1, y1 = y1, x1
         if x0 > x1:
-            x0, y0, x1, y1 = x1, y1, x0, y0
-        for along in range(
-            x0 - bias + ONE - 1 >> 8, (x1 - bias >> 8) + 1 if x1 > x0 else -ONE * ONE
-        ):
-            beside = cell(y0 + (y1 - y0) * (along * ONE + bias - x0) // (x1 - x0))
+            x0, x1 = x1, x0
+            y0, y1 = y1, y0
+        elif x0 == x1:
+            continue
+        for along in range(x0 - bias + (ONE - 1) >> 8, (x1 - bias >> 8) + 1):
+            beside = y0 + (y1 - y0) * (along * ONE + bias - x0) // (x1 - x0)
+            beside = beside + to_cell - (beside < 0) >> 8
             yield (beside, along) if steep else (along, beside)

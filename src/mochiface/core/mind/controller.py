@@ -34,23 +34,14 @@ class Controller:
 
     def handle(self, event: Event, now_ms: int) -> str | None:
         """Applies an event, and returns the reason if it is ignored."""
+        if event.name == "audio_level":
+            return self.hear(event, now_ms)
         before = self.status
-        # Levels come thick and fast, and one with no stamps changes nothing in these states.
-        is_plain = event.name == "audio_level" and event.session is event.entry is None
-        after = before if is_plain and before.state in _HEARS_LEVELS else reduce(before, event)
+        after = reduce(before, event)
         if isinstance(after, str):
             return after
         self.status = after
-        if event.name == "audio_level":
-            heard = after.state == TALKING or event.fields["level"] > SPEECH_LEVEL
-            if heard and self._renewal_ms:
-                # With `seconds`, a speaker says how long its next level may take.
-                seconds = event.fields.get("seconds")
-                due_ms = now_ms + ((seconds and to_ms(seconds)) or self._renewal_ms)
-                if due_ms > self.deadline_ms:
-                    last_ms = self._last_deadline_ms
-                    self.deadline_ms = due_ms if due_ms < last_ms else last_ms
-        elif after.entry != before.entry:
+        if after.entry != before.entry:
             if after.state == ERROR or cancels(event, before.state):
                 self.waiting = []
             self._enter(event, now_ms)
@@ -58,6 +49,23 @@ class Controller:
             if len(self.waiting) == MAX_WAITING:
                 return f"{MAX_WAITING} says are already waiting"
             self.waiting.append(event)
+        return None
+
+    def hear(self, level: Event, now_ms: int) -> str | None:
+        """As `handle`, for an `audio_level`. It may put off the deadline, and changes no state."""
+        state, fields = self.status.state, level.fields
+        # Levels come thick and fast, and these states accept any that has no stamps.
+        if not (level.session is None and level.entry is None and state in _HEARS_LEVELS):
+            reason = reduce(self.status, level)
+            if isinstance(reason, str):
+                return reason
+        if self._renewal_ms and (state == TALKING or fields["level"] > SPEECH_LEVEL):
+            # With `seconds`, a speaker says how long its next level may take.
+            seconds = fields.get("seconds")
+            due_ms = now_ms + ((seconds and to_ms(seconds)) or self._renewal_ms)
+            if due_ms > self.deadline_ms:
+                last_ms = self._last_deadline_ms
+                self.deadline_ms = due_ms if due_ms < last_ms else last_ms
         return None
 
     def overdue(self, now_ms: int) -> Event | None:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from ..model.events import CONVERSATION, HEALTH, LOOKS, SENSES
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..model.events import Event
 
 CAPACITY = 128
@@ -28,7 +30,7 @@ class Inbox:
             self._post_health(event)
             return
         others = self._others
-        if event.name in _COALESCED:
+        if others and event.name in _COALESCED:
             for old in others:
                 if old.name == event.name and _stamps(old) == _stamps(event):
                     self._remove(old, None)
@@ -38,12 +40,14 @@ class Inbox:
             self.dropped += 1
             self._remove(self._least_missed(), "the inbox is full")
 
-    def take(self) -> tuple[list[Event], list[tuple[Event, str | None]]]:
+    def take(self) -> tuple[list[Event], Sequence[tuple[Event, str | None]]]:
         """The events to handle, then those taken out, each with why or None if it coalesced."""
-        events, removed = self._others, self._removed
-        self._others, self._removed = [], []
+        events, self._others = self._others, []
         if self._health:
             events, self._health = self._health + events, []
+        if not self._removed:
+            return events, ()
+        removed, self._removed = self._removed, []
         return events, removed
 
     def _post_health(self, event: Event) -> None:

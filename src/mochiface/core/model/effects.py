@@ -23,19 +23,33 @@ class Traced:
     entry: int = 0
 
 
-@dataclass(kw_only=True)
 class Outcome:
     """What became of an event: `reason` says why it was ignored, and the rest is where we are.
 
     A `say` that is queued gets a second outcome when it begins, with `has_waited` set.
     """
 
-    event: Event
-    reason: str | None
-    state: str
-    session: int
-    entry: int
-    has_waited: bool = False
+    # Every event gets one, and a keyword-only data class is slow to make.
+    __slots__ = ("entry", "event", "has_waited", "reason", "session", "state")
+
+    def __init__(
+        self,
+        event: Event,
+        reason: str | None,
+        state: str,
+        session: int,
+        entry: int,
+        has_waited: bool = False,
+    ) -> None:
+        self.event = event
+        self.reason = reason
+        self.state = state
+        self.session = session
+        self.entry = entry
+        self.has_waited = has_waited
+
+    def __repr__(self) -> str:
+        return f"Outcome({self.event.name}, {self.reason or 'accepted'}, {self.state})"
 
     @property
     def accepted(self) -> bool:

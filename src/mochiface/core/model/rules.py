@@ -51,7 +51,7 @@ class _Range(Rule):
 
     def allows(self, value: Any) -> bool:
         kind, low, high = self._ends
-        if kind is _NUMBER and type(value) is float:
+        if kind is _NUMBER and (type(value) is float or type(value) is int):
             return low <= value <= high
         if self.is_text:
             return isinstance(value, str) and len(value) <= high and bool(not low or value.strip())
