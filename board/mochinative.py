@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 
 @micropython.viper
-def draw(screen: object, sprites: object, snapped: object, margin: int) -> None:
-    """Clears the screen, and draws each sprite at its `(key, x, y)`, moved right by `margin`."""
+def draw(screen: object, sprites: object, places: object, margin: int) -> None:
+    """Clears the screen, and draws each sprite at its `(x, y)`, moved right by `margin`."""
     out = ptr8(screen)
     words = ptr32(screen)
     pages = int(len(screen)) >> 7  # type: ignore[arg-type]  # noqa: RUF046
@@ -31,7 +31,7 @@ def draw(screen: object, sprites: object, snapped: object, margin: int) -> None:
         words[at + 2] = 0
         words[at + 3] = 0
     index = 0
-    for _, x, y in snapped:  # type: ignore[attr-defined]
+    for x, y in places:  # type: ignore[attr-defined]
         sprite = sprites[index]  # type: ignore[index]
         index += 1
         data = ptr8(sprite)

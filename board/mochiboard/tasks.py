@@ -14,7 +14,6 @@ from .console import Console
 from .controller import Controller
 from .display import Display
 from .pack import Pack
-from .painter import keep_heap_end_clear
 from .touch import Touch
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Board:
                 controller.wall_clock = WallClock(options, console)
             except ImportError:
                 console.complain("time", "This board has no Wi-Fi, so it cannot learn the time.")
-        keep_heap_end_clear()
+        gc.threshold(-1)  # type: ignore[attr-defined]
         console.note("ready", height=self.display.height)
 
     def control(self) -> None:

@@ -56,7 +56,7 @@ class ManualLoop:
             self.now_ms = frame_ms
             if frame_ms >= engine.due_ms:
                 self._step()
-            if self.viewer and (frame := engine.character.frame(self.now_ms)) is not self._shown:
+            if self.viewer and (frame := face.frame(self.now_ms)) is not self._shown:
                 self._shown = frame
                 self.viewer(frame)
             if self.on_frame:

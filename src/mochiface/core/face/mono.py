@@ -11,18 +11,18 @@ import struct
 from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, WIDTH
-from .sprites import snap_blob, snap_stamp, sprite_columns
+from .sprites import form_key, origin, sprite_columns, stamp_key
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..model.frames import Blob, Frame, Stamp
+    from ..model.frames import Blob, Form, Frame, Stamp
     from ..model.notes import NoteView
     from .note_bits import NoteBits
     from .sprites import SpriteKey
 
-    # Lit bits, cut bits, left, top, columns, rows.
-    Sprite = tuple[int, int, int, int, int, int]
+    # Lit bits, cut bits, left, top, columns, rows, and its key.
+    Sprite = tuple[int, int, int, int, int, int, SpriteKey]
 
 
 class MonoPainter:
@@ -38,6 +38,7 @@ class MonoPainter:
         self._capacity = capacity
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
+        self._by_form: dict[Form, Sprite] = {}
         self._upper: Sequence[Blob] = ()
         self._last: Blob | None = None
         self._stamps: Sequence[Stamp] = ()
@@ -56,16 +57,18 @@ class MonoPainter:
         blobs, stamps = frame.blobs, frame.stamps
         # In most frames only the mouth or the marks move, so the rest are kept as they lie.
         if (upper := blobs[:-1]) != self._upper:
-            self._upper, self._upper_bits = upper, 0
+            lit = 0
             for blob in upper:
-                self._upper_bits |= self._blob_bits(blob)
+                lit = lit | self._blob_bits(blob) if lit else self._blob_bits(blob)
+            self._upper, self._upper_bits = upper, lit
         if (last := blobs[-1] if blobs else None) != self._last:
             self._last, self._last_bits = last, self._blob_bits(last) if last else 0
         if stamps != self._stamps:
             lit = cut = 0
             for stamp in stamps:
-                mark, x, y = snap_stamp(stamp, shift)
+                mark = stamp_key(stamp, shift)
                 sprite = recent.get(mark) or self._sprite(mark)
+                x, y = stamp[0], stamp[1]
                 if sprite[1]:
                     bits = self._moved(sprite[1], sprite, x, y)
                     lit, cut = lit ^ lit & bits, cut | bits
@@ -79,12 +82,17 @@ class MonoPainter:
         if self._cut:
             bits ^= bits & self._cut
         if len(recent) > self._capacity:
-            self._older, self._recent = recent, {}
+            self._older, self._recent, self._by_form = recent, {}, {}
         return bits | self._lit if stamps else bits
 
     def _blob_bits(self, blob: Blob) -> int:
-        form, x, y = snap_blob(blob, self._shift)
-        sprite = self._recent.get(form) or self._sprite(form)
+        x, y, form = blob
+        sprite = self._by_form.get(form)
+        if sprite is None:
+            if len(self._by_form) >= self._capacity:
+                self._by_form = {}
+            key = form_key(form, self._shift)
+            sprite = self._by_form[form] = self._recent.get(key) or self._sprite(key)
         return self._moved(sprite[0], sprite, x, y)
 
     @property
@@ -105,7 +113,8 @@ class MonoPainter:
         sprite = self._older.get(key)
         if sprite is None:
             lit, cut, left, top, rows = sprite_columns(key, self.height)
-            sprite = self._joined(lit), self._joined(cut), left + self._margin, top, len(lit), rows
+            left += self._margin
+            sprite = self._joined(lit), self._joined(cut), left, top, len(lit), rows, key
         self._recent[key] = sprite
         return sprite
 
@@ -116,7 +125,9 @@ class MonoPainter:
         return int.from_bytes(struct.pack(layout, *columns), "little")
 
     def _moved(self, bits: int, sprite: Sprite, x: int, y: int) -> int:
-        _, _, left, top, columns, rows = sprite
+        """The sprite's lit or cut bits, for a shape at x, y of the design."""
+        _, _, left, top, columns, rows, key = sprite
+        x, y = origin(x, y, key, self._shift)
         x += left
         y += top
         height = self.height

@@ -27,7 +27,9 @@ def spot_place(form: Form, eyes: Eyes, spot: Spot) -> Oval | None:
     if form[2] or 4 * (height - form[5] - form[8]) < usual or 5 * abs(form[3]) > height:
         return None
     # A blink flattens the eye, and must cover the pupil and not shrink it.
-    unit = min(width, max(height, usual))
+    unit = height if height > usual else usual
+    if width < unit:
+        unit = width
     high = unit * spot.size >> 8
     wide = high * SLIT >> 8 if spot.is_slit else high
     if not spot.is_pupil:
@@ -48,7 +50,8 @@ def spot_stamps(blobs: Sequence[Blob], eyes: Eyes, spots: Sequence[Spot]) -> lis
     stamps = []
     for spot in spots:
         last = oval = None
-        for x, y, form in blobs[: eyes[0]]:
+        for index in range(eyes[0]):
+            x, y, form = blobs[index]
             if form is not last:
                 last, oval = form, spot_place(form, eyes, spot)
             if oval and spot.glyph:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
     from ..model.frames import Form, Glyph
 
-    Points = list[tuple[int, int]]
+    # The xs and the ys, since a pair for each point would cost a board three times the memory.
+    Points = tuple[list[int], list[int]]
 
 
 def blob_columns(form: Form) -> tuple[list[int], int, int]:
@@ -29,11 +30,12 @@ def blob_columns(form: Form) -> tuple[list[int], int, int]:
     columns = []
     # Most blobs are symmetrical, and need only their left half worked out.
     half = form[0] - len(tops)
-    for index, top in enumerate(tops):
+    for i in range(len(tops)):
+        top, bottom = tops[i], bottoms[i]
         row = top + (HALF - 1) >> 8
-        count = (bottoms[index] + HALF >> 8) - row
+        count = (bottom + HALF >> 8) - row
         if count < 1:
-            count = 1 if bottoms[index] - top >= HALF else 0
+            count = 1 if bottom - top >= HALF else 0
         columns.append((1 << count) - 1 << row - first)
     return columns + columns[:half][::-1], 0, first
 
@@ -106,7 +108,7 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
     if not solid:
         return [], 0, 0
     cos, sin = cosine(form[11]), sine(form[11])
-    points = []
+    xs, ys, at = [0] * (2 * len(solid)), [0] * (2 * len(solid)), 0
     for edge, order, outward in ((tops, solid, -HALF), (bottoms, solid[::-1], HALF)):
         first, last = order[0], order[-1]
         for i in order:
@@ -115,11 +117,12 @@ def _turned(form: Form, tops: list[int], bottoms: list[int]) -> tuple[list[int],
             x, y = i * ONE + HALF + nudge - middle_x, edge[i] - middle_y
             x, y = x * cos - y * sin, x * sin + y * cos
             # As `_shrunk` does, without two calls for every point.
-            x, y = x + ONE - 1 if x < 0 else x, y + ONE - 1 if y < 0 else y
-            points.append(((x >> 8) + middle_x, (y >> 8) + middle_y))
-    left, top, width = _box(_corners(points), 0)
+            xs[at] = (x + (ONE - 1) >> 8 if x < 0 else x >> 8) + middle_x
+            ys[at] = (y + (ONE - 1) >> 8 if y < 0 else y >> 8) + middle_y
+            at += 1
+    left, top, width = _box(xs, ys, 0)
     columns = [0] * width
-    _fill(columns, points, left, top)
+    _fill(columns, (xs, ys), left, top)
     # A curve that just grazes a row would leave a one-pixel nub.
     for i in range(1, width - 1 if len(solid) > 3 else 0):
         columns[i] &= columns[i - 1] | columns[i + 1]
@@ -132,14 +135,17 @@ def glyph_columns(
     """The columns that a glyph lights, and any that it cuts out of what lies beneath."""
     scale = abs(scale_x) + abs(scale_y) >> 1
     # Parts are placed one at a time, and so twice, since a board cannot hold those of a long text.
-    corners: Points = []
+    ends: list[int] = []
+    tops: list[int] = []
     widest = 0
     for part in glyph.parts:
-        corners = _corners(corners + _placed(part.points, scale_x, scale_y, angle))
+        xs, ys = _placed(part.points, scale_x, scale_y, angle)
+        ends += min(xs), max(xs)
+        ends, tops = [min(ends), max(ends)], [min(tops + [min(ys)])]
         widest = max(widest, _pen(part.pen, scale))
-    if not corners:
+    if not ends:
         return [], [], 0, 0
-    left, top, width = _box(corners, widest)
+    left, top, width = _box(ends, tops, widest)
     lit = [0] * width
     cut: list[int] = []
     for part in glyph.parts:
@@ -169,14 +175,15 @@ def _pen(width: int, scale: int) -> int:
 
 def _placed(flat: Sequence[int], scale_x: int, scale_y: int, angle: int) -> Points:
     cos, sin = cosine(angle), sine(angle)
-    points = []
-    for i in range(0, len(flat), 2):
-        x, y = flat[i] * scale_x, flat[i + 1] * scale_y
+    count = len(flat) >> 1
+    xs, ys = [0] * count, [0] * count
+    for i in range(count):
+        x, y = flat[2 * i] * scale_x, flat[2 * i + 1] * scale_y
         x, y = x >> 8 if x >= 0 else -(-x >> 8), y >> 8 if y >= 0 else -(-y >> 8)
         if angle:
             x, y = _shrunk(x * cos - y * sin), _shrunk(x * sin + y * cos)
-        points.append((x, y))
-    return points
+        xs[i], ys[i] = x, y
+    return xs, ys
 
 
 def _shrunk(value: int) -> int:
@@ -184,31 +191,19 @@ def _shrunk(value: int) -> int:
     return value >> 8 if value >= 0 else -(-value >> 8)
 
 
-def _corners(points: Points) -> Points:
-    """Two points that reach as far left, right and up as all of these."""
-    left, top = points[0]
-    right = left
-    for x, y in points:
-        if x < left:
-            left = x
-        elif x > right:
-            right = x
-        if y < top:
-            top = y
-    return [(left, top), (right, top)]
-
-
-def _box(corners: Points, pen: int) -> tuple[int, int, int]:
+def _box(xs: list[int], ys: list[int], pen: int) -> tuple[int, int, int]:
     margin = pen // 2 + 2
-    left, right = (corners[0][0] >> 8) - margin, (corners[1][0] >> 8) + margin
-    return left, (corners[0][1] >> 8) - margin, right - left + 1
+    left, right = (min(xs) >> 8) - margin, (max(xs) >> 8) + margin
+    return left, (min(ys) >> 8) - margin, right - left + 1
 
 
 def _fill(columns: list[int], points: Points, left: int, top: int) -> None:
     """Even-odd fill: each edge flips every pixel above it in the columns that it crosses."""
-    x0, y0 = points[-1]
+    xs, ys = points
+    x0, y0 = xs[-1], ys[-1]
     start = x0 + HALF - 1 >> 8
-    for x1, y1 in points:
+    for i in range(len(xs)):
+        x1, y1 = xs[i], ys[i]
         end = x1 + HALF - 1 >> 8
         for column in range(start if start < end else end, end if start < end else start):
             y = y0 + (y1 - y0) * (column * ONE + HALF - x0) // (x1 - x0)
@@ -242,12 +237,12 @@ def _nib(pen: int) -> list[int]:
 
 def _centre_line(points: Points, bias: int) -> Iterator[tuple[int, int]]:
     """Where a line crosses the grid. An odd pen rides on pixel centres, an even one on corners."""
-    to_cell = HALF - bias
-    for x, y in (points[-1], points[0]):
-        yield x + to_cell - (x < 0) >> 8, y + to_cell - (y < 0) >> 8
-    for x1, y1 in points:
-        x0, y0 = x, y
-        x, y = x1, y1
+    (xs, ys), to_cell = points, HALF - bias
+    for i in (0, -1):
+        yield xs[i] + to_cell - (xs[i] < 0) >> 8, ys[i] + to_cell - (ys[i] < 0) >> 8
+    for i in range(1, len(xs)):
+        x0, y0 = xs[i - 1], ys[i - 1]
+        x1, y1 = xs[i], ys[i]
         steep = abs(y1 - y0) > abs(x1 - x0)
         if steep:
             x0, y0 = y0, x0

@@ -14,23 +14,21 @@ from .raster import blob_columns, glyph_columns
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..model.frames import Blob, Form, Glyph, Stamp
+    from ..model.frames import Form, Glyph, Stamp
 
     # A glyph, its width and height in 16ths, and its angle in 64ths of a turn.
     StampKey = tuple[Glyph, int, int, int]
     SpriteKey = Form | StampKey
 
 
-def snap_blob(blob: Blob, shift: int) -> tuple[Form, int, int]:
-    """The key, and the pixel that the sprite's origin lies on."""
-    x, y, form = blob
+def form_key(form: Form, shift: int) -> Form:
     width, height, pinch, bend, slope, lid, lid_slope, lid_curve, cheek, curve, corners, angle = (
         form
     )
     half = 1 << shift - 1
     width, height = width + half >> shift or 1, height + half >> shift or 1
-    # Ties round away from the centre line and from zero, so a face stays symmetric.
-    key = (
+    # Ties round away from zero, so a face stays symmetric.
+    return (
         width,
         height,
         pinch and min(pinch + half >> shift, height - 1 >> 1),
@@ -44,20 +42,27 @@ def snap_blob(blob: Blob, shift: int) -> tuple[Form, int, int]:
         corners,
         angle,
     )
-    return key, x - width * half + half - (x < 64 * ONE) >> shift, y - height * half + half >> shift
 
 
-def snap_stamp(stamp: Stamp, shift: int) -> tuple[StampKey, int, int]:
-    """As `snap_blob`. Sixteenths of the size and 64ths of a turn are all that pixels can show."""
-    x, y, glyph, scale_x, scale_y, angle = stamp
+def stamp_key(stamp: Stamp, shift: int) -> StampKey:
+    """Sixteenths of the size and 64ths of a turn are all that pixels can show."""
+    _, _, glyph, scale_x, scale_y, angle = stamp
     half = 1 << shift - 1
     size = scale_y + (half >> 4) >> shift - 4
     if size < 16 and (size < 1 or glyph.is_text):
         size = 16 if glyph.is_text else 1
     across = -scale_x if scale_x < 0 else scale_x
     across = size if across == scale_y else across + (half >> 4) >> shift - 4
-    key = (glyph, -across if scale_x < 0 else across, size, angle + 8 - (angle < 0) >> 4 & 63)
-    return key, x + half - (x < 64 * ONE) >> shift, y + half >> shift
+    return glyph, -across if scale_x < 0 else across, size, angle + 8 - (angle < 0) >> 4 & 63
+
+
+def origin(x: int, y: int, key: SpriteKey, shift: int) -> tuple[int, int]:
+    """The pixel that the sprite's origin lies on. Ties round away from the centre line."""
+    half = 1 << shift - 1
+    across, down = x + half - (x < 64 * ONE), y + half
+    if len(key) == 4:
+        return across >> shift, down >> shift
+    return across - key[0] * half >> shift, down - key[1] * half >> shift
 
 
 def sprite_columns(key: SpriteKey, height: int) -> tuple[list[int], list[int], int, int, int]:
@@ -104,7 +109,11 @@ def packed_sprite(
     sprite[4], sprite[5], at = len(lit), depth, 6
     for columns in (lit, cut):
         for column in columns:
-            if column:
-                sprite[at : at + depth] = column.to_bytes(depth, "little")
+            # A byte at a time, since `to_bytes` would make two objects for every column.
+            byte_at = at
+            while column:
+                sprite[byte_at] = column & 255
+                column >>= 8
+                byte_at += 1
             at += depth
     return sprite

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from mochiface.core.character import Character
-from mochiface.core.face.sprites import snap_blob, snap_stamp, sprite_bytes
+from mochiface.core.face.sprites import form_key, sprite_bytes, stamp_key
 from mochiface.core.model.events import Event
 from mochiface.core.model.frames import HEIGHT, Frame, mirrored
 from mochiface.core.model.library import Library
@@ -34,9 +34,9 @@ def pack_atlas(library: Library, mode: str, settings: dict[str, Any], spare_byte
     wanted: Counter[SpriteKey] = Counter()
     before: set[SpriteKey] = set()
     for frame in _rehearsal(library, mode, settings):
-        forms = (snap_blob(blob, 8)[0] for blob in frame.blobs)
+        forms = (form_key(blob[2], 8) for blob in frame.blobs)
         keys: list[SpriteKey] = [mirrored(form) if form[11] > 0 else form for form in forms]
-        keys += [snap_stamp(stamp, 8)[0] for stamp in frame.stamps if not stamp[2].is_text]
+        keys += [stamp_key(stamp, 8) for stamp in frame.stamps if not stamp[2].is_text]
         wanted.update(key for key in keys if key not in before)
         before = set(keys)
 
