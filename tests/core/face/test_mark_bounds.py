@@ -7,7 +7,7 @@ import pytest
 
 from mochiface.core.face.face import Face
 from mochiface.core.face.mark_bounds import kept_clear
-from mochiface.core.face.sprites import snap_stamp, sprite_columns
+from mochiface.core.face.sprites import origin, sprite_columns, stamp_key
 from mochiface.core.model.frames import Frame
 from mochiface.core.model.numbers import NEVER, ONE
 from mochiface.core.model.poses import STYLE_FIELDS, pack
@@ -26,7 +26,8 @@ LIT = {}
 
 
 def is_on_screen(stamp):
-    key, x, y = snap_stamp(stamp, 8)
+    key = stamp_key(stamp, 8)
+    x, y = origin(stamp[0], stamp[1], key, 8)
     if key not in LIT:
         columns, _, left, top, _ = sprite_columns(key, 1000)
         xs = [left + at for at, column in enumerate(columns) if column]
