@@ -18,6 +18,7 @@ from .sprites import Sprite, Viewport, around, overlap
 Layer = tuple[Sprite, Box, Color]
 
 _ANY_AT_ALL = [0] + [255] * 255
+_LARGEST_KEPT_PX = 20_000
 
 
 class ColorPainter:
@@ -154,20 +155,30 @@ def _dimming(brightness: int) -> list[int]:
 def _drawn(tile: Image.Image, box: Box, frame: Frame, layers: list[Layer]) -> Image.Image:
     """The tile, with the layers that reach its box drawn on it."""
     drawn: list[tuple[Image.Image, Box]] = []
+    (left, top, right, bottom), paste = box, tile.im.paste
     for sprite, at, color in layers:
-        if not overlap(at, box):
+        if not (at[0] < right and left < at[2] and at[1] < bottom and top < at[3]):
             continue
-        mask, at = sprite.mask, _within(at, box)
+        mask, at = sprite.mask, (at[0] - left, at[1] - top, at[2] - left, at[3] - top)
         if sprite.ink == CUT and frame.picture is None:
             mask = _on_shapes(mask, at, drawn)
         elif not sprite.is_halo:
             drawn.append((mask, at))
+        # Pillow blends from a plain image nearly twice as fast as from a colour.
         if sprite.fill:
-            tile.paste(_darkened(sprite.fill, frame.brightness), at, mask)
+            source = _darkened(sprite.fill, frame.brightness)
+        elif (size := mask.size)[0] * size[1] <= _LARGEST_KEPT_PX:
+            source = _plain(size, color)
         else:
-            # Pillow blends from a plain image nearly twice as fast as from a colour.
-            tile.paste(Image.new("RGB", mask.size, color), at, mask)
+            source = Image.new("RGB", size, color)
+        # This is all that `Image.paste` does, after checks that take as long as the blending.
+        paste(source.im, at, mask.im)
     return tile
+
+
+@lru_cache(maxsize=32)
+def _plain(size: tuple[int, int], color: Color) -> Image.Image:
+    return Image.new("RGB", size, color)
 
 
 def _within(box: Box, outer: Box) -> Box:
@@ -185,12 +196,10 @@ def _on_shapes(cut: Image.Image, box: Box, shapes: list[tuple[Image.Image, Box]]
 
 def _differing(old: list[Layer], new: list[Layer]) -> list[Box]:
     """The boxes of the layers that came or went, or of all if the others changed their order."""
-    gone = [layer for layer in old if layer not in new]
-    come = [layer for layer in new if layer not in old]
-    kept_before = [layer for layer in old if layer not in gone]
-    if kept_before != [layer for layer in new if layer not in come]:
-        gone, come = old, new
-    return [layer[1] for layer in gone + come]
+    both = set(old).intersection(new)
+    if [layer for layer in old if layer in both] != [layer for layer in new if layer in both]:
+        both = set()
+    return [layer[1] for layer in old + new if layer not in both]
 
 
 def _joined(boxes: list[Box], screen: Box) -> list[Box]:
@@ -201,7 +210,9 @@ def _joined(boxes: list[Box], screen: Box) -> list[Box]:
             if other[0] <= left and other[1] <= top and right <= other[2] and bottom <= other[3]:
                 break
         else:
-            box = max(left, 0), max(top, 0), min(right, screen[2]), min(bottom, screen[3])
+            box = left, top, right, bottom
+            if left < 0 or top < 0 or right > screen[2] or bottom > screen[3]:
+                box = max(left, 0), max(top, 0), min(right, screen[2]), min(bottom, screen[3])
             if box[0] < box[2] and box[1] < box[3]:
                 _join(box, joined)
     return joined

@@ -34,7 +34,7 @@ def fill(
     color = rgb(ink)
     image = Image.new("RGB", mask.size, color)
     # Lines would be all edge, and so all shadow.
-    if shading and shading.depth and np.asarray(mask).mean() > _LEAST_SOLID:
+    if shading and shading.depth and _is_solid(mask):
         image.paste(_deep(color, 0.5), None, _shadow(mask, scale, shading.depth))
     for spot, x, y, width, height in spots:
         (left, part_x), (top, part_y) = divmod(x, 1), divmod(y, 1)
@@ -69,10 +69,17 @@ def _deep(color: Color, brightness: float) -> Color:
     return red, green, blue
 
 
-def _blurred(mask: Image.Image, radius: float, across: int, down: int) -> Image.Image:
-    """The mask, moved and blurred, with nothing beyond its edges."""
+def _is_solid(mask: Image.Image) -> bool:
+    levels = np.frombuffer(mask.tobytes(), np.uint8)
+    return int(np.add.reduce(levels, dtype=np.uint64)) > _LEAST_SOLID * len(levels)
+
+
+def _blurred(
+    mask: Image.Image, radius: float, across: int, down: int, rows: int = 0
+) -> Image.Image:
+    """The mask, or its first `rows`, moved and blurred, with nothing beyond its edges."""
     margin = int(2 * radius) + 1
-    width, height = mask.size
+    width, height = mask.width, rows or mask.height
     sheet = mask.crop(
         (-margin - across, -margin - down, width + margin - across, height + margin - down)
     )
@@ -88,13 +95,23 @@ def _shadow(mask: Image.Image, scale: float, depth: float) -> Image.Image:
 
 def _sheen(mask: Image.Image, scale: float, gloss: float) -> Image.Image:
     """A window's reflection across the upper part, fading downwards."""
-    width, height = mask.size
-    inset = max(round(min(1.6 * scale, height / 8)), 1)
-    x = np.linspace(-1, 1, width, dtype=np.float32)
-    y = np.linspace(0, 1, height, dtype=np.float32)[:, None]
-    edge = np.clip((0.47 - 0.16 * x * x - y) * height / 1.5, 0, 1)
-    light = Image.fromarray((edge * (1 - 1.6 * y).clip(0) * (215 * gloss)).astype(np.uint8))
-    return ImageChops.multiply(light, _blurred(mask, inset, 0, 0).point(_BEYOND_OUTLINE))
+    inset = max(round(min(1.6 * scale, mask.height / 8)), 1)
+    light = _window_light(*mask.size, gloss)
+    inside = _blurred(mask, inset, 0, 0, light.height).point(_BEYOND_OUTLINE)
+    return ImageChops.multiply(light, inside)
+
+
+def _window_light(width: int, height: int, gloss: float) -> Image.Image:
+    """It ends at the middle row, below which there is none."""
+    x, y = _steps(-1, width), _steps(0, height)[: height // 2 + 1, None]
+    edge = np.minimum(np.maximum((0.47 - 0.16 * x * x - y) * height / 1.5, 0), 1)
+    light = (edge * np.maximum(1 - 1.6 * y, 0) * (215 * gloss)).astype(np.uint8)
+    return Image.frombytes("L", (width, len(y)), light.data)
+
+
+@lru_cache(maxsize=256)
+def _steps(start: int, count: int) -> NDArray[np.float32]:
+    return np.linspace(start, 1, count, dtype=np.float32)
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ from .cels import Box
 
 _GRAIN_SIDE_PX = 256
 # A lamp that a shape half covers is more than half on.
-_LAMP = [round(level + max(level - 48, 0) * (255 - level) / 420) for level in range(256)] * 3
+_LAMP = bytes(round(level + max(level - 48, 0) * (255 - level) / 420) for level in range(256))
 
 
 class Pattern:
@@ -50,5 +50,8 @@ class Pattern:
     def over(self, tile: Image.Image, box: Box) -> Image.Image:
         """The tile of a box of whole cells, with the pattern on it. A dot has one colour."""
         if self._cell > 1:
-            tile = tile.reduce(self._cell).point(_LAMP).resize(tile.size, Image.Resampling.NEAREST)
+            dots = tile.reduce(self._cell)
+            # `point` would take longer to read its table than this takes in all.
+            dots.frombytes(dots.tobytes().translate(_LAMP))
+            tile = dots.resize(tile.size, Image.Resampling.NEAREST)
         return ImageChops.multiply(tile, self._light.crop(box))

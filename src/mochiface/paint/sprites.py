@@ -18,7 +18,7 @@ from .blobs import Cover, blob_cover, union
 from .cache import ByteCache
 from .cels import Box
 from .fills import PlacedSpot, fill, line_color
-from .framing import UNMOVED, Framing
+from .framing import UNMOVED, Framing, Place
 from .glow import halo
 from .stamps import stamp_masks
 
@@ -66,6 +66,7 @@ class Viewport:
         self._size, self._round_screen = size, round_screen
         self._is_color = color
         self._last: tuple[object, list[Placed]] = None, []
+        self._framed: tuple[object, Place, Frame] | None = None
         self._framing = Framing(size, round_screen, self.scale)
         self._unit = self.scale / ONE
         # Whole pixels move smoothly enough once they are well under a design pixel.
@@ -82,28 +83,22 @@ class Viewport:
         """The sprites in the order of drawing, each with its box on the screen."""
         # Most frames of a resting face differ only by a breath too small to see.
         lift -= lift % self._grain
-        what = (
-            frame.blobs,
-            frame.stamps,
-            frame.eyes,
-            frame.palette,
-            frame.note,
-            frame.outfits,
-            lift,
-            glow,
-        )
-        if what != self._last[0]:
-            self._last = what, self._place(frame, lift, glow)
+        shapes = frame.blobs, frame.stamps, frame.eyes, frame.palette, frame.note, frame.outfits
+        if self._framed is None or shapes != self._framed[0]:
+            where = self._framing.place(frame)
+            if frame.note:
+                where = self._notes.face_place(frame.note, where)
+            self._framed = shapes, where, frame if where == UNMOVED else moved_aside(frame, where)
+            self._last = None, []
+        if (lift, glow) != self._last[0]:
+            _, where, framed = self._framed
+            notes = self._notes.place(frame.note, frame.palette) if frame.note else []
+            self._last = (lift, glow), self._place(framed, lift * where[0] // ONE, glow, notes)
         return self._last[1]
 
-    def _place(self, frame: Frame, lift: int, glow: int) -> list[Placed]:
-        placed: list[Placed] = []
-        where, palette = self._framing.place(frame), frame.palette
-        if frame.note:
-            placed = self._notes.place(frame.note, palette)
-            where = self._notes.face_place(frame.note, where)
-        if where != UNMOVED:
-            frame, lift = moved_aside(frame, where), lift * where[0] // ONE
+    def _place(self, frame: Frame, lift: int, glow: int, placed: list[Placed]) -> list[Placed]:
+        """Adds the face's sprites to those that are `placed`."""
+        palette = frame.palette
         is_shaded = self._is_color and palette.shading is not None
         spots = self._spots(frame, lift) if self._is_color and palette.spots else []
         for group in self._touching(frame.blobs, lift):
@@ -142,15 +137,20 @@ class Viewport:
     def _spots(self, frame: Frame, lift: int) -> list[tuple[tuple[int, int], PlacedSpot]]:
         """Each pupil and highlight on the screen, with the pixel of its eye."""
         spots = []
-        unit, steps = self._unit, self._steps_a_pixel
+        unit, steps, last_form = self._unit, self._steps_a_pixel, None
         for design_x, design_y, form in frame.blobs[: frame.eyes[0]]:
             x, part_x = self._snap(design_x, WIDTH, self._size[0])
             y, part_y = self._snap(design_y + lift, HEIGHT, self._size[1])
-            for spot in frame.palette.spots:
-                if oval := spot_place(form, frame.eyes, spot):
-                    across, down, wide, high = [round(v * unit * steps) / steps for v in oval]
-                    at = x + part_x + across, y + part_y + down
-                    spots.append(((x, y), (spot, *at, max(wide, 1), max(high, 1))))
+            if form != last_form:
+                last_form = form
+                ovals = [
+                    (spot, [round(v * unit * steps) / steps for v in oval])
+                    for spot in frame.palette.spots
+                    if (oval := spot_place(form, frame.eyes, spot))
+                ]
+            for spot, (across, down, wide, high) in ovals:
+                at_x, at_y = x + part_x + across, y + part_y + down
+                spots.append(((x, y), (spot, at_x, at_y, max(wide, 1), max(high, 1))))
         return spots
 
     def _fill(
@@ -175,8 +175,8 @@ class Viewport:
     def _snap(self, position: int, design_length: int, length_px: int) -> tuple[int, float]:
         """A whole pixel and a fraction. Rounding from the centre keeps a face symmetrical."""
         steps = round((position - design_length * ONE // 2) * self._unit * self._steps_a_pixel)
-        whole, part = divmod(length_px / 2 + steps / self._steps_a_pixel, 1)
-        return int(whole), part
+        position_px = length_px / 2 + steps / self._steps_a_pixel
+        return math.floor(position_px), position_px % 1
 
     def _touching(self, blobs: Sequence[Blob], lift: int) -> list[list[Spot]]:
         """Groups the blobs whose boxes meet. Each group gets one outline and one glow."""
