@@ -115,7 +115,8 @@ class PageDriver:
         changes = changed_bits.to_bytes(changed_bits.bit_length() + 7 >> 3, "little")
         changes = changes.translate(_SPACE_IF_SAME)
         for page in range(pages):
-            row = changes[page::pages].rstrip()
+            if not (row := changes[page::pages].rstrip()):
+                continue
             width, end = len(row), 0
             while row:
                 row = row.lstrip()

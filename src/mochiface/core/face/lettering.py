@@ -10,7 +10,7 @@ from ..model.numbers import HALF, ONE
 from .mark_parts import bounds_of
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from ..model.library import Library
 
@@ -53,22 +53,22 @@ class _Strokes:
                 left += advance
             top += pitch
 
-    def _parts(self, letter: str) -> list[Part]:
+    def _parts(self, letter: str) -> Iterable[Part]:
         if self._is_stroked and letter != " ":
-            return list(self._library.font[letter].parts)
+            return self._library.font[letter].parts
         # Each pixel of a 1-bit letter becomes a dot.
         dots = self._library.letters(letter, LETTER_SIZES[-1]) if letter != " " else b""
-        return [
+        return (
             Part(points=(at // _ROWS * ONE, (at % _ROWS - BASELINE + 8) * ONE), pen=ONE * 11 // 8)
             for at in range(8 * len(dots))
             if dots[at >> 3] >> (at & 7) & 1
-        ]
+        )
 
 
-def _advance(parts: list[Part]) -> int:
-    if not parts:
+def _advance(parts: Iterable[Part]) -> int:
+    xs = (v for part in parts for i, v in enumerate(part.points) if not i & 1)
+    if (right := max(xs, default=None)) is None:
         return _SPACE
-    right = max(v for part in parts for i, v in enumerate(part.points) if not i & 1)
     return (right + HALF) // ONE * ONE + 2 * ONE
 
 
