@@ -2,7 +2,7 @@
 
 import pytest
 
-from mochiface.voice.addressing import after_name, ends_in_stop
+from mochiface.voice.addressing import after_name, ends_in_stop, is_garbled_call, may_be_stop
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,10 @@ def test_stop_is_the_last_of_a_few_words():
     others = ("Don't stop.", "The bus stop.", "Stop the car.", "We went to the store.", "A star.")
     assert not any(ends_in_stop(text, True) for text in others)
     assert (ends_in_stop("Matastar.", True), ends_in_stop("Matastar.", False)) == (True, False)
+
+
+def test_a_stop_that_came_out_as_other_words_is_worth_hearing_again():
+    texts = ("Hipster.", "Give the stall.", "Okay.", "Start the car now please.")
+    assert [may_be_stop(text) for text in texts] == [True, True, False, False]
+    texts = ("Pipster.", "Pip and style.", "Pipes freeze.", "Pip is on the desk.")
+    assert [is_garbled_call(text, "Pip") for text in texts] == [True, True, False, False]

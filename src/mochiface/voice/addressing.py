@@ -41,10 +41,6 @@ def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
 
 
-def is_lone_hey(text: str) -> bool:
-    return " ".join(_words(text)) == "hey"
-
-
 def after_name(text: str, name: str) -> str | None:
     """What was said to the robot: "" for its name alone, and None if it was not called.
 
@@ -84,10 +80,17 @@ def ends_in_stop(text: str, is_over_sound: bool) -> bool:
     return bool(re.search(r"st(?:op|art?|ore|orp)$" if is_over_sound else r"\bstop$", words))
 
 
+def may_be_stop(text: str) -> bool:
+    """Whether it is as short as the name and "stop", and has its sound, as "Hipster" has."""
+    words = " ".join(_words(text))
+    return words.count(" ") < _MOST_STOP_WORDS - 1 and "st" in words[1:]
+
+
 def is_garbled_call(text: str, name: str) -> bool:
-    """Whether it is the name and a word or two, such as "Pip and style" for "Pip, stop"."""
+    """Whether it is the name and a little more, as "Pip and style" or "Pipster" for "Pip, stop"."""
     words, wanted = _words(text), _words(name)
-    return bool(wanted) and words[: len(wanted)] == wanted and len(words) <= len(wanted) + 2
+    has_name = words[: len(wanted)] == wanted or "".join(words).startswith("".join(wanted) + "st")
+    return bool(wanted) and has_name and len(words) <= len(wanted) + 2
 
 
 def has_beginning_of(text: str, name: str) -> bool:

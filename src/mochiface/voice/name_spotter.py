@@ -18,9 +18,9 @@ from mochiface.voice.addressing import (
     has_beginning_of,
     hints,
     is_garbled_call,
-    is_lone_hey,
     is_part_of,
     is_request,
+    may_be_stop,
 )
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
@@ -135,9 +135,12 @@ class NameSpotter:
         can_stop = is_busy and language == "en"
         if can_stop and ends_in_stop(text, now.has_more_to_say):
             return None, True
+        is_in_doubt = can_stop and now.has_more_to_say and may_be_stop(text)
+        if is_in_doubt and ends_in_stop(await hear(f"{name}, stop."), is_over_sound=True):
+            return None, True
         first, words = text, after_name(text, name)
-        if (words and not is_request(words)) or is_lone_hey(text):
-            # With the first hint, "Much of it" can come out as "Mochi, it", and "Pip" as "Hey".
+        if words and not is_request(words):
+            # "Much of it" can come out as "Mochi, it".
             words = after_name(text := await hear(wary), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
                 return None, True
