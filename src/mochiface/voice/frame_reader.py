@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from mochiface.audio.wav import SAMPLES_PER_MS
 from mochiface.bodies.body import Microphone
 from mochiface.core.model.events import TALKING
@@ -130,8 +128,8 @@ class FrameReader:
         """A silent stretch of a sound proves nothing about the cancelling."""
         samples = self._sound.samples if self._sound else b""
         start, end = (2 * SAMPLES_PER_MS * max(0, self._played_ms - ms) for ms in (ECHO_MS, 0))
-        recent = np.frombuffer(samples[start : min(end, len(samples) & ~1)], np.int16)
-        return bool(recent.max(initial=0) > _LEAST_PEAK)
+        recent = memoryview(samples)[start : min(end, len(samples) & ~1)].cast("h")
+        return any(sample > _LEAST_PEAK for sample in recent)
 
 
 def wakes_itself(microphone: Microphone | None) -> bool:
