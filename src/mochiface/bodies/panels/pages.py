@@ -46,6 +46,7 @@ class PageDriver:
         self._shown = 0
         self._reports_status = False
         self._next_page = 0
+        self._startup = startup_of(device)[:1]  # The first message is the whole set-up.
 
     def start(self, after_failure: bool) -> None:
         self._device.command(_OFF)
@@ -89,8 +90,8 @@ class PageDriver:
             self._device.command(_CONTRAST, self._full_contrast)
 
     def _set_up(self) -> None:
-        # The first message is the whole set-up. It begins by switching off, which would flicker.
-        for _, values in startup_of(self._device)[:1]:
+        # It begins by switching off, which would flicker.
+        for _, values in self._startup:
             self._device.command(*values[1:])
         if self._contrast is not None:
             self._device.command(_CONTRAST, self._contrast)
@@ -110,25 +111,28 @@ class PageDriver:
     def _send(self, bits: int, changed_bits: int) -> None:
         """Sends each byte of the screen that has a changed bit."""
         command, data = self._bus.command, self._bus.data
-        pages, offset, has_windows = self._pages, self._first_column, self._has_windows
-        screen = bits.to_bytes(self._width * pages, "little")
+        pages, has_windows = self._pages, self._has_windows
+        if hidden := 8 * pages * self._first_column:
+            bits, changed_bits = bits << hidden, changed_bits << hidden
+        screen = bits.to_bytes((self._first_column + self._width) * pages, "little")
         changes = changed_bits.to_bytes(changed_bits.bit_length() + 7 >> 3, "little")
         changes = changes.translate(_SPACE_IF_SAME)
         for page in range(pages):
-            if not (row := changes[page::pages].rstrip()):
+            if not (rest := changes[page::pages].rstrip()):
                 continue
-            width, end = len(row), 0
-            while row:
-                row = row.lstrip()
-                start = width - len(row)
-                run, _, row = row.partition(_GAP)
-                is_on_page, end, first = end, start + len(run), start + offset
-                if not has_windows:
-                    command(_PAGE | page, _LOW_COLUMN | first & 15, _HIGH_COLUMN | first >> 4)
-                elif is_on_page:
-                    command(_COLUMNS, first, end + offset - 1)
+            width, is_on_page = len(rest), False
+            while rest:
+                rest = rest.lstrip()
+                start = width - len(rest)
+                run, _, rest = rest.partition(_GAP)
+                end = start + len(run)
+                if is_on_page:
+                    command(_COLUMNS, start, end - 1)
+                elif has_windows:
+                    command(_COLUMNS, start, end - 1, _PAGES, page, page)
+                    is_on_page = True
                 else:
-                    command(_COLUMNS, first, end + offset - 1, _PAGES, page, page)
+                    command(_PAGE | page, _LOW_COLUMN | start & 15, _HIGH_COLUMN | start >> 4)
                 data(screen[start * pages + page : end * pages : pages])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..model.animations import BEAT_MS
 from ..model.chance import Chance
 from ..model.frames import Frame
 from ..model.numbers import NEVER, ONE, clamp, ease
@@ -107,8 +106,7 @@ class Face:
 
     def hear(self, level: float, shape: float, now_ms: int) -> None:
         """`level` runs from 0 to 1, and `shape` from -1 for round to 1 for wide."""
-        wait_ms = (self._started_ms - now_ms) % BEAT_MS
-        if (due_ms := self._voice.hear(level, shape, now_ms, wait_ms)) < self.due_ms:
+        if (due_ms := self._voice.hear(level, shape, now_ms, self._started_ms)) < self.due_ms:
             self.due_ms = due_ms
 
     def say(self, state: str, caption: str) -> None:

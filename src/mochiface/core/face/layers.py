@@ -169,8 +169,8 @@ class Voice:
         if talking:
             self._sound, self._sound_ms = None, -NEVER
 
-    def hear(self, level: float, shape: float, now_ms: int, wait_ms: int) -> int:
-        """Returns when the mouth will move, which is within `wait_ms`."""
+    def hear(self, level: float, shape: float, now_ms: int, beat_ms: int) -> int:
+        """Returns when the mouth will move, which is by the next beat. One fell at `beat_ms`."""
         if not self._talking and now_ms - self._changed_ms >= _HANDOVER_MS:
             return NEVER
         # The odd constants keep a board's single precision on the same side of each step.
@@ -182,7 +182,7 @@ class Voice:
         if self._sound is None or abs(opening - self._sound[0]) >= HALF:
             self._sound_ms = now_ms
         elif now_ms >= self._sound_ms:
-            self._before, self._sound_ms = self._sound, now_ms + wait_ms
+            self._before, self._sound_ms = self._sound, now_ms + (beat_ms - now_ms) % BEAT_MS
         self._sound = sound
         return self._sound_ms
 

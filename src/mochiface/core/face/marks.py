@@ -27,6 +27,7 @@ class _Worn:
         self.text = ""
         self.angle = 0
         self.elapsed_ms = 0
+        self.place: Sequence[int] = ()  # Where its motions have taken it, until they are due.
         self.start, self.target = 0, ONE
         # The stamps hold for as long as the layout keeps this point, until their motions are due.
         self.point: object = None
@@ -93,7 +94,7 @@ class Marks:
         """Starts a new transition from `progress` through the last. Marks in both stay put."""
         for worn in self.worn:
             worn.start += (worn.target - worn.start) * ease(progress) >> 8
-            worn.target = ONE if worn.mark in marks else 0
+            worn.target, worn.place = ONE if worn.mark in marks else 0, ()
         known = {worn.mark: worn for worn in self.worn}
         self.worn = [worn for worn in self.worn if not worn.target and worn.start > ONE // 8]
         self.worn += [known.get(mark) or _Worn(mark) for mark in marks]
@@ -117,8 +118,7 @@ class Marks:
                 if worn.due_ms - elapsed_ms < still_ms:
                     still_ms = worn.due_ms - elapsed_ms
                 continue
-            worn.due_ms = NEVER
-            mark = worn.mark
+            mark, due_ms, worn.due_ms = worn.mark, worn.due_ms, NEVER
             weight, glyph, place = worn.target, worn.glyph, mark.place
             if progress < ONE:
                 weight = worn.start + ((weight - worn.start) * ease(progress) >> 8)
@@ -127,10 +127,14 @@ class Marks:
             stamps: Sequence[Stamp] = ()
             if glyph is not None and weight > (ONE // 2 if glyph.is_text else 0):
                 if mark.motions:
+                    is_resting = worn.place and worn.elapsed_ms <= elapsed_ms < due_ms < NEVER
                     if worn.target:
                         worn.elapsed_ms = elapsed_ms
-                    place, resting_ms = moved(place, mark.motions, worn.elapsed_ms, is_coarse)
-                    worn.due_ms = elapsed_ms + resting_ms
+                    if is_resting and is_coarse and worn.target:
+                        place, resting_ms = worn.place, due_ms - elapsed_ms
+                    else:
+                        place, resting_ms = moved(place, mark.motions, worn.elapsed_ms, is_coarse)
+                    worn.place, worn.due_ms = place, elapsed_ms + resting_ms
                     if resting_ms < still_ms:
                         still_ms = resting_ms
                 stamps = worn.pinned(glyph, place, weight, layout)

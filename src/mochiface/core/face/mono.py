@@ -11,7 +11,8 @@ import struct
 from typing import TYPE_CHECKING
 
 from ..model.frames import HEIGHT, WIDTH
-from .sprites import form_key, origin, sprite_columns, stamp_key
+from ..model.numbers import ONE
+from .sprites import form_key, sprite_columns, stamp_key
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -21,8 +22,10 @@ if TYPE_CHECKING:
     from .note_bits import NoteBits
     from .sprites import SpriteKey
 
-    # Lit bits, cut bits, left, top, columns, rows, and its key.
-    Sprite = tuple[int, int, int, int, int, int, SpriteKey]
+    # Lit bits, cut bits, left and top in fixed point from the shape's place, columns, rows.
+    Sprite = tuple[int, int, int, int, int, int]
+
+_MIDDLE = WIDTH // 2 * ONE
 
 
 class MonoPainter:
@@ -113,8 +116,11 @@ class MonoPainter:
         sprite = self._older.get(key)
         if sprite is None:
             lit, cut, left, top, rows = sprite_columns(key, self.height)
-            left += self._margin
-            sprite = self._joined(lit), self._joined(cut), left, top, len(lit), rows, key
+            # With these, `_moved` puts the sprite where `origin` says, in fewer steps.
+            width, height = (0, 0) if len(key) == 4 else key[:2]
+            left = 2 * (left + self._margin) + 1 - width << self._shift - 1
+            top = 2 * top + 1 - height << self._shift - 1
+            sprite = self._joined(lit), self._joined(cut), left, top, len(lit), rows
         self._recent[key] = sprite
         return sprite
 
@@ -126,10 +132,9 @@ class MonoPainter:
 
     def _moved(self, bits: int, sprite: Sprite, x: int, y: int) -> int:
         """The sprite's lit or cut bits, for a shape at x, y of the design."""
-        _, _, left, top, columns, rows, key = sprite
-        x, y = origin(x, y, key, self._shift)
-        x += left
-        y += top
+        _, _, left, top, columns, rows = sprite
+        x = (x + left - 1 if x < _MIDDLE else x + left) >> self._shift
+        y = y + top >> self._shift
         height = self.height
         if 0 <= y <= height - rows and 0 <= x <= WIDTH - columns:
             return bits << x * height + y

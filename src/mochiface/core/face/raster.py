@@ -63,8 +63,9 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
         return tops, bottoms
 
     lid_middle, cheek_middle, width_squared = lid * ONE, full - cheek * ONE, width * width
+    across = -1 - width
     for column in range(len(tops)):
-        across = 2 * column + 1 - width
+        across += 2
         # A middle column follows its neighbours, or rounding could leave it as a notch or a nub.
         away = -across if across < 0 else across or 2
         square = away * away * ONE // width_squared or 1
@@ -72,11 +73,12 @@ def _edges(form: Form) -> tuple[list[int], list[int]]:
         if reach and away * HALF < reach:
             waist = pinch * ease(ONE - away * HALF * ONE // reach)
             top, bottom = top + waist, bottom - waist
-        lid_edge, shift = lid_middle - lid_curve * square, bend * (square - HALF)
+        lid_edge = lid_middle - lid_curve * square if lid_curve else lid_middle
+        shift = bend * (square - HALF)
         if not is_even:
             lid_edge += lid_slope * across * ONE // width
             shift += slope * across * ONE // width
-        cheek_edge = cheek_middle + cheek_curve * square
+        cheek_edge = cheek_middle + cheek_curve * square if cheek_curve else cheek_middle
         tops[column] = (top if top > lid_edge else lid_edge) + shift
         bottoms[column] = (bottom if bottom < cheek_edge else cheek_edge) + shift
     return tops, bottoms
@@ -134,22 +136,24 @@ def glyph_columns(
 ) -> tuple[list[int], list[int], int, int]:
     """The columns that a glyph lights, and any that it cuts out of what lies beneath."""
     scale = abs(scale_x) + abs(scale_y) >> 1
-    # Parts are placed one at a time, and so twice, since a board cannot hold those of a long text.
+    # All but the last part are placed twice, since a board cannot hold those of a long text.
     ends: list[int] = []
     tops: list[int] = []
     widest = 0
-    for part in glyph.parts:
-        xs, ys = _placed(part.points, scale_x, scale_y, angle)
+    parts, last = glyph.parts, None
+    for last in parts:
+        xs, ys = _placed(last.points, scale_x, scale_y, angle)
         ends += min(xs), max(xs)
         ends, tops = [min(ends), max(ends)], [min(tops + [min(ys)])]
-        widest = max(widest, _pen(part.pen, scale))
+        widest = max(widest, _pen(last.pen, scale))
     if not ends:
         return [], [], 0, 0
     left, top, width = _box(ends, tops, widest)
     lit = [0] * width
     cut: list[int] = []
-    for part in glyph.parts:
-        points, pen = _placed(part.points, scale_x, scale_y, angle), _pen(part.pen, scale)
+    for part in parts:
+        points = (xs, ys) if part is last else _placed(part.points, scale_x, scale_y, angle)
+        pen = _pen(part.pen, scale)
         if pen and part.ink != CUT:
             _stroke(lit, points, pen, left, top)
             continue
@@ -226,12 +230,9 @@ def _stroke(columns: list[int], points: Points, pen: int, left: int, top: int) -
 def _nib(pen: int) -> list[int]:
     nib = []
     for across in range(1 - pen, pen, 2):
-        column = 0
-        for row in range(pen):
-            down = 2 * row + 1 - pen
-            if across * across + down * down <= pen * pen - 2:
-                column |= 1 << row
-        nib.append(column or 1)
+        # The rows whose centres lie inside the circle, or else one.
+        first = pen - _root(max(pen * pen - 2 - across * across, 0)) >> 1
+        nib.append((1 << pen - 2 * first) - 1 << first or 1)
     return nib
 
 
