@@ -98,8 +98,9 @@ class Character:
             self._settle(self._timer_ms)
 
         events, removed = self.inbox.take()
-        for event, reason in removed:
-            self._conclude(event, reason, now_ms)
+        if removed:
+            for event, reason in removed:
+                self._conclude(event, reason, now_ms)
         unsettled = False
         for event in events:
             # A level only moves the mouth and puts off a deadline, and they come thick and fast.

@@ -18,8 +18,12 @@ _NAMING = frozenset(
 def make_event(packs: LoadedPacks, name: object, fields: dict[str, Any]) -> Event:
     """An event that the character can act on, or an error that suggests what was meant."""
     # Levels come thick and fast, and most are plain numbers that need no tidying.
-    if name == "audio_level" and _is_plain_level(fields):
-        return Event("audio_level", fields.copy())
+    if name == "audio_level" and "level" in fields:
+        for field in fields:
+            if field not in _LEVEL_RULES or not _LEVEL_RULES[field].allows(fields[field]):
+                break
+        else:
+            return Event("audio_level", fields.copy())
     event = spelled_event(name, fields)
     if event.name in _NAMING:
         _resolve_names(packs, event)
@@ -52,14 +56,6 @@ def expression_name(packs: LoadedPacks, name: str) -> str:
     if found is None:
         raise unknown("expression", name, packs.library.expressions)
     return found
-
-
-def _is_plain_level(fields: dict[str, Any]) -> bool:
-    for field in fields:
-        rule = _LEVEL_RULES.get(field)
-        if rule is None or not rule.allows(fields[field]):
-            return False
-    return "level" in fields
 
 
 def _resolve_names(packs: LoadedPacks, event: Event) -> None:

@@ -72,8 +72,11 @@ class ManualLoop:
     def deliver(self, event: Event) -> Outcome:
         if self.is_closed:
             raise MochifaceError("The robot has been closed.")
-        self.engine.post(event)
-        for effect in self._step():
+        engine = self.engine
+        engine.post(event)
+        effects = engine.step(self.now_ms)
+        self._on_step(effects)
+        for effect in effects:
             if isinstance(effect, Outcome) and effect.event is event:
                 return effect
         raise AssertionError("A step gives an outcome for every event.")
@@ -88,7 +91,5 @@ class ManualLoop:
     def frame(self) -> Frame:
         return self.engine.character.frame(self.now_ms)
 
-    def _step(self) -> Sequence["Effect"]:
-        effects = self.engine.step(self.now_ms)
-        self._on_step(effects)
-        return effects
+    def _step(self) -> None:
+        self._on_step(self.engine.step(self.now_ms))

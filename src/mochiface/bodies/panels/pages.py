@@ -20,7 +20,8 @@ _STATUS_OFF = 0x40
 # Starting another run in a page costs 7 bytes of I²C, so only a longer gap ends a run.
 _GAP = b" " * 8
 # Python skips spaces faster than it searches for any other byte.
-_SPACE_IF_SAME = b" " + b"x" * 255
+_CHANGED = b"x"
+_SPACE_IF_SAME = b" " + _CHANGED * 255
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -117,10 +118,12 @@ class PageDriver:
         screen = bits.to_bytes((self._first_column + self._width) * pages, "little")
         changes = changed_bits.to_bytes(changed_bits.bit_length() + 7 >> 3, "little")
         changes = changes.translate(_SPACE_IF_SAME)
+        left = changes.find(_CHANGED) // pages
+        changes = changes[left * pages :]
         for page in range(pages):
             if not (rest := changes[page::pages].rstrip()):
                 continue
-            width, is_on_page = len(rest), False
+            width, is_on_page = left + len(rest), False
             while rest:
                 rest = rest.lstrip()
                 start = width - len(rest)

@@ -235,7 +235,8 @@ class Breath:
         if depth != self._depth or not self._from_ms <= now_ms < self._next_ms:
             self.shift, self._from_ms = _whole_breath(depth, now_ms), now_ms
             # A depth that is itself changing is not worth looking ahead for.
-            self._next_ms = _next_breath_ms(depth, now_ms) if depth == self._depth else now_ms
+            is_steady = depth == self._depth
+            self._next_ms = _next_breath_ms(depth, self.shift, now_ms) if is_steady else now_ms
             self._depth = depth
         offsets.shift_y = self.shift
         return self._next_ms
@@ -246,9 +247,8 @@ def _whole_breath(depth: int, now_ms: int) -> int:
     return breath(depth, now_ms - now_ms % _BREATH_STEP_MS) + HALF & -ONE
 
 
-def _next_breath_ms(depth: int, now_ms: int) -> int:
-    """When `_whole_breath` next changes."""
-    current = _whole_breath(depth, now_ms)
+def _next_breath_ms(depth: int, current: int, now_ms: int) -> int:
+    """When `_whole_breath` next changes from `current`."""
     # Counted from now, since a board's `range` cannot hold the time after a few weeks.
     for ahead_ms in range(_BREATH_STEP_MS - now_ms % _BREATH_STEP_MS, BREATH_MS, _BREATH_STEP_MS):
         if _whole_breath(depth, now_ms + ahead_ms) != current:

@@ -221,11 +221,11 @@ class Layout:
             width += (wide - width) * talk >> 8
             gape += (high - gape) * talk >> 8
         # An open smile is an oval with its top cut off, and an open frown has lost its bottom.
-        cut = gape * abs(smile) * 230 >> 16
+        cut = gape * (smile if smile > 0 else -smile) * 230 >> 16
         bend = -(smile * width * 77 >> 16)
         bend -= bend * (gape // 6 if gape < 6 * ONE else ONE) * 190 >> 16
         height = (LINE if width > LINE else width) + gape
-        reach = (height + abs(bend) >> 1) + abs(slope)
+        reach = (height + (bend if bend > 0 else -bend) >> 1) + (slope and abs(slope))
         x, y, half = x + mouth_x, y + mouth_y, width >> 1
         if not (half <= x <= _RIGHT - half and reach <= y <= _BOTTOM - reach):
             x, y = clamp(x, half, _RIGHT - half), clamp(y, reach, _BOTTOM - reach)

@@ -42,10 +42,11 @@ class MonoPainter:
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
         self._by_form: dict[Form, Sprite] = {}
+        self._blobs: Sequence[Blob] = ()
         self._upper: Sequence[Blob] = ()
         self._last: Blob | None = None
         self._stamps: Sequence[Stamp] = ()
-        self._upper_bits = self._last_bits = self._lit = self._cut = 0
+        self._bits = self._upper_bits = self._last_bits = self._lit = self._cut = 0
         self._notes: NoteBits | None = None
         self._note_bits = 0
         self._screen = (1 << WIDTH * height) - 1
@@ -59,13 +60,15 @@ class MonoPainter:
         shift, recent = self._shift, self._recent
         blobs, stamps = frame.blobs, frame.stamps
         # In most frames only the mouth or the marks move, so the rest are kept as they lie.
-        if (upper := blobs[:-1]) != self._upper:
-            lit = 0
-            for blob in upper:
-                lit = lit | self._blob_bits(blob) if lit else self._blob_bits(blob)
-            self._upper, self._upper_bits = upper, lit
-        if (last := blobs[-1] if blobs else None) != self._last:
-            self._last, self._last_bits = last, self._blob_bits(last) if last else 0
+        if blobs is not self._blobs:
+            if (upper := blobs[:-1]) != self._upper:
+                lit = 0
+                for blob in upper:
+                    lit = lit | self._blob_bits(blob) if lit else self._blob_bits(blob)
+                self._upper, self._upper_bits = upper, lit
+            if (last := blobs[-1] if blobs else None) != self._last:
+                self._last, self._last_bits = last, self._blob_bits(last) if last else 0
+            self._blobs, self._bits = blobs, self._upper_bits | self._last_bits
         if stamps != self._stamps:
             lit = cut = 0
             for stamp in stamps:
@@ -79,7 +82,7 @@ class MonoPainter:
                 lit = lit | bits if lit else bits
             self._stamps, self._lit, self._cut = stamps, lit, cut
 
-        bits = self._upper_bits | self._last_bits
+        bits = self._bits
         if under:
             bits |= under
         if self._cut:
