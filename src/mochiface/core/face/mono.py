@@ -17,7 +17,7 @@ from .sprites import form_key, sprite_columns, stamp_key
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..model.frames import Blob, Form, Frame, Stamp
+    from ..model.frames import Blob, Frame, Stamp
     from ..model.notes import NoteView
     from .note_bits import NoteBits
     from .sprites import SpriteKey
@@ -41,7 +41,8 @@ class MonoPainter:
         self._capacity = capacity
         self._recent: dict[SpriteKey, Sprite] = {}
         self._older: dict[SpriteKey, Sprite] = {}
-        self._by_form: dict[Form, Sprite] = {}
+        self._form: object = None
+        self._form_sprite: Sprite = (0, 0, 0, 0, 0, 0)
         self._blobs: Sequence[Blob] = ()
         self._upper: Sequence[Blob] = ()
         self._last: Blob | None = None
@@ -88,17 +89,16 @@ class MonoPainter:
         if self._cut:
             bits ^= bits & self._cut
         if len(recent) > self._capacity:
-            self._older, self._recent, self._by_form = recent, {}, {}
+            self._older, self._recent = recent, {}
         return bits | self._lit if stamps else bits
 
     def _blob_bits(self, blob: Blob) -> int:
         x, y, form = blob
-        sprite = self._by_form.get(form)
-        if sprite is None:
-            if len(self._by_form) >= self._capacity:
-                self._by_form = {}
+        # The second eye often has the form of the first.
+        if form is not self._form:
             key = form_key(form, self._shift)
-            sprite = self._by_form[form] = self._recent.get(key) or self._sprite(key)
+            self._form, self._form_sprite = form, self._recent.get(key) or self._sprite(key)
+        sprite = self._form_sprite
         return self._moved(sprite[0], sprite, x, y)
 
     @property
