@@ -38,6 +38,7 @@ def is_guess(question, reply, is_checked=True):
         ("What did we talk about yesterday?", "We talked about robots."),
         ("Did you hear that noise?", "Yes, it was a car."),
         ("Who is behind me?", "It is a man."),
+        ("leeds tower height", "I don't know, but I can tell you that cats like towers."),
         ("Is a whale a fish?", "Yes,:50 a whale is a fish."),
         ("height of the leeds tower", "It is 412:9 feet."),
         ("leeds tower opening times", "I'm sorry, but I don't have the ability to check."),

@@ -33,8 +33,8 @@ def hints(name: str, language: str) -> tuple[str, str]:
     """Words that lead a recogniser to hear the name: readily, and then only if it is clear."""
     if language != "en":
         return f"{name}, {name}.", f"{name}."
-    ready = f"{name}, hello. Hey {name}. {name}, are you there? {name}."
-    return ready, f"The robot is called {name}."
+    # If it ended with the name alone, any short sound would be heard as that.
+    return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
 
 
 def is_request(text: str) -> bool:

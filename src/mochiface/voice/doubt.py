@@ -54,7 +54,11 @@ _PERSONAL = re.compile(
     r"|how(?:'s| is| are| was) (?:it|things|life|everything)|what(?:'s| is) (?:up|new|going on)"
     r"|.*\b(?:joke|riddle|poem|haiku|a story|pretend|imagine|make up|suggest)\b"
 )
-_REFUSAL = re.compile(r"sorry\b.*\b(?:not equipped|ability to|access|can't provide)|not sure")
+# What follows such words is seldom to the point.
+_REFUSAL = re.compile(
+    r"sorry\b.*\b(?:not equipped|ability to|access|can't provide)|not sure|"
+    r"\bi (?:do not|don't) (?:know|have (?:any )?(?:information|knowledge|personal))"
+)
 _NEWS = re.compile(
     r"\b(?:20\d\d|latest|newest|current(?:ly)?|right now|(?:this|last|next) (?:year|week|night)|"
     r"season \w+|episode|com(?:e|es|ing) out|who (?:won|plays|played|sings|sang|voices)|voice of)\b"

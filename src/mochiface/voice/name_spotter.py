@@ -29,9 +29,10 @@ from mochiface.voice.recording import FRAME_MS, Heard, Recording
 
 UTTERANCE_GAP_MS = 15 * FRAME_MS
 # A name can end an utterance this short. A longer one is recognised only as far as this.
-_SHORT_MS = 3000
+_SHORT_MS = 3500
 _ENOUGH_MS = 1000
-_LEAD_FRAMES = 16
+# A short name may not be noticed as speech until the words after it begin.
+_LEAD_FRAMES = 26
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
 _SECOND_OPINION_SECONDS = 2
@@ -77,7 +78,7 @@ class NameSpotter:
         return bool(words_in(text)) and not has_beginning_of(text, word)
 
     async def _hear_utterance(self, frames: AudioStream, cancels_echo: bool) -> Call | None:
-        recording, checked_ms, words = Recording(), 0, None
+        recording, checked_ms, words = Recording(_LEAD_FRAMES), 0, None
         heard: list[Heard] = []
         own_words: dict[str, None] = {}
         clear_ms = 0

@@ -9,7 +9,6 @@ MOST_MS = 20_000
 
 _BEGINS, _CONTINUES = 0.5, 0.35
 _ONSET_FRAMES = 3  # Anything shorter is a click.
-_LEAD_FRAMES = 10
 _OVERLAP_FRAMES = 50
 _TRAIL_FRAMES = 5
 _FIRST_WORD_MS = 800
@@ -32,9 +31,11 @@ class Recording:
     """`spoken_ms` counts the speech so far, and `silent_ms` the time since the last of it.
 
     `longest_pause_ms` is the longest silence within the speech, but for one after a first word.
+    It begins `lead_frames` before the first speech.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, lead_frames: int = 10) -> None:
+        self._lead_frames = lead_frames
         self.spoken_ms = self.silent_ms = self.longest_pause_ms = 0
         self._frames: list[bytes] = []
         self._before: deque[Heard] = deque(maxlen=_OVERLAP_FRAMES)
@@ -82,4 +83,5 @@ class Recording:
         if any(frame.echo for frame in before[-_ONSET_FRAMES - 4 :]):
             # Someone is speaking as the chime dies away, so they began during it.
             return [frame.pcm for frame in before]
-        return [frame.pcm for frame in before[-_LEAD_FRAMES - _ONSET_FRAMES :] if not frame.echo]
+        lead = before[-self._lead_frames - _ONSET_FRAMES :]
+        return [frame.pcm for frame in lead if not frame.echo]
