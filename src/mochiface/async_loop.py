@@ -115,7 +115,12 @@ class OneAtATime:
     """
 
     def __init__(self) -> None:
-        self._lock = asyncio.Lock()
+        self._lock, self._unhurried = asyncio.Lock(), asyncio.Lock()
+
+    async def run_unhurried(self, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """As `run`, but no ordinary job has to wait for more than one of these."""
+        async with self._unhurried:
+            return await self.run(job)
 
     async def run(self, job: Callable[[], Coroutine[Any, Any, T]]) -> T:
         await self._lock.acquire()

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from mochiface.async_loop import OneAtATime
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import KINDS, Model, find_model, trouble_with
 from mochiface.models.local import LocalSlot
@@ -21,10 +22,11 @@ def is_installed(kind: str) -> bool:
 class ModelPool:
     """A model is loaded once, and put away when the last robot gives it back.
 
-    Its methods are for the asyncio loop.
+    Its methods are for the asyncio loop. `styling` is where all the robots' voices are reshaped.
     """
 
     def __init__(self) -> None:
+        self.styling = OneAtATime()
         self._slots: dict[Model, LocalSlot] = {}
         self._users: set[object] = set()
         self._is_free = asyncio.Event()

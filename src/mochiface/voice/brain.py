@@ -168,12 +168,12 @@ class Brain:
             return begin(source) if source else None
         return await self.hearing.question(source, turn, begin, self._is_quick)
 
-    async def synthesise(self, text: str) -> bytes:
+    async def synthesise(self, text: str, is_first: bool = True) -> bytes:
         # The first words after a switch of mode can come before the news of it.
         self._configure()
         voice, settings = self.voice_of(), self._runtime.settings
         samples = await self.models.synthesise(for_voice(text, voice, settings))
-        return await in_style(samples, voice, settings)
+        return await in_style(samples, voice, settings, self.models.pool.styling, is_first)
 
     def voice_of(self, mode: str | None = None) -> VoiceSpec:
         """A mode's voice, or the current one's."""
@@ -186,7 +186,7 @@ class Brain:
         settings = self._runtime.settings
         text = for_voice(text, voice, settings)
         samples = await self.models.try_voice(text, settings, voice.name or "")
-        return await in_style(samples, voice, settings)
+        return await in_style(samples, voice, settings, self.models.pool.styling, is_first=True)
 
     async def try_model(self) -> str:
         """What the language model says to a greeting. It is neither spoken nor remembered."""

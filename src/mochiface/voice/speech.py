@@ -65,11 +65,12 @@ class Speech:
         async def synthesise(text: str) -> bytes:
             nonlocal is_needed
             # A skill may have switched the mode. Once a reply has begun, it keeps to words.
-            is_needed = not runtime.snapshot().mode.speech if is_needed is None else is_needed
+            if is_first := is_needed is None:
+                is_needed = not runtime.snapshot().mode.speech
             if not (is_needed and self._brain and self.is_audible) or runtime.bodies.talker():
                 return b""
             try:
-                samples = await self._brain.synthesise(text)
+                samples = await self._brain.synthesise(text, is_first)
             except Exception as error:
                 is_needed = False
                 warnings.warn(

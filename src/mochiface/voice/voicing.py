@@ -2,6 +2,7 @@
 
 import asyncio
 
+from mochiface.async_loop import OneAtATime
 from mochiface.packs.languages import ENGLISH, language_of_voice
 from mochiface.packs.voices import VoiceSpec
 from mochiface.runtime.settings import Settings
@@ -17,9 +18,13 @@ def for_voice(text: str, voice: VoiceSpec, settings: Settings) -> str:
     return respelled(text)
 
 
-async def in_style(samples: bytes, voice: VoiceSpec, settings: Settings) -> bytes:
+async def in_style(
+    samples: bytes, voice: VoiceSpec, settings: Settings, jobs: OneAtATime, is_first: bool
+) -> bytes:
+    """A reply's first sentence gives way to others' later ones, which would leave a gap if late."""
     if not (samples and voice.changes_sound and settings.voice.styled):
         return samples
     from mochiface.voice.styling import styled
 
-    return await asyncio.to_thread(styled, samples, voice)
+    run = jobs.run_unhurried if is_first else jobs.run
+    return await run(lambda: asyncio.to_thread(styled, samples, voice))
