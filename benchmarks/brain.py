@@ -44,6 +44,7 @@ from mochiface.voice.generation import EMBEDDED_OPTIONS
 from mochiface.voice.persona import briefing
 from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
 from mochiface.voice.wake_word import speech_detector
+from mochiface.worker import run_in_worker
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.driving import until
@@ -288,6 +289,9 @@ def measure(robot, pulse, screen, count, python):
     until(lambda: brain.status()["microphone_open"])
     fps = frame_rate(robot, screen, [said(text, PEOPLE[0]) for text in QUESTIONS[:count]])
     megabytes = memory_mb()
+    for text in COMMANDS:
+        # A skill loads its libraries when first used, which would count against one way alone.
+        list(brain.answer(text))
     with pulse.recording("room") as heard:
         room, ways = Room(heard), (overlapped, one_after_another)
         lag_ms = mouth_lag_ms(robot, room, screen)
@@ -329,6 +333,9 @@ def main():
     parser.add_argument("--pipecat", default=sys.executable, metavar="PYTHON")
     options = parser.parse_args()
     os.environ["MOCHIFACE_MODELS"] = str(models_folder())
+    # The voice that asks the questions must not count as the robot's memory.
+    for text in QUESTIONS:
+        run_in_worker(said, text, PEOPLE[0])
     with tempfile.TemporaryDirectory() as home, pulse_server(program, ("room",), "room") as pulse:
         os.environ["MOCHIFACE_HOME"] = home
         save_settings(Path(home), SETTINGS)

@@ -47,10 +47,10 @@ def sentences_of(
     return [Sentence(each, feeling or NEUTRAL) for each in words if each]
 
 
-def sentences_of_result(result: "Result", language: str) -> list[Sentence]:
+def sentences_of_result(result: "Result", language: str, eager: bool = False) -> list[Sentence]:
     """Our own wordings are English, so the voice of another language leaves them to the caption."""
     if language == ENGLISH or result.is_users_text:
-        return sentences_of(result.text, result.feeling, language=language)
+        return sentences_of(result.text, result.feeling, eager, language)
     return [replace(each, is_caption=True) for each in sentences_of(result.text, result.feeling)]
 
 

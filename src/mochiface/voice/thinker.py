@@ -72,7 +72,7 @@ class Thinker:
             draft.skill = request.skill
             await draft.confirmed()
             draft.results.append(result := await self._skills.run(request))
-            for sentence in sentences_of_result(result, self._runtime.settings.language):
+            for sentence in sentences_of_result(result, self._runtime.settings.language, eager):
                 yield sentence
             return
         if self._makes_small_talk and (talk := await self._small_talk.answer(draft.question)):

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import xllamacpp
 
+from mochiface.models.engines import thread_count
+
 _CONTEXT_TOKENS = 2048
 
 
@@ -24,7 +26,8 @@ class Llama:
         params.n_ctx, params.n_parallel, params.cache_ram_mib = _CONTEXT_TOKENS, 1, 0
         # A request can be abandoned only between batches.
         params.n_batch = params.n_ubatch = 64
-        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+        # While it reads the question, there is nothing yet for the spare core to say.
+        params.cpuparams.n_threads, params.cpuparams_batch.n_threads = threads, thread_count()
         params.n_threads_http = 4
         params.verbosity = 0
         self._server = xllamacpp.Server(params)

@@ -20,6 +20,7 @@ _NO_SPEECH = 0.6
 # A name is not believed if, with no hint, another word has this share of its chance, and this much.
 _RIVAL_SHARE, _RIVAL_CHANCE = 0.8, 0.3
 _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
+_ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
 
 
 class Whisper:
@@ -39,7 +40,8 @@ class Whisper:
         "Jennifer" into "Juniper", so the hint is dropped if a `name` is heard only because of it.
 
         Whisper pads everything to 30 s, and takes a fifth of the time with 6. Now and then that
-        sets it repeating itself, and then it is given a longer window after all.
+        sets it repeating itself, and then it is given a longer window after all, unless all that it
+        repeats is one whole sentence.
         """
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
@@ -75,6 +77,8 @@ class Whisper:
             result = self._generate(sound, prompt, most)
         tokens = result.sequences_ids[0]
         text = str(tokenizer.decode(tokens)).strip()
+        if (once := _ONE_SENTENCE_AGAIN.fullmatch(text)) and once[1].startswith(once[2].strip()):
+            return once[1], True
         repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
         return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
 
