@@ -20,7 +20,7 @@ _WHITE = (255, 255, 255)
 _RING_REACH = 1.55  # Of a round pupil's radius.
 _LEAST_SOLID = 120  # Of 255, over the box around a shape.
 _OUTLINE, _BEVEL, _LID_LINE = 1.3, 3.2, 1.1  # In design pixels.
-_BEYOND_OUTLINE = [min(max(level - 222, 0) * 12, 255) for level in range(256)]
+_BEYOND_OUTLINE = bytes(min(max(level - 222, 0) * 12, 255) for level in range(256))
 
 
 def fill(
@@ -35,7 +35,7 @@ def fill(
     image = Image.new("RGB", mask.size, color)
     # Lines would be all edge, and so all shadow.
     if shading and shading.depth and _is_solid(mask):
-        image.paste(_deep(color, 0.5), None, _shadow(mask, scale, shading.depth))
+        _tint(image, _deep(color, 0.5), _shadow(mask, scale, shading.depth))
     for spot, x, y, width, height in spots:
         (left, part_x), (top, part_y) = divmod(x, 1), divmod(y, 1)
         picture = _spot_picture(spot, color, width, height, part_x, part_y)
@@ -45,15 +45,14 @@ def fill(
     if spots:
         # A line along the lid keeps the eye's shape where a dark pupil meets a dark ground.
         rim = max(round(_LID_LINE * scale), 1)
-        image.paste(
-            color, None, ImageChops.invert(mask.crop((0, -rim, mask.width, mask.height - rim)))
-        )
+        lid = ImageChops.invert(mask.crop((0, -rim, mask.width, mask.height - rim)))
+        _tint(image, color, lid)
     if shading and shading.gloss:
-        image.paste(_WHITE, None, _sheen(mask, scale, shading.gloss))
+        _tint(image, _WHITE, _sheen(mask, scale, shading.gloss))
     if shading and shading.outline is not None:
         # The pen is heavier at the lower right, as a hand's would be.
         lean = round(0.3 * scale)
-        inside = _blurred(mask, _OUTLINE * scale, -lean, -lean).point(_BEYOND_OUTLINE)
+        inside = _blurred(mask, _OUTLINE * scale, -lean, -lean, _BEYOND_OUTLINE)
         image = Image.composite(image, Image.new("RGB", mask.size, rgb(shading.outline)), inside)
     return image
 
@@ -64,43 +63,54 @@ def line_color(palette: Palette) -> int:
     return palette.eye if shading is None or shading.outline is None else shading.outline
 
 
+def _tint(image: Image.Image, color: Color, mask: Image.Image) -> None:
+    """Pillow blends from a plain image nearly twice as fast as from a colour."""
+    image.paste(Image.new("RGB", mask.size, color), None, mask)
+
+
 def _deep(color: Color, brightness: float) -> Color:
     red, green, blue = (round(level * brightness) for level in halo_color(color))
     return red, green, blue
 
 
 def _is_solid(mask: Image.Image) -> bool:
-    levels = np.frombuffer(mask.tobytes(), np.uint8)
-    return int(np.add.reduce(levels, dtype=np.uint64)) > _LEAST_SOLID * len(levels)
+    mean = mask.reduce(mask.size).getpixel((0, 0))
+    return isinstance(mean, int) and mean > _LEAST_SOLID
 
 
 def _blurred(
-    mask: Image.Image, radius: float, across: int, down: int, rows: int = 0
+    mask: Image.Image, radius: float, across: int, down: int, levels: bytes, rows: int = 0
 ) -> Image.Image:
-    """The mask, or its first `rows`, moved and blurred, with nothing beyond its edges."""
+    """The mask, or its first `rows`, moved and blurred, with nothing beyond its edges.
+
+    Each level is then replaced by its entry in `levels`, which `Image.point` is slow to do.
+    """
     margin = int(2 * radius) + 1
     width, height = mask.width, rows or mask.height
     sheet = mask.crop(
         (-margin - across, -margin - down, width + margin - across, height + margin - down)
     )
     blur = ImageFilter.BoxBlur(radius * 0.75)
-    return sheet.filter(blur).filter(blur).crop((margin, margin, margin + width, margin + height))
+    pixels = sheet.filter(blur).filter(blur).tobytes().translate(levels)
+    inner = pixels[margin * (sheet.width + 1) :]
+    return Image.frombuffer("L", (width, height), inner, "raw", "L", sheet.width, 1)
 
 
 def _shadow(mask: Image.Image, scale: float, depth: float) -> Image.Image:
     """Darkest at the lower edge, and narrower in a small shape."""
     radius = min(_BEVEL * scale, min(mask.size) / 8)
-    return _blurred(mask, radius, 0, -round(radius * 0.7)).point(_falling(depth))
+    return _blurred(mask, radius, 0, -round(radius * 0.7), _falling(depth))
 
 
 def _sheen(mask: Image.Image, scale: float, gloss: float) -> Image.Image:
     """A window's reflection across the upper part, fading downwards."""
     inset = max(round(min(1.6 * scale, mask.height / 8)), 1)
     light = _window_light(*mask.size, gloss)
-    inside = _blurred(mask, inset, 0, 0, light.height).point(_BEYOND_OUTLINE)
+    inside = _blurred(mask, inset, 0, 0, _BEYOND_OUTLINE, light.height)
     return ImageChops.multiply(light, inside)
 
 
+@lru_cache(maxsize=128)
 def _window_light(width: int, height: int, gloss: float) -> Image.Image:
     """It ends at the middle row, below which there is none."""
     x, y = _steps(-1, width), _steps(0, height)[: height // 2 + 1, None]
@@ -115,8 +125,8 @@ def _steps(start: int, count: int) -> NDArray[np.float32]:
 
 
 @lru_cache(maxsize=8)
-def _falling(depth: float) -> list[int]:
-    return [min(round((255 - level) * 1.5 * depth), 255) for level in range(256)]
+def _falling(depth: float) -> bytes:
+    return bytes(min(round((255 - level) * 1.5 * depth), 255) for level in range(256))
 
 
 @lru_cache(maxsize=24)
