@@ -14,9 +14,9 @@ from mochiface.bridges.xiaozhi.protocol import PACKET_MS, ProtocolError
 from mochiface.bridges.xiaozhi.speech_detector import speech_detector
 
 # The board's queue holds 2.4 s. What is in it when a reply is cut short may still be heard.
-_AHEAD_SECONDS = 0.9
+_AHEAD_SECONDS = 1.08
 # `play` returns this much early, so that the next sentence is on its way before the queue is dry.
-_EARLY_SECONDS = 0.48
+_EARLY_SECONDS = 0.72
 _BREATH = bytes(2 * PACKET_BYTES)
 _MOST_PACKETS_UNHEARD = 1000
 
@@ -85,7 +85,7 @@ class BoardBody:
             left_seconds = link.queued_seconds() - _EARLY_SECONDS
             if sent * PACKET_BYTES >= len(samples) and left_seconds <= 0:
                 return
-            time.sleep(min(2 * PACKET_MS / 1000, max(left_seconds, 0)))
+            time.sleep(min(3 * PACKET_MS / 1000, max(left_seconds, 0)))
 
 
 def _keep_time(length_ms: int, progress: Progress) -> None:

@@ -91,14 +91,16 @@ class Session:
         self._stir()
 
     def take_sound(self, packet: bytes) -> None:
-        samples, state = self._decoder.decode(packet), self._runtime.snapshot().state
-        self._sound_at = time.monotonic()
+        state, self._sound_at = self._runtime.snapshot().state, time.monotonic()
+        # While it thinks, only a board that can be interrupted is worth listening to.
+        if state == THINKING and self._mode != "realtime" and self._held is None:
+            return
+        samples = self._decoder.decode(packet)
         if self._held is not None:
             self._held += samples
             if len(self._held) >= 2 * SAMPLE_RATE * _MOST_HELD_SECONDS:
                 self._end_question()
         elif self._mode == "realtime" or (self._is_listening and state in (IDLE, LISTENING)):
-            # While it thinks, only a board that can be interrupted is worth listening to.
             self._board.body.add(samples)
 
     def take_hang_up(self) -> None:
