@@ -2,7 +2,13 @@
 
 import pytest
 
-from mochiface.voice.addressing import after_name, ends_in_stop, is_garbled_call, may_be_stop
+from mochiface.voice.addressing import (
+    after_name,
+    ends_in_stop,
+    is_garbled_call,
+    may_be_stop,
+    request_in,
+)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +55,8 @@ def test_a_stop_that_came_out_as_other_words_is_worth_hearing_again():
     assert [may_be_stop(text) for text in texts] == [True, True, False, False]
     texts = ("Pipster.", "Pip and style.", "Pipes freeze.", "Pip is on the desk.")
     assert [is_garbled_call(text, "Pip") for text in texts] == [True, True, False, False]
+
+
+def test_a_request_is_found_after_a_name_that_was_misheard():
+    texts = ("Hey kids, tell me a joke.", "What time is it?", "Mocha, please, and a bun.")
+    assert list(map(request_in, texts)) == ["Tell me a joke.", "What time is it?", None]

@@ -41,6 +41,12 @@ def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
 
 
+def request_in(text: str) -> str | None:
+    """The request, after at most a greeting and a name that came out as anything."""
+    rests = [text[word.start() :] for word in _WORD.finditer(text)][:3]
+    return next((rest[0].upper() + rest[1:] for rest in rests if is_request(rest)), None)
+
+
 def after_name(text: str, name: str) -> str | None:
     """What was said to the robot: "" for its name alone, and None if it was not called.
 

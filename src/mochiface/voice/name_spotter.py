@@ -21,6 +21,7 @@ from mochiface.voice.addressing import (
     is_part_of,
     is_request,
     may_be_stop,
+    request_in,
 )
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
@@ -147,8 +148,8 @@ class NameSpotter:
                 return None, True
         if words is None and now.has_more_to_say and is_garbled_call(first, name):
             return "", False
-        if had_name and words is None and is_request(text):
-            words = text
+        if had_name and words is None:
+            words = request_in(text)
         skill = await self._skill_for(words or text) if can_stop else ""
         if is_ringing and skill == "alarm_snooze":
             return words or text, False

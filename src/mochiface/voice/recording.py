@@ -9,6 +9,7 @@ MOST_MS = 20_000
 
 _BEGINS, _CONTINUES = 0.5, 0.35
 _ONSET_FRAMES = 3  # Anything shorter is a click.
+_LEAD_FRAMES = 10
 _OVERLAP_FRAMES = 50
 _TRAIL_FRAMES = 5
 _FIRST_WORD_MS = 800
@@ -34,7 +35,7 @@ class Recording:
     It begins `lead_frames` before the first speech.
     """
 
-    def __init__(self, lead_frames: int = 10) -> None:
+    def __init__(self, lead_frames: int = _LEAD_FRAMES) -> None:
         self._lead_frames = lead_frames
         self.spoken_ms = self.silent_ms = self.longest_pause_ms = 0
         self._frames: list[bytes] = []
@@ -83,5 +84,6 @@ class Recording:
         if any(frame.echo for frame in before[-_ONSET_FRAMES - 4 :]):
             # Someone is speaking as the chime dies away, so they began during it.
             return [frame.pcm for frame in before]
-        lead = before[-self._lead_frames - _ONSET_FRAMES :]
-        return [frame.pcm for frame in lead if not frame.echo]
+        # What is left of the robot's own words would be taken for the speaker's.
+        count = _LEAD_FRAMES if any(frame.interrupts for frame in before) else self._lead_frames
+        return [frame.pcm for frame in before[-count - _ONSET_FRAMES :] if not frame.echo]
