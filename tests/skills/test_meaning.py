@@ -48,7 +48,7 @@ def skill_for(rig, text):
 
 
 def test_the_classifier_was_made_from_todays_examples():
-    known = {NONE, *(each.name for each in built_in()[0]), *(f"talk_{each}" for each in TOPICS)}
+    known = {NONE, *(each.name for each in built_in()), *(f"talk_{each}" for each in TOPICS)}
     assert {label for _, label in examples()} <= known
     assert load_classifier().digest == digest_of(examples()), "run mochiface.skills.training"
 

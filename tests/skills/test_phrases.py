@@ -259,4 +259,4 @@ def test_a_group_that_follows_a_table_has_just_its_names(group, names):
 
 def test_each_ability_is_that_of_a_skill_with_an_example():
     abilities = {key.removeprefix("ability.") for key in phrases() if key.startswith("ability.")}
-    assert abilities <= {each.name for each in built_in()[0] if each.examples}
+    assert abilities <= {each.name for each in built_in() if each.examples}

@@ -176,7 +176,7 @@ def _drawn(tile: Image.Image, box: Box, frame: Frame, layers: list[Layer]) -> Im
     return tile
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _plain(size: tuple[int, int], color: Color) -> Image.Image:
     return Image.new("RGB", size, color)
 

@@ -129,7 +129,7 @@ def _falling(depth: float) -> bytes:
     return bytes(min(round((255 - level) * 1.5 * depth), 255) for level in range(256))
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _spot_picture(
     spot: Spot, eye: Color, width: float, height: float, part_x: float, part_y: float
 ) -> Image.Image:

@@ -74,7 +74,7 @@ class Viewport:
         # Lengths snap to about half a screen pixel, so that a slow tween finds its sprites again.
         self._grain = ONE >> max(2, math.ceil(math.log2(self.scale)) + 1) or 1
         # The least is room for the sprites of a resting face, which is most frames.
-        limit_bytes = max(cache_bytes, min(10 * width * height, 48_000_000), 2_000_000)
+        limit_bytes = max(cache_bytes, min(7 * width * height, 48_000_000), 2_000_000)
         self._covers: ByteCache[Cover] = ByteCache(limit_bytes // 6)
         self._sprites: ByteCache[list[Sprite]] = ByteCache(limit_bytes // 2)
         self._filled: ByteCache[Sprite] = ByteCache(limit_bytes // 3)

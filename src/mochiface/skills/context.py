@@ -16,7 +16,7 @@ _SEND_SECONDS = 5
 
 
 class Service:
-    """State that a family keeps for one robot. The family lists its classes in `SERVICES`."""
+    """State that a family keeps for one robot. `Skills` starts and closes it."""
 
     def __init__(self, context: "Context") -> None:
         self.context = context
@@ -49,9 +49,16 @@ class Context:
         self.last_said = ""
         self.last_result: Result | None = None
         self.last_request: Request | None = None
-        self.skills: dict[str, Skill] = {}
+        self.own_skills: dict[str, Skill] = {}
         self._used_wordings: dict[str, list[str]] = {}
         self.services = {kind: kind(self) for kind in services}
+
+    @property
+    def skills(self) -> "dict[str, Skill]":
+        """By name. The built-in ones are loaded when they are first wanted."""
+        from mochiface.skills.families import built_in
+
+        return {each.name: each for each in built_in()} | self.own_skills
 
     def service(self, kind: type[ServiceT]) -> ServiceT:
         return cast(ServiceT, self.services[kind])

@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import re
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -18,10 +17,10 @@ from mochiface.skills.approval import Approval
 from mochiface.skills.asking import question_for
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Result, Skill
-from mochiface.skills.families import built_in
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
-from mochiface.skills.own import own_skill
+from mochiface.skills.memories import Memories
+from mochiface.skills.timers.service import Timers
 from mochiface.skills.tool_sources import OfferedTool, ToolSources
 
 RUN_SECONDS = 20
@@ -52,16 +51,13 @@ class Skills:
     """
 
     def __init__(self, runtime: Runtime, embedder: TextEmbedder | None) -> None:
-        skills, services = built_in()
-        self.context = Context(runtime, services)
-        self.context.skills = {each.name: each for each in skills}
+        self.context = Context(runtime, (Timers, Memories))
         self.sources = ToolSources(self._tool_skills, runtime.warnings)
         self.approval = Approval(self.context)
         self.has_capable_model = False
         # May add to what a skill has to say.
         self.amend: Callable[[Request, Result], Result] | None = None
         self._meanings = Meanings(embedder) if embedder else None
-        self._adding = threading.Lock()
         self._question: Question | None = None
         self._closers = ExitStack()
 
@@ -75,12 +71,12 @@ class Skills:
 
     def add(self, function: Callable[..., Any], examples: Sequence[str] = ()) -> None:
         """Adds a user's skill, in place of any other of its name. Any thread may call it."""
+        from mochiface.skills.own import own_skill
+
         skill = own_skill(function, examples)
         if skill.name in ("stop", "unable"):
             raise MochifaceError(f"A skill cannot be called {skill.name}. Choose another name.")
-        with self._adding:
-            # A new dict, since other threads may be going through the old one.
-            self.context.skills = self.context.skills | {skill.name: skill}
+        self.context.own_skills[skill.name] = skill
         self.sources.refresh()
 
     @property

@@ -41,7 +41,7 @@ _TERM_WEIGHT = 0.2
 
 def examples() -> list[tuple[str, str]]:
     """Each sentence with its label."""
-    skills = built_in()[0]
+    skills = built_in()
     found = {(to_embed(text), each.name) for each in skills for text in each.examples}
     for path in Path(__file__).with_name("examples").glob("*.txt"):
         label = NONE

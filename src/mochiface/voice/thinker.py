@@ -13,7 +13,6 @@ from mochiface.skills.skills import Skills
 from mochiface.skills.small_talk import SmallTalk
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import Cleaner
-from mochiface.voice.model_answer import ModelAnswer
 from mochiface.voice.persona import History
 from mochiface.voice.reply import Reply, Sentence, Voice, sentences_of_result
 from mochiface.voice.sentences import split
@@ -80,6 +79,8 @@ class Thinker:
             for sentence in filter(None, map(cleaner.clean, split([talk.text]))):
                 yield sentence
             return
+        from mochiface.voice.model_answer import ModelAnswer
+
         model = await self._models.language_model()
         if not model.is_local:
             await draft.confirmed()

@@ -66,7 +66,7 @@ async def serve_stdio(find_robot: FindRobot) -> None:
         from mochiface.skills.families import built_in
 
         # Most agents ask only once, as they start.
-        return [_for_agent(each) for each in described(open_skills(built_in()[0]).values())]
+        return [_for_agent(each) for each in described(open_skills(built_in()).values())]
 
     async def call_tool(name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         async with _connected(find_robot) as robot:

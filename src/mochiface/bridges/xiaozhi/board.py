@@ -69,8 +69,7 @@ class Board:
     def borrow_from_hub(self, closers: ExitStack) -> None:
         """Takes the user's own skills and tool servers, as they are now."""
         skills, theirs = self.brain.skills, self._hub_brain.skills
-        own = {name: each for name, each in theirs.context.skills.items() if not each.is_built_in}
-        skills.context.skills = skills.context.skills | own
+        skills.context.own_skills |= theirs.context.own_skills
         for source in map(_Borrowed, theirs.sources.all):
             skills.sources.add(source)
             closers.callback(skills.sources.remove, source)

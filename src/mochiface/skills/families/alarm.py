@@ -49,7 +49,6 @@ from mochiface.skills.timers.setting_words import (
 )
 from mochiface.skills.timers.when import find_parts
 
-SERVICES = [Timers]
 SNOOZE_SECONDS = 600
 
 _ABOUT = rf".*\b{ALARM}\b.*"

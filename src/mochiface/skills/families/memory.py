@@ -35,8 +35,6 @@ from mochiface.skills.memory_words import (
 )
 from mochiface.skills.rounding import counted
 
-SERVICES = [Memories]
-
 _MOST_SAID = 5
 
 

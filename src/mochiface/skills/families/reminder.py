@@ -39,8 +39,6 @@ from mochiface.skills.timers.setting_words import (
     when_arguments,
 )
 
-SERVICES = [Timers]
-
 _ABOUT = rf".*\b{REMINDER}\b.*"
 # "Remind me how to boil an egg" asks a question.
 _NOT_A_REQUEST = (

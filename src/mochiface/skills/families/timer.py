@@ -35,8 +35,6 @@ from mochiface.skills.timers.setting_words import (
 )
 from mochiface.skills.timers.when import When
 
-SERVICES = [Timers]
-
 _ABOUT = rf".*\b{TIMER}\b.*"
 _ALERT = r"(?:tell|alert|notify|ping|buzz|beep|warn|call) (?:me|us)|let (?:me|us) know|ring|beep"
 _TIME_ME = (
