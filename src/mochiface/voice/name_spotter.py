@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import THINKING
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
@@ -72,7 +71,7 @@ class NameSpotter:
         try:
             async with asyncio.timeout(_SECOND_OPINION_SECONDS):
                 text = await self._models.transcribe_here(samples, "en", f"{phrase}.", word)
-        except (TimeoutError, MochifaceError):
+        except Exception:
             return False
         finally:
             self.is_busy = False
