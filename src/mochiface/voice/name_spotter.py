@@ -140,8 +140,8 @@ class NameSpotter:
         if is_in_doubt and ends_in_stop(await hear(f"{name}, stop."), is_over_sound=True):
             return None, True
         first, words = text, after_name(text, name)
-        if words and not is_request(words):
-            # "Much of it" can come out as "Mochi, it".
+        if words and (is_part_of(text, ready) or not is_request(words)):
+            # "Much of it" can come out as "Mochi, it", and half a word as the hint itself.
             words = after_name(text := await hear(wary), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
                 return None, True

@@ -9,7 +9,8 @@ import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
-from mochiface.audio.wav import SAMPLE_RATE
+from mochiface.audio.levels import FRAME_MS, frame_levels_db
+from mochiface.audio.wav import SAMPLE_RATE, SAMPLES_PER_MS
 from mochiface.core.model.errors import MochifaceError
 
 FULL_WINDOW_SECONDS = 30
@@ -21,6 +22,8 @@ _NO_SPEECH = 0.6
 _RIVAL_SHARE, _RIVAL_CHANCE = 0.8, 0.3
 _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 _ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
+_MOST_NAME_TOKENS = 5
+_ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
 
 
 class Whisper:
@@ -43,6 +46,7 @@ class Whisper:
         sets it repeating itself, and then it is given a longer window after all, unless all that it
         repeats is one whole sentence.
         """
+        pcm = _from_first_sound(pcm) if name else pcm
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
             window = min(window, FULL_WINDOW_SECONDS)
@@ -91,11 +95,15 @@ class Whisper:
             return False
         least = max(_RIVAL_SHARE * _chances(hinted.logits[0][at])[tokens[at]], _RIVAL_CHANCE)
         prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True) + tokens[:at]
-        # The logits begin with those of the words that it was given, and end where it stopped.
-        [steps] = self._generate(sound, prompt, at + 3, with_logits=True).logits
-        likely = np.flatnonzero(_chances(steps[at]) >= least).tolist() if steps[at:] else []
-        words = (tokenizer.decode([each]).casefold().strip(" ,.!?") for each in likely)
-        return any(not name.startswith(word) for word in words)
+        # The result begins with the words that it was given.
+        plain = self._generate(sound, prompt, at + _MOST_NAME_TOKENS, with_logits=True)
+        word, chance = "", 1.0
+        for token, logits in zip(plain.sequences_ids[0][at:], plain.logits[0][at:], strict=False):
+            piece = tokenizer.decode([token]).casefold()
+            if word and not piece.isalpha():
+                break
+            word, chance = word + piece.strip(" ,.!?"), chance * _chances(logits)[token]
+        return bool(chance >= least) and not name.startswith(word)
 
     def _generate(self, sound: Any, prompt: list[int], most: int, with_logits: bool = False) -> Any:
         [result] = self._model.model.generate(
@@ -108,6 +116,16 @@ class Whisper:
             return_logits_vocab=with_logits,
         )
         return result
+
+
+def _from_first_sound(pcm: bytes) -> bytes:
+    """A short first word is heard better with little before it."""
+    levels = frame_levels_db(np.frombuffer(pcm, np.int16) / 32768)
+    if not len(levels):
+        return pcm
+    least = max(np.percentile(levels, 10) + _ABOVE_QUIET_DB, levels.max() - _BELOW_PEAK_DB)
+    first_ms = int(np.argmax(levels > least)) * FRAME_MS
+    return pcm[2 * SAMPLES_PER_MS * max(0, first_ms - _LEAD_MS) :]
 
 
 def _chances(logits: Any) -> Any:
