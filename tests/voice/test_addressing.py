@@ -6,6 +6,7 @@ from mochiface.voice.addressing import (
     after_name,
     ends_in_stop,
     is_garbled_call,
+    is_remark,
     may_be_stop,
     request_in,
 )
@@ -60,3 +61,8 @@ def test_a_stop_that_came_out_as_other_words_is_worth_hearing_again():
 def test_a_request_is_found_after_a_name_that_was_misheard():
     texts = ("Hey kids, tell me a joke.", "What time is it?", "Mocha, please, and a bun.")
     assert list(map(request_in, texts)) == ["Tell me a joke.", "What time is it?", None]
+
+
+def test_a_remark_is_about_the_speaker_or_the_robot():
+    texts = ("I had a rotten day.", "Good morning!", "All day is bad.", "Ice is cold.")
+    assert list(map(is_remark, texts)) == [True, True, False, False]

@@ -13,6 +13,9 @@ _REQUEST = re.compile(
     r"make|play|remind|remember|wake|cancel|look|go|dance|flip|roll|snooze|"
     r"(?:can|could|would|will|do|did|are|have) (?:you|i|we)|(?:is|does|was|will) (?:it|there))\b"
 )
+_REMARK = re.compile(
+    r"(?:i|im|ive|ill|my|we|were|you|youre|your|its|thats|thanks?|good|hello|hi|hey|well done)\b"
+)
 # Spellings that sound alike, in order. Vowels are dropped afterwards.
 _SOUNDS = (
     ("t?ch|sh", "S"),
@@ -39,6 +42,11 @@ def hints(name: str, language: str) -> tuple[str, str]:
 
 def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
+
+
+def is_remark(text: str) -> bool:
+    """Whether it begins as something that one tells a companion does."""
+    return bool(_REMARK.match(" ".join(_words(text))))
 
 
 def request_in(text: str) -> str | None:

@@ -18,6 +18,7 @@ from mochiface.voice.addressing import (
     hints,
     is_garbled_call,
     is_part_of,
+    is_remark,
     is_request,
     may_be_stop,
     request_in,
@@ -142,7 +143,8 @@ class NameSpotter:
         first, words = text, after_name(text, name)
         if words and (is_part_of(text, ready) or not is_request(words)):
             # "Much of it" can come out as "Mochi, it", and half a word as the hint itself.
-            words = after_name(text := await hear(wary), name)
+            is_likely = is_request(words) or is_remark(words) or await self._skill_for(words)
+            words = after_name(text := await hear(wary if is_likely else ""), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
                 return None, True
         if words is None and now.has_more_to_say and is_garbled_call(first, name):

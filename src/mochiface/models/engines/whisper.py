@@ -22,6 +22,8 @@ _NO_SPEECH = 0.6
 _RIVAL_SHARE, _RIVAL_CHANCE = 0.8, 0.3
 _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 _ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
+# A name of two or more syllables is heard more surely than this, if it was said.
+_LONG_NAME_CHANCE = 0.6
 _MOST_NAME_TOKENS = 5
 _ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
 
@@ -76,7 +78,7 @@ class Whisper:
         result = self._generate(sound, prompt, most, with_logits=bool(name))
         if result.no_speech_prob > _NO_SPEECH:
             return "", True
-        if name and self._has_rival(name, result, sound, tokenizer):
+        if name and self._is_doubtful(name, result, sound, tokenizer):
             prompt = model.get_prompt(tokenizer, [], without_timestamps=True)
             result = self._generate(sound, prompt, most)
         tokens = result.sequences_ids[0]
@@ -86,14 +88,17 @@ class Whisper:
         repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
         return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
 
-    def _has_rival(self, name: str, hinted: Any, sound: Any, tokenizer: Tokenizer) -> bool:
-        """Whether, with no hint, another word is about as likely where the name was heard."""
+    def _is_doubtful(self, name: str, hinted: Any, sound: Any, tokenizer: Tokenizer) -> bool:
+        """Whether the name was heard faintly, or with no hint another word is about as likely."""
         tokens, name = hinted.sequences_ids[0], name.casefold()
         rests = (tokenizer.decode(tokens[at:]).casefold().lstrip() for at in range(len(tokens)))
         at = next((at for at, rest in enumerate(rests) if rest.startswith(name)), None)
         if at is None:
             return False
-        least = max(_RIVAL_SHARE * _chances(hinted.logits[0][at])[tokens[at]], _RIVAL_CHANCE)
+        own_chance = _chances(hinted.logits[0][at])[tokens[at]]
+        if own_chance < _LONG_NAME_CHANCE and len(re.findall("[aeiouy]+", name.rstrip("e"))) > 1:
+            return True
+        least = max(_RIVAL_SHARE * own_chance, _RIVAL_CHANCE)
         prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True) + tokens[:at]
         # The result begins with the words that it was given.
         plain = self._generate(sound, prompt, at + _MOST_NAME_TOKENS, with_logits=True)
