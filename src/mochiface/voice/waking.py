@@ -47,13 +47,11 @@ class Waking:
         self._tail: list[Heard] | None = None
         self._own_wake: Event | None = None
         self._spotting: tuple[AudioStream, asyncio.Task[None]] | None = None
-        self._recent: deque[Heard] = deque(maxlen=_EARLY_ANSWER_MS // FRAME_MS)
         self._latest: deque[Heard] = deque(maxlen=_LONGEST_WAKE_WORD_MS // FRAME_MS)
         self._spoken_ms = self._paused_ms = 0
         self._silent_ms = _EARLY_ANSWER_MS
 
     def add(self, frame: Heard, ends_wake_word: bool) -> None:
-        self._recent.append(frame)
         self._latest.append(frame)
         # With no speech in it, it is what the canceller has left of the robot's own words.
         if ends_wake_word and any(each.speech > _LEAST_SPEECH for each in self._recent):
@@ -101,6 +99,10 @@ class Waking:
     def close(self) -> None:
         self._take(AudioStream()).close()
         self._resume()
+
+    @property
+    def _recent(self) -> list[Heard]:
+        return list(self._latest)[-(_EARLY_ANSWER_MS // FRAME_MS) :]
 
     def _post_wake(self, is_quiet: bool) -> None:
         self._own_wake = self._runtime.event("wake_word", {"quiet": is_quiet or None})
