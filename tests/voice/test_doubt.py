@@ -8,7 +8,7 @@ from mochiface.voice.doubt import Doubt
 
 
 def is_guess(question, reply, is_checked=True):
-    doubt, words = Doubt(question, is_checked, told="I parked on level 3. I have a train."), []
+    doubt, words = Doubt(question, is_checked, told=["I parked on level 3. I have a train."]), []
     for part in reply.split():
         word, _, percent = part.partition(":")
         words.append(word)
@@ -97,3 +97,9 @@ def test_the_real_model_says_that_it_does_not_know_and_nothing_else(real_models,
 )
 def test_a_small_model_may_claim_only_to_talk(question, reply, is_claim):
     assert claims_an_ability(reply, question) == is_claim
+
+
+def test_asking_again_tells_the_model_nothing():
+    question, reply = "Did I lock the door?", "Yes, you locked it."
+    assert Doubt(question, told=[question]).is_guess(reply)
+    assert not Doubt(question, told=["I have locked the door."]).is_guess(reply)

@@ -5,9 +5,11 @@ it was one choice among many, and that shows. Small talk has no right answer, so
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from mochiface.models.protocols import Token
+from mochiface.skills.keywords import keywords
 
 _LEAST_FOR_NAME = 0.42
 _LEAST_FOR_WORD = 0.25
@@ -26,7 +28,6 @@ _SMALL_WORDS = frozenset(
         were when where which who will with would you your"""
     )
 )
-_NO_TOPIC = _SMALL_WORDS | {"my", "me", "what", "how", "any", "anything", "got"}
 _LEAD_IN = re.compile(
     r"^(?:(?:hey|hi|so|and|ok|okay|well|please)\W+)*"
     r"(?:(?:(?:can|could|will|would) you )?(?:please )?(?:tell|remind) me|do you (?:know|remember)|"
@@ -80,11 +81,11 @@ class Doubt:
     `told` is all that the model has heard from the user before.
     """
 
-    def __init__(self, question: str, is_checked: bool = True, told: str = "") -> None:
-        words = _LEAD_IN.sub("", question.lower().replace("’", "'"))
+    def __init__(self, question: str, is_checked: bool = True, told: Sequence[str] = ()) -> None:
+        words = _without_lead_in(question)
         is_users_own = bool(_USERS_OWN.match(words))
         self._is_needed = is_checked and (is_users_own or not _PERSONAL.match(words))
-        self._cannot_know = is_users_own and not _topics(words) & _topics(told)
+        self._cannot_know = is_checked and is_users_own and not _has_been_told(words, told)
         self.is_question = self._is_needed and bool(_ASKS.match(words))
         self.options: dict[str, Any] = {}
         if self._is_needed:
@@ -140,8 +141,14 @@ class Doubt:
         return _LEAST_FOR_NEWS if _YEAR.fullmatch(name) else self._least_for_name
 
 
-def _topics(text: str) -> set[str]:
-    return {_stem(word) for word in _WORD.findall(text.lower()) if word not in _NO_TOPIC}
+def _without_lead_in(text: str) -> str:
+    return _LEAD_IN.sub("", text.lower().replace("’", "'"))
+
+
+def _has_been_told(question: str, told: Sequence[str]) -> bool:
+    """Asking about something does not tell of it."""
+    statements = (each for each in told if not _USERS_OWN.match(_without_lead_in(each)))
+    return any(keywords(question) & keywords(each) for each in statements)
 
 
 def _is_name(word: str) -> bool:

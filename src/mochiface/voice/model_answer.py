@@ -112,7 +112,7 @@ class ModelAnswer:
         # The form of a question can be read only in English. Without it, names are still judged.
         question = draft.question if language == ENGLISH else ""
         earlier = [each["content"] for each in self._talk[:-1] if each["role"] == "user"]
-        doubt = Doubt(question, model.is_embedded, told=" ".join([*known, *earlier]))
+        doubt = Doubt(question, model.is_embedded, told=[*known, *earlier])
 
         def on_piece(piece: str | ToolCall) -> None:
             calls.append(piece) if isinstance(piece, ToolCall) else doubt.add(piece)
