@@ -43,7 +43,7 @@ from mochiface.runtime.settings import save_settings
 from mochiface.voice.generation import EMBEDDED_OPTIONS
 from mochiface.voice.persona import briefing
 from mochiface.voice.recording import FRAME_BYTES, Heard, Recording
-from mochiface.voice.wake_word import speech_detector
+from mochiface.voice.speech_detector import speech_detector
 from mochiface.worker import run_in_worker
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

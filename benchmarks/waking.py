@@ -85,6 +85,7 @@ class Trial:
 
     def calls(self):
         for call, person in self._some(product(CALLS, PEOPLE)):
+            self.room.wait(self.chance.randrange(1000, 60_000))
             if not (is_woken := self._wakes_to(said(call.format(self.name), person))):
                 print("Missed:", call.format(self.name), person, flush=True)
             yield {"calls": 1, "woken": is_woken}

@@ -1,8 +1,12 @@
 from contextlib import closing
+from functools import cache
 
 import pytest
 
+from mochiface.models.catalog import VOICE, find_model
+from mochiface.models.samples import voiced
 from mochiface.models.slots import BUSY
+from mochiface.models.store import ready_file
 from tests.driving import until
 from tests.voice import servers
 from tests.voice.rig import SMALLEST, USUAL_MODELS, Models, Rig, words
@@ -27,17 +31,28 @@ def real_models(smallest, monkeypatch):
     return {f"{kind}.model": name for kind, name in SMALLEST.items()}
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def spoken(smallest):
-    return smallest.synthesise
+    """Says a text in the same way in every run, which Piper does not do by itself."""
+    from piper import PiperVoice, SynthesisConfig
 
-
-@pytest.fixture
-def clearly(smallest, spoken):
-    """Piper says a text differently each time, so this waits for a take that Whisper gets right."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MOCHIFACE_MODELS", str(USUAL_MODELS))
+        piper = PiperVoice.load(ready_file(find_model(VOICE, SMALLEST[VOICE], USUAL_MODELS)))
 
     def take(text):
-        pcm = spoken(text)
+        chunks = piper.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+        return b"".join(voiced(chunk.audio_float_array, chunk.sample_rate) for chunk in chunks)
+
+    return cache(take)
+
+
+@pytest.fixture
+def clearly(smallest):
+    """Says a text in different ways, until there is a take that Whisper gets right."""
+
+    def take(text):
+        pcm = smallest.synthesise(text)
         return words(smallest.transcribe(pcm)) == words(text) and pcm
 
     return lambda text: until(lambda: take(text), 90)

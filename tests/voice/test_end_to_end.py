@@ -13,7 +13,8 @@ from mochiface.bodies.speaker import SystemSpeaker
 from mochiface.models.openai_chat import OpenAiChat
 from mochiface.models.samples import voiced
 from mochiface.voice.endpointer import words_in
-from mochiface.voice.wake_word import WakeWord, has_speech
+from mochiface.voice.speech_detector import has_speech
+from mochiface.voice.wake_word import WakeWord
 from tests.driving import until
 from tests.pulse import pulse_server
 from tests.voice.rig import gate, own_file, words

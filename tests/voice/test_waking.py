@@ -1,22 +1,17 @@
 """Talking to a whole robot in a simulated room. Piper plays everyone's part."""
 
-from functools import cache
-
 import pytest
 
 from mochiface.audio.wav import wav_bytes
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.catalog import VOICE, find_model
 from mochiface.models.robot_models import RobotModels
-from mochiface.models.samples import voiced
-from mochiface.models.store import ready_file
 from mochiface.packs.library import load_packs
 from mochiface.packs.sounds import load_samples
 from mochiface.testing import Simulation
 from mochiface.voice.addressing import hints
-from mochiface.voice.wake_word import WakeWord, has_speech
+from mochiface.voice.speech_detector import has_speech
+from mochiface.voice.wake_word import WakeWord
 from tests.driving import until
-from tests.voice.rig import SMALLEST
 from tests.voice.room import Room
 
 pytestmark = pytest.mark.timeout(1800)
@@ -26,13 +21,8 @@ STORY = (
 )
 
 
-@pytest.fixture(scope="module")
-def voice(smallest):
-    return cache(smallest.synthesise)
-
-
 @pytest.fixture
-def talk(start, wyoming, voice, monkeypatch):
+def talk(start, wyoming, spoken, monkeypatch):
     """Starts a robot with a hearing server. Both of its recognisers hear what was last `said`."""
 
     def begin(settings=None, mode="hal", **room_options):
@@ -47,10 +37,10 @@ def talk(start, wyoming, voice, monkeypatch):
 
         def say(text, quiet_ms=900):
             wyoming.transcript = text
-            room.wait(room.say(voice(text), 0.5) - room.now_ms + quiet_ms)
+            room.wait(room.say(spoken(text), 0.5) - room.now_ms + quiet_ms)
 
         def tell_story():
-            rig.robot.say(STORY, audio=wav_bytes(2 * voice(STORY)))
+            rig.robot.say(STORY, audio=wav_bytes(2 * spoken(STORY)))
             assert room.wait_for(lambda: room.is_playing)
 
         rig.brain.models.transcribe_here, rig.say, rig.tell_story = transcribe_here, say, tell_story
@@ -85,15 +75,8 @@ def test_a_real_recogniser_hears_the_name_and_the_question(real_models, start, c
 @pytest.mark.parametrize(
     ("name", "called"), [("Juniper", "Jennifer"), ("Marcle", "Michael"), ("Juniper", "Juniper")]
 )
-def test_expecting_its_name_does_not_make_it_of_another(
-    real_models, smallest, tmp_path, name, called
-):
-    from piper import PiperVoice, SynthesisConfig
-
-    always_alike = SynthesisConfig(noise_scale=0, noise_w_scale=0)
-    piper = PiperVoice.load(ready_file(find_model(VOICE, SMALLEST[VOICE], tmp_path)))
-    [chunk] = piper.synthesize(f"{called}, can you come here?", always_alike)
-    pcm, hint = voiced(chunk.audio_float_array, chunk.sample_rate), hints(name, "en")[0]
+def test_expecting_its_name_does_not_make_it_of_another(smallest, spoken, name, called):
+    pcm, hint = spoken(f"{called}, can you come here?"), hints(name, "en")[0]
     assert smallest.transcribe_here(pcm, hint, "").startswith(name)
     assert smallest.transcribe_here(pcm, hint, name).startswith(called)
 
@@ -125,11 +108,11 @@ def test_a_wake_word_that_the_user_chose_is_all_that_it_wakes_to(talk):
     assert rig.brain.status()["wakes_to"] == ["Alexa"]
 
 
-def test_the_end_of_a_wake_word_is_no_question(talk, wyoming, voice, monkeypatch):
+def test_the_end_of_a_wake_word_is_no_question(talk, wyoming, spoken, monkeypatch):
     found = []
     monkeypatch.setattr(WakeWord, "is_in", lambda *_: found and found.pop())
     rig = talk({"hearing.wake_word": "hey_jarvis"})
-    rig.room.wait(rig.room.say(voice("Hey Jarvis.")) - rig.room.now_ms - 150)
+    rig.room.wait(rig.room.say(spoken("Hey Jarvis.")) - rig.room.now_ms - 150)
     found.append(True)
     rig.room.wait(1500)
     assert (rig.robot.state, wyoming.heard) == ("listening", [])
@@ -145,12 +128,12 @@ def test_the_end_of_a_wake_word_is_no_question(talk, wyoming, voice, monkeypatch
     ],
 )
 def test_a_recogniser_that_listens_anyway_checks_the_wake_word(
-    talk, wyoming, voice, monkeypatch, wake_word, words, wakes
+    talk, wyoming, spoken, monkeypatch, wake_word, words, wakes
 ):
     found, wyoming.transcript = [], words
     monkeypatch.setattr(WakeWord, "is_in", lambda *_: found and found.pop())
     rig = talk({"hearing.wake_word": wake_word})
-    rig.room.wait(rig.room.say(voice("Can we drop this?")) - rig.room.now_ms - 150)
+    rig.room.wait(rig.room.say(spoken("Can we drop this?")) - rig.room.now_ms - 150)
     found.append(True)
     assert rig.room.wait_for(lambda: rig.robot.state == "listening", 3000) == wakes
     if not wakes:
@@ -272,7 +255,7 @@ def test_a_command_that_goes_on_after_a_pause_is_heard_whole(talk, wyoming):
     assert questions(rig) == [wyoming.transcript]
 
 
-def test_an_early_answer_gives_way_to_the_rest_of_the_question(talk, wyoming, voice):
+def test_an_early_answer_gives_way_to_the_rest_of_the_question(talk, wyoming, spoken):
     rig = talk({"hearing.pause_seconds": 5}, echo=0, cancels_echo=True)
     rig.robot.send("wake_word", quiet=True)
     rig.say("What is seven times six?", 0)
@@ -280,17 +263,36 @@ def test_an_early_answer_gives_way_to_the_rest_of_the_question(talk, wyoming, vo
     rig.say("Plus one.", 0)
     wyoming.transcript = "What is seven times six plus one?"
     assert rig.room.wait_for(lambda: "43" in rig.captions[-1])
-    assert len(wyoming.heard[-1]) > len(voice("What is seven times six?") + voice("Plus one."))
+    assert len(wyoming.heard[-1]) > len(spoken("What is seven times six?") + spoken("Plus one."))
 
 
-def test_stop_alone_ends_a_ringing_timer(talk):
+def test_a_short_word_is_heard_after_a_minute_of_a_fan(talk):
+    rig = talk(noise=0.02)
+    rig.room.wait(60_000)
+    rig.say("Mochi.")
+    assert rig.comes_to("listening")
+
+
+def test_a_question_is_heard_if_the_microphone_opens_just_after_listening_began(talk):
     rig = talk()
+    rig.brain.listen(False)
+    assert rig.robot.send("wake_word", quiet=True).accepted
+    rig.settle()
+    rig.brain.listen(True)
+    until(lambda: rig.brain.hearing.is_open)
+    rig.say("Why is the sky blue?")
+    assert rig.room.wait_for(lambda: questions(rig) == ["Why is the sky blue?"])
+
+
+@pytest.mark.parametrize("echo", [1, 4])
+def test_stop_alone_ends_a_ringing_timer(talk, echo):
+    rig = talk(echo=echo)
     rig.say("Stop.")
     assert rig.fields("cancel") == []
     rig.asking("Set a timer for one second.")
     assert rig.room.wait_for(lambda: "ring/timer" in rig.names("sound"), 600_000)
     rig.say("Stop.")
-    assert rig.room.wait_for(lambda: not rig.runtime.snapshot().notes, 600_000)
+    assert rig.room.wait_for(lambda: not rig.runtime.snapshot().notes)
     assert rig.fields("cancel")
 
 

@@ -16,7 +16,8 @@ from mochiface.models.robot_models import RobotModels
 from mochiface.models.settings import NAME
 from mochiface.models.slots import CONSENT, FAILED, LOADING, OFF, READY, WAITING, ModelSlot
 from mochiface.runtime.settings import Settings
-from mochiface.voice.wake_word import WakeWord, speech_detector
+from mochiface.voice.speech_detector import speech_detector
+from mochiface.voice.wake_word import WakeWord
 
 _MICROPHONE = "microphone"
 

@@ -53,12 +53,15 @@ class Conversation:
         self._asked: dict[Event, Exchange] = {}
         self._jobs: dict[Event, Job] = {}
         self._hears: dict[Event, Hear] = {}
+        self._awaiting_microphone: tuple[Outcome, Hear | None] | None = None
         self._exchange: Exchange | None = None
         self._turn: tuple[Turn, asyncio.Task[Afterwards]] | None = None
         self._speak: Speak | None = None
         self._when_idle: Afterwards = None
         self._tried: Event | None = None
         runtime.loop.subscribe(self._on_effect)
+        if brain:
+            brain.hearing.listener.on_open = self._listen_late
 
     def ask(self, event: Event) -> Exchange:
         """Sends an `ask` that has a typed question."""
@@ -72,7 +75,7 @@ class Conversation:
     def listen(self, hear: Hear | None = None, quiet: bool = False) -> Future[Outcome]:
         """Listens now, as after the wake word. `quiet` leaves out the chime.
 
-        If the microphone is closed, the face listens and `hear` is not called.
+        While the microphone is closed, the face listens and `hear` is not called.
         """
         event = self.runtime.event("wake_word", {"quiet": quiet or None})
         if hear:
@@ -160,6 +163,8 @@ class Conversation:
 
     def _follow(self, outcome: Outcome, speak: Speak | None) -> None:
         self.said_before_stop = None
+        if self._awaiting_microphone and self._awaiting_microphone[0].entry != outcome.entry:
+            self._awaiting_microphone = None
         if self._turn and not self._turn[0].follow(outcome, speak):
             self.said_before_stop = self._turn[0].said
             self._conclude(self._turn[1], outcome)
@@ -187,12 +192,19 @@ class Conversation:
         fields = outcome.event.fields
         if not self.brain or fields.get("own_ears"):
             return
-        if (frames := self.brain.hearing.frames(outcome)) and hear:
+        frames = self.brain.hearing.frames(outcome)
+        self._awaiting_microphone = None if frames else (outcome, hear)
+        if frames and hear:
             self._start(partial(hear, frames), outcome, None)
         elif frames:
             exchange = Exchange(frames, is_spoken=True)
             exchange.is_follow_up = is_follow_up(outcome.event)
             self._begin(outcome, None, exchange)
+
+    def _listen_late(self) -> None:
+        """The microphone has opened, perhaps just after the face began to listen."""
+        if self._awaiting_microphone and not self._turn:
+            self._begin_listening(*self._awaiting_microphone)
 
     def _begin(self, outcome: Outcome, speak: Speak | None, asked: Exchange | None) -> None:
         """Starts a turn, if the event has left something to answer or to say."""

@@ -10,9 +10,10 @@ from mochiface.core.model.events import TALKING
 from mochiface.runtime.playback import Sound
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.recording import FRAME_BYTES, FRAME_MS, Heard
-from mochiface.voice.wake_word import has_speech
+from mochiface.voice.speech_detector import has_speech
 
 if TYPE_CHECKING:
+    from mochiface.voice.chime_filter import ChimeFilter
     from mochiface.voice.echo import EchoCanceller
 
 # How long a sound takes to leave the buffers, cross the room and come back through a microphone.
@@ -58,8 +59,9 @@ class FrameReader:
         self._canceller: EchoCanceller | None = None
         self._odd_byte = self._clear = self._silenced = b""
         self._sound = runtime.playback.sound
-        self._is_chime = False
-        self._echo_ms = self._unknown_ms = self._played_ms = 0
+        self._chime: ChimeFilter | None = None
+        self._last_frame = bytes(FRAME_BYTES)
+        self._echo_ms = self._chime_ms = self._unknown_ms = self._played_ms = 0
 
     @property
     def hears_over_itself(self) -> bool:
@@ -89,13 +91,16 @@ class FrameReader:
             yield self._mark(clear[at : at + FRAME_BYTES], silenced[at : at + FRAME_BYTES])
 
     def _begin(self, sound: Sound) -> None:
-        self._sound, self._is_chime, self._played_ms = sound, False, 0
+        self._sound, self._chime, self._played_ms = sound, None, 0
         if self.cancels_echo:
             return
         # A chime is never taken for speech, and cancelling it would damage the words under it.
         is_short = sound.is_clip and sound.audible_ms <= _LONGEST_CHIME_MS
-        self._is_chime = is_short and not has_speech(sound.samples)
-        if self._can_cancel and sound.samples and not self._is_chime:
+        if is_short and not has_speech(sound.samples):
+            from mochiface.voice.chime_filter import ChimeFilter
+
+            self._chime = ChimeFilter(sound.samples)
+        elif self._can_cancel and sound.samples:
             from mochiface.voice.echo import EchoCanceller
 
             self._canceller = self._canceller or EchoCanceller()
@@ -103,10 +108,11 @@ class FrameReader:
 
     def _mark(self, clear: bytes, silenced: bytes) -> Heard:
         """Speech is found where no echo is left, and its words are taken from the clearer sound."""
-        sound, now, speech = self._sound, self._runtime.snapshot(), self._detector(silenced)
+        sound, now = self._sound, self._runtime.snapshot()
+        speech = self._detector(self._without_chime(silenced))
         if self._canceller and self._canceller.is_only_echo:
             speech = 0
-        is_audible = bool(sound and sound.is_audible and not self._is_chime)
+        is_audible = bool(sound and sound.is_audible and not self._chime)
         # A program or a body that talks by itself makes a sound that cannot be cancelled.
         is_played = sound and sound.samples and sound.entry == now.entry
         is_unknown = now.state == TALKING and not (is_played or now.settings["mute"])
@@ -123,6 +129,12 @@ class FrameReader:
         return Heard(
             silenced if echo else clear, speech, echo and not self.cancels_echo, interrupts
         )
+
+    def _without_chime(self, frame: bytes) -> bytes:
+        before, self._last_frame = self._last_frame, frame
+        is_audible = self._sound and self._sound.is_audible
+        self._chime_ms = ECHO_MS if is_audible else max(0, self._chime_ms - FRAME_MS)
+        return self._chime.clean(before, frame) if self._chime and self._chime_ms else frame
 
     def _has_echo_due(self) -> bool:
         """A silent stretch of a sound proves nothing about the cancelling."""

@@ -16,9 +16,10 @@ from mochiface.voice.addressing import after_name, hints
 from mochiface.voice.audio_stream import AudioStream, is_follow_up
 from mochiface.voice.endpointer import Endpointer, T, trails_off, words_in
 from mochiface.voice.name_spotter import NameSpotter
+from mochiface.voice.speech_detector import has_speech
 from mochiface.voice.turn import Afterwards, Turn
 from mochiface.voice.wake_listener import WakeListener
-from mochiface.voice.wake_word import has_speech, phrase_of
+from mochiface.voice.wake_word import phrase_of
 
 # A television could otherwise keep a conversation going all night.
 MOST_FOLLOW_UPS = 12

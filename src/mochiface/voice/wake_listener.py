@@ -12,7 +12,8 @@ from mochiface.models.settings import NONE, HearingSettings
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.frame_reader import FrameReader, wakes_itself
 from mochiface.voice.name_spotter import NameSpotter
-from mochiface.voice.wake_word import WakeWord, speech_detector
+from mochiface.voice.speech_detector import speech_detector
+from mochiface.voice.wake_word import WakeWord
 from mochiface.voice.waking import Waking
 
 RETRY_SECONDS = 2.0
@@ -23,8 +24,8 @@ _LOOK_SECONDS = 0.25
 class WakeListener:
     """Records from whichever body is the microphone, and again whenever that is lost.
 
-    `waking` is there while the microphone is open, and `on_change` hears when that changes. It is
-    for the asyncio loop.
+    `waking` is there while the microphone is open, and `on_change` hears when that changes.
+    `on_open` is called before the first frame. It is for the asyncio loop.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class WakeListener:
     ) -> None:
         self.waking: Waking | None = None
         self.guest: Microphone | None = None
+        self.on_open: Callable[[], None] = lambda: None
         self._runtime, self._spotter, self._on_change = runtime, spotter, on_change
         self._settings = HearingSettings()
         self._is_started = False
@@ -142,4 +144,5 @@ class WakeListener:
             self.waking = waking
             if waking:
                 self._runtime.warnings.clear("microphone")
+                self.on_open()
             self._on_change()

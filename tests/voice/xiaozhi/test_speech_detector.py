@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mochiface.bridges.xiaozhi.speech_detector import speech_detector
-from mochiface.voice import wake_word
+from mochiface.voice import speech_detector as usual_detector
 from mochiface.voice.recording import FRAME_BYTES
 
 pytestmark = pytest.mark.timeout(1800)
@@ -18,7 +18,7 @@ def test_it_finds_speech_where_the_usual_one_does(spoken):
     frames = frames_of(bytes(32_000) + spoken("Why is the sky so blue today?") + bytes(32_000))
     shared, usual = (
         np.array(list(map(make(), frames))) > 0.5
-        for make in (speech_detector, wake_word.speech_detector)
+        for make in (speech_detector, usual_detector.speech_detector)
     )
     assert (shared[:25].any(), shared[-15:].any(), shared.sum() > 25) == (False, False, True)
     assert (shared == usual).mean() > 0.9

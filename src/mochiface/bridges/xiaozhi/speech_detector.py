@@ -1,6 +1,6 @@
 """Finds speech for many boards at once, with one copy of the model.
 
-It is Silero, as in `wake_word.speech_detector`, but in ONNX Runtime. That takes a sixth of the
+It is Silero, as in `voice.speech_detector`, but in ONNX Runtime. That takes a sixth of the
 processor time and lets other threads run meanwhile. It also takes more memory than a small machine
 with one microphone should give.
 """
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from mochiface.models.engines import NO_TELEMETRY
-from mochiface.voice import wake_word
+from mochiface.voice import speech_detector as usual
 from mochiface.voice.recording import FRAME_BYTES
 
 # The model wants the end of the frame before, too.
@@ -24,12 +24,17 @@ _OVERLAP = 64
 
 def speech_detector() -> Callable[[bytes], float]:
     """For one board. Without the voice extra it is the usual one, which serves a few boards."""
-    return _SharedDetector() if find_spec("faster_whisper") else wake_word.speech_detector()
+    if find_spec("faster_whisper"):
+        return usual.SpeechDetector(_SharedSilero())
+    return usual.speech_detector()
 
 
-class _SharedDetector:
+class _SharedSilero:
     def __init__(self) -> None:
         self._session = _session()
+        self.reset()
+
+    def reset(self) -> None:
         self._samples = np.zeros((1, _OVERLAP + FRAME_BYTES // 2), np.float32)
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
 
