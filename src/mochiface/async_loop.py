@@ -15,8 +15,8 @@ T = TypeVar("T")
 
 log = logging.getLogger("mochiface")
 
+CLOSED = "The robot has been closed."
 _CLOSE_SECONDS = 2
-_CLOSED = "The robot has been closed."
 # asyncio holds its tasks only weakly.
 _running: set[asyncio.Task[Any]] = set()
 
@@ -42,7 +42,7 @@ class AsyncLoop:
         with self._lock:
             if self._is_closed:
                 coroutine.close()
-                raise MochifaceError(_CLOSED)
+                raise MochifaceError(CLOSED)
             return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
     def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
@@ -50,7 +50,7 @@ class AsyncLoop:
         try:
             return self.submit(coroutine).result()
         except CancelledError:
-            raise MochifaceError(_CLOSED) from None
+            raise MochifaceError(CLOSED) from None
 
     def call(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a quick function on the loop, and waits for its result."""

@@ -1,8 +1,9 @@
 """Several robots in one program, on one set of models."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from types import MappingProxyType, TracebackType
 from typing import Any, Self
 
@@ -44,10 +45,13 @@ class Hub:
 
     def close(self) -> None:
         """Stops every robot at once. It can be called twice."""
-        with self._lock, self._closers:
+        with self._lock:
             self._shared = None
+            close: Callable[[], None] = self._closers.close
             for robot in self._robots.values():
                 self._closers.callback(robot.close)
+                close = partial(robot._runtime.loop.without_lock, close)
+            close()
 
     def __enter__(self) -> Self:
         return self

@@ -158,7 +158,7 @@ class Robot(Controls):
 
     def close(self) -> None:
         with self._close_lock:
-            self._closers.close()
+            self._runtime.loop.without_lock(self._closers.close)
         atexit.unregister(self.close)
 
 

@@ -80,7 +80,7 @@ class Microphone:
             self._waiting.put(samples[at : at + 1000])
 
     def record(self, hear):
-        self.is_recording = True
+        self.is_recording, self.hear = True, hear
         try:
             while hear(bytes(1000) if self._waiting.empty() else self._waiting.get()):
                 if self.broken:

@@ -3,13 +3,14 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
 
 from mochiface import Hub, MochifaceError
 from tests.driving import until
-from tests.voice.rig import Loudspeaker, Microphone, Rig
+from tests.voice.rig import Loudspeaker, Microphone, Rig, gate
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -91,6 +92,39 @@ def test_each_robot_has_its_own_home_and_name(tmp_path, write, silent_home):
         hub.add("late", body=[])
 
 
+def test_closing_one_robot_ends_the_answer_that_a_program_is_waiting_for(start, llm):
+    llm.replies = [["One. Two", never := gate(), "."]]
+    with Hub() as hub, ThreadPoolExecutor() as thread:
+        rig = start({"llm.lines": False}, make=partial(hub.add, "a"))
+        answer = rig.brain.answer("Why is the sky blue?")
+        assert next(answer).text == "One."
+        waiting = thread.submit(next, answer)
+        rig.robot.close()
+        try:
+            assert "closed" in str(waiting.exception(5))
+        finally:
+            never.set()
+        with pytest.raises(MochifaceError, match="closed"):
+            next(rig.brain.answer("Set a timer for ten minutes."))
+
+
+@pytest.mark.parametrize("call", ["robot.close()", "hub.close()", "robot.say('Bye.')"])
+def test_a_signal_handler_may_interrupt_any_call(silent_home, call):
+    program = f"""
+import signal
+from mochiface import Hub
+
+with Hub() as hub:
+    robot, _ = (hub.add(name, body=[]) for name in "ab")
+    signal.signal(signal.SIGTERM, lambda *_: {call})
+    robot._loop.wait_until(lambda: not signal.raise_signal(signal.SIGTERM))
+    print(robot.is_closed, robot.state)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    expected = [b"False", b"talking"] if "say" in call else [b"True", b"idle"]
+    assert (done.stdout.split(), done.stderr) == (expected, b"")
+
+
 def test_bodies_come_and_go_while_it_runs(start):
     rig, second = start({"speaker.device": "none"}), Loudspeaker()
     rig.robot.attach(second)
@@ -127,6 +161,7 @@ def test_a_body_records_only_while_listening_is_on_and_it_is_attached(voice_extr
     rig.brain.listen(True)
     until(lambda: first.is_recording)
     rig.robot.detach(first)
+    assert not first.hear(bytes(1000))
     until(lambda: second.is_recording and not first.is_recording)
     rig.brain.listen(False)
     until(lambda: not second.is_recording)

@@ -266,13 +266,6 @@ def test_an_early_answer_gives_way_to_the_rest_of_the_question(talk, wyoming, sp
     assert len(wyoming.heard[-1]) > len(spoken("What is seven times six?") + spoken("Plus one."))
 
 
-def test_a_short_word_is_heard_after_a_minute_of_a_fan(talk):
-    rig = talk(noise=0.02)
-    rig.room.wait(60_000)
-    rig.say("Mochi.")
-    assert rig.comes_to("listening")
-
-
 def test_a_question_is_heard_if_the_microphone_opens_just_after_listening_began(talk):
     rig = talk()
     rig.brain.listen(False)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mochiface.async_loop import CLOSED
 from mochiface.core.model.errors import MochifaceError
 from mochiface.models.catalog import (
     HEARING,
@@ -156,7 +157,7 @@ class RobotModels:
 
     async def _model(self, purpose: str) -> Any:
         if purpose not in self.slots:
-            raise MochifaceError("The robot has been closed.")
+            raise MochifaceError(CLOSED)
         self.start()
         return await self.slots[purpose].model()
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
+from mochiface.async_loop import CLOSED
 from mochiface.bodies.body import Body, Camera, Display, Head, Microphone, Post, Speaker, Talker
 from mochiface.bodies.microphone import SystemMicrophone
 from mochiface.bodies.speaker import SystemSpeaker
@@ -47,7 +48,7 @@ class AttachedBodies:
         """Takes bodies with their names, and returns at once. Each is opened on its own thread."""
         with self._lock:
             if self._is_closed:
-                raise MochifaceError("The robot has been closed.")
+                raise MochifaceError(CLOSED)
             for name, body in bodies:
                 if self.is_attached(body):
                     raise MochifaceError(f"That {name} body is attached already.")

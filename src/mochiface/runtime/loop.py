@@ -3,9 +3,10 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TYPE_CHECKING, Protocol
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from mochiface.async_loop import CLOSED
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import Event
@@ -19,6 +20,7 @@ from mochiface.runtime.warnings import Warnings, log
 if TYPE_CHECKING:
     from mochiface.core.model.effects import Effect
 
+T = TypeVar("T")
 Listener = Callable[["Effect"], None]
 Viewer = Callable[[Frame], None]
 
@@ -74,7 +76,7 @@ class Loop:
             self._closed = True
             self._wake.notify()
             self._stepped.notify_all()
-            self._fail_awaited(_closed())
+            self._fail_awaited(MochifaceError(CLOSED))
         if self._thread.is_alive():
             self._thread.join()
 
@@ -94,14 +96,27 @@ class Loop:
         future.set_running_or_notify_cancel()
         with self._lock:
             if self._closed:
-                raise _closed()
+                raise MochifaceError(CLOSED)
             self._awaited[event] = future
             self.post(event)
         return future
 
     def deliver(self, event: Event) -> Outcome:
         """Sends an event, and waits until it has been handled."""
-        return self.send(event).result()
+        return self.without_lock(self.send(event).result)
+
+    def without_lock(self, wait: Callable[[], T]) -> T:
+        """Calls a function that waits for the loop, even if this thread holds the loop's lock.
+
+        A signal handler can be in that place, as it runs in the middle of any other method.
+        """
+        if not self._holds_lock():
+            return wait()
+        with ThreadPoolExecutor(1) as other_thread:
+            result = other_thread.submit(wait)
+            while not result.done():
+                self._stepped.wait(FRAME_MS / 1000)
+        return result.result()
 
     def reload(self, packs: LoadedPacks) -> None:
         with self._lock:
@@ -136,6 +151,13 @@ class Loop:
         with self._lock:
             self._viewers.pop(viewer, None)
             self._viewers_changed()
+
+    def _holds_lock(self) -> bool:
+        try:
+            self._stepped.notify(0)
+        except RuntimeError:
+            return False
+        return True
 
     def _viewers_changed(self) -> None:
         face = self.engine.character.face
@@ -216,7 +238,3 @@ def _call(receiver: Callable[..., None], value: object) -> None:
         receiver(value)
     except Exception:
         log.exception("A part of the robot failed. The rest carries on.")
-
-
-def _closed() -> MochifaceError:
-    return MochifaceError("The robot has been closed.")

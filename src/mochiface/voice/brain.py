@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from typing import Any
 
+from mochiface.async_loop import CLOSED
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
 from mochiface.core.model.events import IN_CONVERSATION
@@ -60,6 +61,7 @@ class Brain:
         self.hearing = Hearing(runtime, self.models, self.skills, lambda: self.on_status())
         self._configured: tuple[Settings, str | None] | None = None
         self._mode = runtime.snapshot().mode.name
+        self._silent_drafts: set[Draft] = set()
         self._is_closed = False
         self._tasks.call(self._configure)
         runtime.settings_store.subscribe(lambda *_: self._tasks.soon(self._configure))
@@ -105,18 +107,15 @@ class Brain:
         A skill is carried out, and any other exchange is remembered. Closing the iterator stops
         the generation. A failure is a `MochifaceError` whose first sentence is fit to say.
         """
-        draft, tasks = self._tasks.call(self._thinker.draft, text), self._tasks
-        tasks.soon(self.models.pool.set_in_use, draft, True)
-        tasks.soon(draft.confirm)
+        draft = self._tasks.call(self._begin_silent, text)
         try:
-            while part := tasks.run(draft.reply.next(_SILENT_ANSWER_SECONDS)):
+            while part := self._tasks.run(draft.reply.next(_SILENT_ANSWER_SECONDS)):
                 draft.heard.append(part[0])
                 yield part[0]
             if draft.afterwards:
                 self._runtime.loop.deliver(self._runtime.event(*draft.afterwards))
         finally:
-            tasks.soon(draft.close)
-            tasks.soon(self.models.pool.set_in_use, draft, False)
+            self._tasks.soon(self._end_silent, draft)
 
     def start(self, after_seconds: float = 0) -> None:
         """Returns at once. A question that comes sooner has its models loaded without the wait."""
@@ -136,6 +135,9 @@ class Brain:
     def close(self) -> None:
         def close() -> None:
             self._is_closed, self.on_status = True, lambda: None
+            for draft in self._silent_drafts:
+                draft.reply.fail(CLOSED)
+                self.models.pool.set_in_use(draft, False)
             self._remarks.close()
             self.hearing.listener.close()
             self.models.pool.set_in_use(self, False)
@@ -200,6 +202,19 @@ class Brain:
                     self._runtime.warnings.clear("reply")
                     return sentence.text
         raise MochifaceError(phrase("failure.nothing_to_say"))
+
+    def _begin_silent(self, text: str) -> Draft:
+        if self._is_closed:
+            raise MochifaceError(CLOSED)
+        self._silent_drafts.add(draft := self._thinker.draft(text))
+        self.models.pool.set_in_use(draft, True)
+        draft.confirm()
+        return draft
+
+    def _end_silent(self, draft: Draft) -> None:
+        self._silent_drafts.remove(draft)
+        self.models.pool.set_in_use(draft, False)
+        draft.close()
 
     def _is_quick(self, draft: Draft) -> bool:
         skill = self.skills.context.skills.get(draft.skill or "")

@@ -90,6 +90,12 @@ class Reply:
             raise MochifaceError(self.problem)
         return part
 
+    def fail(self, problem: str) -> None:
+        """Stops the writing, and tells whoever waits in `next` why."""
+        self.close()
+        self.problem = problem
+        self._voiced.put_nowait(None)
+
     def close(self) -> None:
         self.written.cancel()
         self._voicing.cancel()

@@ -115,11 +115,13 @@ class WakeListener:
         def hear(samples: bytes) -> bool:
             nonlocal heard_at
             heard_at = time.monotonic() if samples else heard_at
-            for frame in reader.read(samples) if is_wanted else ():
+            if not is_wanted or self._microphone() is not microphone:
+                return False
+            for frame in reader.read(samples):
                 # Silence in place of the robot's own sound leaves no half of a wake word behind.
                 is_woken = wake_word.is_in(bytes(len(frame.pcm)) if frame.echo else frame.pcm)
                 runtime.tasks.soon(if_wanted, partial(waking.add, frame, is_woken))
-            return is_wanted
+            return True
 
         if wakes_itself(microphone):
             self._set_open(waking)
