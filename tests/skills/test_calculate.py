@@ -105,6 +105,23 @@ def test_numbers_that_are_no_sum_are_left_alone(rig):
     assert [rig.understand(said) for said in others] == [None] * len(others)
 
 
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Which is bigger, 9.11 or 9.9?", "9.9 is larger than 9.11."),
+        ("is minus three less than two", "2 is larger than minus 3."),
+        ("is a half more than 0.5", "1/2 and 0.5 are equal."),
+        ("is 97 prime", "97 is prime."),
+        ("is 1 prime", "1 is not prime."),
+        ("Is 49 a prime number?", "49 is not prime. It is 7 times 7."),
+        (f"is {10**30 + 57} prime", "Those numbers are beyond what I can work out."),
+        ("is seven odd or even", "7 is odd."),
+    ],
+)
+def test_numbers_are_compared_and_factored(rig, text, answer):
+    assert rig.ask(text).text == answer
+
+
 def test_a_missing_sum_is_asked_for(rig):
     assert rig.ask("help me with some math").is_question
     assert rig.ask("six times nine").text == "6 times 9 is 54."

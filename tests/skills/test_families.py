@@ -23,6 +23,9 @@ from tests.runtime.test_head import Neck
         ("Switch to G-Lud.OS mode.", "glados"),
         ("be HAL 9000", "hal"),
         ("switch to normal mode", "mochi"),
+        ("Switch to the gloomy one", "marvin"),
+        ("be the one that beeps", "astromech"),
+        ("Be a dog", "k9"),
         ("Be yourself.", "mochi"),
         ("Back to normal.", "mochi"),
     ],
@@ -37,6 +40,7 @@ def test_modes_are_named_listed_and_asked_for(rig):
     assert "cat, glados, hal" in rig.ask("Which modes do you have?").text
     assert rig.ask("switch to banana mode").text == "I have no mode called banana."
     assert rig.call("mode", name="banana").text == "I have no mode called banana."
+    assert rig.ask("Switch to the scary one").text == "Which mode?"
     assert rig.ask("Change mode").text == "Which mode?"
     rig.ask("Marvin")
     assert rig.runtime.snapshot().mode.name == "marvin"
@@ -159,6 +163,8 @@ def test_a_gesture_reaches_a_body_that_makes_them(start):
         ("Can you do a backflip?", "I cannot do that."),
         ("Who won the game yesterday?", "I have no way to find that out."),
         ("Call my mother", "I cannot do that."),
+        ("Start a stopwatch", "I cannot do that."),
+        ("How's your battery?", "I have no way to find that out."),
         ("What's the news?", "I have no way to find that out."),
         ("Do I have any new emails?", "I have no way to find that out."),
     ],
@@ -178,6 +184,9 @@ def test_what_nothing_here_can_do_gets_a_plain_no(rig, text, no):
         "volume ²",
         "Be glad",
         "Be normal",
+        "Be calm",
+        "Go to the dock",
+        "What is a battery?",
         "Put it down",
         "What is temperature?",
         "What can you do with an egg?",

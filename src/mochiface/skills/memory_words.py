@@ -44,6 +44,7 @@ _NOT_A_NAME = SMALL_WORDS - {"will", "so", "do", "an", "he"} | {
     *("not", "back", "later", "tomorrow", "tonight", "now", "soon", "maybe", "crazy", "if", "no"),
     *("taxi", "cab", "wrong", "spelled", "spelt", "hard", "sometime", "name", "after", "before"),
 }
+_OF_A_PEOPLE = r"\w{4}(?:an|ish|ese|ist|ic)$|^(?:french|dutch|welsh|irish|greek|swiss|thai|muslim)$"
 ASKING = r"(?:what|whats|when|whens|where|wheres|who|whos|which|how|do i|am i|did i|is my|does)"
 RECALL = (
     r"(?:(?:do you )?recall|do you remember|what (?:do you (?:remember|"
@@ -98,6 +99,23 @@ def read_name(heard: Heard, _: Context) -> Arguments | None:
     )
 
 
+def read_introduction(heard: Heard, context: Context) -> Arguments | None:
+    """Only its capital tells "I'm Priya" from "I'm tired". A guest does not replace the owner."""
+    if heard.asked:
+        is_wanted = _yes_or_no(heard.words)
+        return None if is_wanted is None else {"is_wanted": is_wanted}
+    word = heard.groups.get("name", "")
+    name = heard.as_typed(word)
+    is_name = name.istitle() and word not in _NOT_A_NAME and not re.search(_OF_A_PEOPLE, word)
+    return {"name": name} if is_name and not context.service(Memories).known().name else None
+
+
+def _yes_or_no(words: str) -> bool | None:
+    if re.fullmatch(r"no|nope|dont|do not", words):
+        return False
+    return True if re.fullmatch(rf"{_YES}(?: {_YES})*", words) else None
+
+
 def read_fact(heard: Heard, _: Context) -> Arguments | None:
     if heard.asked:
         return None if heard.text.rstrip().endswith("?") else {"text": heard.text}
@@ -136,9 +154,8 @@ _NO_MEMORY = (
 def read_forget(heard: Heard, context: Context) -> Arguments | None:
     memories, words = context.service(Memories), heard.words
     if heard.asked == "is_sure":
-        if re.fullmatch(r"no|nope|dont|do not|keep .*", words):
-            return {"is_sure": False}
-        return {"is_sure": True} if re.fullmatch(rf"{_YES}(?: {_YES})*", words) else None
+        is_sure = False if words.startswith("keep ") else _yes_or_no(words)
+        return None if is_sure is None else {"is_sure": is_sure}
     if heard.asked:
         return _read_choice(words, memories)
     found = re.search(rf"\b{FORGET} (.+?)(?: (?:from|out of) (?:your )?memory)?$", words)

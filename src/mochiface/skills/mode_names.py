@@ -1,10 +1,12 @@
 """Finds the mode that was meant, from its name as a recogniser or a typist spells it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 
+from mochiface.core.model.modes import Mode
 from mochiface.skills.heard import words_of
+from mochiface.skills.keywords import keywords
 
 _ALSO_KNOWN_AS = {"canine": "k9", "hal9000": "hal", "r2d2": "astromech"}
 # What these mean only where a mode is surely being named.
@@ -28,6 +30,13 @@ def mode_called(heard: str, modes: Iterable[str], is_surely_a_mode: bool = False
         if enough((likeness[name] >= _ALIKE, _consonants(heard) == _consonants(name))):
             return names[name]
     return None
+
+
+def mode_described(heard: str, modes: Mapping[str, Mode]) -> str | None:
+    """The only mode whose description has all the main words of "the gloomy one"."""
+    wanted = keywords(heard) - {"1"}
+    fitting = [name for name, mode in modes.items() if wanted <= keywords(mode.description)]
+    return fitting[0] if wanted and len(fitting) == 1 else None
 
 
 def _joined(name: str) -> str:

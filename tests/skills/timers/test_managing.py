@@ -39,6 +39,8 @@ def converse(robot):
         ("cancel the pasta timer", "pasta"),
         ("cancel the pasta", "pasta"),
         ("scrap the pasta one", "pasta"),
+        ("bin the pasta timer", "pasta"),
+        ("I'm done with the pasta timer", "pasta"),
         ("stop the five minute timer", "five"),
         ("cancel my second timer", "five"),
         ("cancel all timers", "pasta five six"),
@@ -60,6 +62,11 @@ def converse(robot):
 )
 def test_only_what_is_meant_is_cancelled(converse, turns, gone):
     assert converse(turns)[1:] == (gone, {})
+
+
+def test_a_word_for_discarding_can_be_a_label(converse):
+    answer, gone, changed = converse("bin timer 3 minutes")
+    assert ("bin" in answer, gone, list(changed)) == (True, "", ["new"])
 
 
 @pytest.mark.parametrize(
@@ -142,6 +149,8 @@ def test_only_what_is_meant_is_changed(converse, turns, changed):
             "how much time is left on the pasta timer",
             "Your pasta timer has 8 minutes and 30 seconds left.",
         ),
+        ("how long has the pasta got", "Your pasta timer has 8 minutes and 30 seconds left."),
+        ("when will the pasta be ready", "Your pasta timer has 8 minutes and 30 seconds left."),
         (
             "when is my next alarm",
             "You have an alarm for 7 PM today. It rings in 3 hours and 48 minutes.",
@@ -162,9 +171,10 @@ def test_it_says_what_is_set(robot, converse, text, answer):
 
 
 def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):
-    assert robot.understand("what have I got coming up") is None
+    assert robot.understand("what have I got coming up").skill == "unable"
     robot.say("remind me to call mum at 6")
     assert "call mum" in robot.say("what have I got coming up")
+    assert "call mum" in robot.say("what have I got on today")
     robot.say("wake me at 7 tomorrow")
     answer = robot.say("do I have anything set for the morning")
     assert ("call mum" in answer, "7 AM" in answer, "no timers" in answer) == (True, True, False)

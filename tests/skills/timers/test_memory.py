@@ -49,9 +49,21 @@ def test_a_name_is_kept_as_it_is_written(robot, text, name):
     assert robot.say(text) == f"I will call you {name}."
 
 
+def test_the_name_in_an_introduction_is_kept_only_after_a_yes(robot):
+    assert robot.say("Hi, I'm Priya.") == "Hello, Priya! Shall I remember your name?"
+    robot.say("No thanks.")
+    assert kept(robot) == []
+    robot.say("I'm Priya")
+    assert robot.say("Yes please.") == "I will call you Priya."
+    assert robot.understand("I'm Dave") is None
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "I'm tired",
+        "I'm Canadian",
+        "I'm OK",
         "call me a taxi",
         "call me later",
         "my name is not important",

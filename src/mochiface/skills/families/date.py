@@ -40,6 +40,7 @@ _PLAIN = re.compile(
     r"please|can|could|let|get|going|gonna|for|and|forgot|forget|again|find|out|a|that|time|if|"
     r"wonder(?:ing)?|happen|any|idea|todays|name)(?: |$))*"
 )
+_DAY_OF_WEEK = rf"(?:(?:a )?{WEEKDAY}|(?:the|a) weekend|a weekday)"
 _PARTS = {"week", "month", "year"}
 
 
@@ -58,10 +59,10 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     arguments: Arguments = {}
     if re.fullmatch(r"(?:whats|what is) (?:an? )?(?:day|week|month|year)|.* a date", words):
         return None
-    if re.fullmatch(rf"is (?:it|today) (?:(?:a )?{WEEKDAY}|the \d+\w\w)(?: today| yet)?", words):
+    if re.fullmatch(rf"is (?:it|today) (?:{_DAY_OF_WEEK}|the \d+\w\w)(?: today| yet)?", words):
         return arguments
     words = re.sub(
-        rf"^is (tomorrow) (?:a )?{WEEKDAY}$|^is it {WEEKDAY} (tomorrow)$", r"\1\2", words
+        rf"^is (tomorrow) {_DAY_OF_WEEK}$|^is it {_DAY_OF_WEEK} (tomorrow)$", r"\1\2", words
     )
     if found := split_day(words, rough_today(context)):
         day, words = found
@@ -89,7 +90,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
         rf"(?:whats|what is) (?:today|tomorrow|next {WEEKDAY})",
         rf"(?:whens|when is|when was) (?:.*{HOLIDAY}.*|next {WEEKDAY})",
         r"(?:whats|what is|when is) \d+ (?:days?|weeks?|months?) (?:from|after|before) .+",
-        rf"is (?:it|today|tomorrow) (?:a )?{WEEKDAY}(?: today| tomorrow| yet)?",
+        rf"is (?:it|today|tomorrow) {_DAY_OF_WEEK}(?: today| tomorrow| yet)?",
         FOLLOW_UP,
     ],
     needs=rf"\b(?:date|day|month|year|today|tomorrow)s?\b|{HOLIDAY}",

@@ -144,6 +144,20 @@ def date_length(
     return Result(text, note=counted("duration.day", days))
 
 
+@skill(
+    patterns=[
+        r"(?=.*\bhow old\b)(?:how old (?:am i|is (?:some(?:one|body)|a person)) )?(?:if )?"
+        r"(?:i was |who was )?born in (?P<year>\d{4})(?: how old am i)?"
+    ],
+    is_tool=False,
+)
+def date_age(context: Context, year: int) -> Result:
+    """Says the age that someone born in a year reaches in this one."""
+    if (age := now_here(context).year - year) < 1:
+        return Result(context.say("date.unclear"), "confused")
+    return Result(context.say("date.age", age=age), note=str(age))
+
+
 _CYCLES = {"weekday": WEEKDAYS, "month": MONTHS}
 
 

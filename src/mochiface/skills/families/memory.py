@@ -30,6 +30,7 @@ from mochiface.skills.memory_words import (
     RECALL,
     read_fact,
     read_forget,
+    read_introduction,
     read_name,
     read_recall,
 )
@@ -58,6 +59,21 @@ def memory_name(
     memories.set_name(name)
     memories.latest = NAME_ID, Result(context.say("memory.name_set", name=name), "happy", name)
     return memories.latest[1]
+
+
+@skill(
+    patterns=[r"(?:im|i am) (?P<name>[^\W\d]+)(?: by the way| nice to meet you)?"],
+    read=read_introduction,
+    is_tool=False,
+)
+def memory_introduction(context: Context, name: str, is_wanted: bool | None = None) -> Result:
+    """Offers to keep the name with which the user has introduced themselves."""
+    if is_wanted is None:
+        return Result(context.say("memory.introduced", name=name), "happy", asks="is_wanted")
+    if not is_wanted:
+        return Result(context.say("memory.name_not_set"))
+    kept: Result = memory_name.function(context, name)
+    return kept
 
 
 @skill(

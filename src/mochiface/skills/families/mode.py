@@ -7,7 +7,7 @@ from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, is_negated
-from mochiface.skills.mode_names import mode_called
+from mochiface.skills.mode_names import mode_called, mode_described
 
 _SWITCH = r"(?:switch|change|go|swap)(?: back| over)? (?:to|into|the)"
 _MODE = r"(?:modes?|personality|persona|character)"
@@ -17,6 +17,8 @@ _USUAL = (
     r"(?:(?:go |get |change |switch )?back|return) to (?:normal|how you were)|"
     r"(?:change|switch) back"
 )
+# "Be a dog" and "switch to the gloomy one", but not "go to the dock".
+_DESCRIBING = r"^(?:be|become|pretend|turn into)\b.* (?:an?|the) |\bthe (?:\w+ )*1\b"
 # Here the words can only be the name of a mode, whether or not there is one.
 NAMING_A_MODE = (
     rf"{_SWITCH} (?:the |your )?(?P<mode>.+?) mode",
@@ -35,6 +37,10 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     if heard.groups or heard.asked:
         said = next(iter(heard.groups.values()), words.removesuffix(" mode"))
         name = mode_called(said, modes, is_surely_a_mode="mode" in heard.groups)
+        if not name and (heard.asked or re.search(_DESCRIBING, words)):
+            name = mode_described(said, modes)
+            if not name and re.search(rf"{_SWITCH} the .*\b1\b", words):
+                return {}
         if name or heard.groups:
             return {"name": name} if name else None
     tokens = words.split()

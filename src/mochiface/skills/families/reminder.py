@@ -157,7 +157,7 @@ def _read_upcoming(heard: Heard, context: Context) -> Arguments | None:
 @skill(
     patterns=[
         r"(?:what (?:have i got|do i have)|whats|what is|(?:do i have |have i got |is there |is )?"
-        r"anything) (?:coming up|planned|scheduled|next|set)(?: for)?"
+        r"anything) (?:coming up|planned|scheduled|next|set|(?<=got )on)(?: for)?"
         r"(?: (?:today|tonight|later|tomorrow|(?:the|this|tomorrow) (?:morning|\w+noon|evening)))?"
     ],
     read=_read_upcoming,

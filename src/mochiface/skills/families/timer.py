@@ -185,6 +185,9 @@ _ON = r"(?: (?:on|for|until|till|before) (?P<about>.+?)(?: (?:is|are) (?:done|re
         r"(?P<unnamed>how (?:long|much longer|much time|much|many minutes)|(?:whats the )?time)"
         rf"(?: (?:is|are|is there|do i have|have i got))? (?:left|remaining|to go){_ON}",
         rf"(?P<unnamed>how (?:long|much longer|much more time)){_ON}",
+        r"(?P<unnamed>how (?:long|much longer|much (?:more )?time)) (?:has|have|does|do) "
+        r"(?:i|we|(?P<about>.+?)) (?:got|have|need)(?: left| to go)?",
+        r"(?P<unnamed>when) (?:will|is|are) (?P<about>.+?) (?:be )?(?:done|ready)",
         r"(?P<unnamed>is|are) (?P<about>.+?) (?:done|ready)(?: yet)?",
         r"(?P<unnamed>hows|how is|how are) (?P<about>.+?) (?:doing|going|coming along)",
     ],

@@ -57,6 +57,10 @@ def unable_mode(context: Context, mode: str) -> Result:
         r"(?:news|headlines|traffic|stock market)(?: (?:today|like|doing|this morning))*",
         r"(?:navigate|directions|give me directions|get directions) (?:to )?.+",
         r"(?:google|search (?:the (?:web|internet)|online|google)) .+",
+        r"what (?:have i got|do i have) (?:on|planned|scheduled|coming up)(?: for)?(?: \w+){0,2}",
+        r"(?:(?:start|stop|reset|run|set) )?(?:an? |the |my )?stop ?watch",
+        r"(?:whats|what is|hows|how is) your battery(?: level| life)?",
+        r"how much (?:battery|charge) (?:do you have|have you got)(?: left)?",
         r"take an? (?:photo|picture|selfie|video)\b.*",
         r"(?:bring|fetch|make) me (?:an? |some )?"
         r"(?:cup|glass|coffee|tea|sandwich|drink|beer|water)\b.*",

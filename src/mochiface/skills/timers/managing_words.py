@@ -26,6 +26,11 @@ ERASE = (
     r"ditch|unset|undo|wipe|take away)"
 )
 END = r"(?:stop|end|kill|dismiss|disable|deactivate|abort|silence|(?:turn|switch|shut|call) off)"
+# These are nouns too, as in "bin reminder", so they are verbs only before "the" or the like.
+DISCARD = (
+    r"(?:bin|trash|junk|chuck|dump|discard|nix|axe|scrub|lose|get shot of|throw (?:away|out)|"
+    r"(?:im|i am|were|we are) (?:done|finished) with)(?= (?:the|my|that|this|all|both) )"
+)
 # Those of a house or a car, which nothing here can reach.
 OTHER_ALARMS = r"\b(?:fire|smoke|burglar|security|house|home|car|door|intruder) alarm|alarm system"
 WISH = r"(?:i (?:want|need|would like) to |id like to |(?:can|could) i |help me )?"
@@ -106,7 +111,7 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
 def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     words = heard.words
     forms = (
-        rf"{WISH}(?:{ERASE}|{END}|skip|never ?mind|no more|no)(?: about)? (.+?)",
+        rf"{WISH}(?:{ERASE}|{END}|{DISCARD}|skip|never ?mind|no more|no)(?: about)? (.+?)",
         rf"{WISH}(?:turn|switch|shut|call|take) (.+?) (?:off|away)((?: .+)?)",
         r"i (?:dont|do not|no longer|wont) (?:need|want) (.+?)(?: any ?more|"
         r" after all| any longer)?",
