@@ -116,9 +116,13 @@ def test_numbers_that_are_no_sum_are_left_alone(rig):
         ("Is 49 a prime number?", "49 is not prime. It is 7 times 7."),
         (f"is {10**30 + 57} prime", "Those numbers are beyond what I can work out."),
         ("is seven odd or even", "7 is odd."),
+        ("count to four", "1, 2, 3, 4."),
+        ("count down from three", "3, 2, 1."),
+        ("count from 12 down to 10", "12, 11, 10."),
+        ("count to a million", "I can count only 100 numbers at a time."),
     ],
 )
-def test_numbers_are_compared_and_factored(rig, text, answer):
+def test_numbers_are_compared_factored_and_counted(rig, text, answer):
     assert rig.ask(text).text == answer
 
 

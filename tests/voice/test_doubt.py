@@ -2,6 +2,7 @@
 
 import pytest
 
+from mochiface.models.openai_chat import OpenAiChat
 from mochiface.models.protocols import Token
 from mochiface.voice.claims import claims_an_ability
 from mochiface.voice.doubt import Doubt
@@ -103,3 +104,12 @@ def test_asking_again_tells_the_model_nothing():
     question, reply = "Did I lock the door?", "Yes, you locked it."
     assert Doubt(question, told=[question]).is_guess(reply)
     assert not Doubt(question, told=["I have locked the door."]).is_guess(reply)
+
+
+def test_a_small_model_that_copies_its_last_reply_is_asked_afresh(start, llm, monkeypatch):
+    monkeypatch.setattr(OpenAiChat, "is_embedded", True)
+    rig, first = start(), "Trains can be very slow."
+    llm.replies = [[first], [first], [first], ["They are yellow."]]
+    remarks = ("The train was late", "Another slow train came", "Bananas are great")
+    assert [rig.ask(each).reply for each in remarks] == [first, first, "They are yellow."]
+    assert [first in str(each["messages"]) for each in llm.requests] == [False, True, True, False]

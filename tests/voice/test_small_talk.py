@@ -71,6 +71,7 @@ def test_a_model_server_makes_its_own_small_talk(start, llm):
         ("I am an extremely clever robot who has been given nothing worth doing.", True),
         ("I'm gloomy, dry, and resigned.", True),
         ("As an AI language model, I have no pets.", True),
+        ("I apologize for any confusion.", True),
         ("The answer is Paris, and it will not make you happy.", False),
     ],
 )

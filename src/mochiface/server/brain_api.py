@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -108,7 +107,9 @@ def put_listening(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> dict[
 async def understand(runtime: TheRuntime, brain: TheBrain, body: JsonBody) -> dict[str, Any]:
     """The `skill` that a text asks for, or null, and its `arguments`. Nothing is done."""
     request = await brain.skills.understand(_question(runtime, body).fields["text"])
-    return asdict(request) if request else {"skill": None, "arguments": {}}
+    if not request:
+        return {"skill": None, "arguments": {}}
+    return {"skill": request.skill, "arguments": request.arguments}
 
 
 @router.post("/brain/answer", openapi_extra=takes({"text": "How are you?"}))

@@ -17,10 +17,14 @@ Reader = Callable[[Heard, Context], Arguments | None]
 
 @dataclass(frozen=True)
 class Request:
-    """A skill's name, and arguments that JSON can hold. Some may still be missing."""
+    """A skill's name, and arguments that JSON can hold. Some may still be missing.
+
+    `then` is what else was asked in the same breath. It is understood once this has been done.
+    """
 
     skill: str
     arguments: Arguments = field(default_factory=dict)
+    then: str = ""
 
 
 @dataclass(frozen=True)

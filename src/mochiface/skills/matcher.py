@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Skill
@@ -144,7 +144,7 @@ class Matcher:
         for words in self._cuts:
             heard = Heard(self._text, words, asked=question.argument, known=known)
             if arguments := skill.arguments_in(heard, self._context):
-                return Request(skill.name, known | arguments)
+                return replace(question.request, arguments=known | arguments)
         return None
 
 

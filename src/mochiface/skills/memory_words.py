@@ -18,6 +18,7 @@ KEEP = (
     r"(?:remember|memori[sz]e|(?:dont|do not|never) forget|(?:keep|bear) in mind|"
     r"(?:make|take) a note(?: of)?|note(?: down)?(?= that)|note down)"
 )
+KEEP_THAT = r"(?:(?:keep|bear) (?:that|this|it) in mind|(?:note|write|jot) (?:that|this|it) down)"
 MY_NAME = r"my (?:1st |full |real |new |preferred |nick ?)?name"
 NAMING = (
     rf"(?:{MY_NAME} is(?: now| actually)?|my names(?: now| actually)?|(?:call|address|refer to)"
@@ -119,7 +120,7 @@ def _yes_or_no(words: str) -> bool | None:
 def read_fact(heard: Heard, _: Context) -> Arguments | None:
     if heard.asked:
         return None if heard.text.rstrip().endswith("?") else {"text": heard.text}
-    words = heard.words
+    words = re.sub(rf"\b{KEEP_THAT}$", "remember it", heard.words)
     found = re.search(rf"\b{KEEP}(?: this| for me| for later)*(?: that)?(?: (.+))?$", words)
     if not found:
         return None

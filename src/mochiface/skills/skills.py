@@ -17,6 +17,7 @@ from mochiface.skills.approval import Approval
 from mochiface.skills.asking import question_for
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Result, Skill
+from mochiface.skills.joined_requests import followed_by, may_go_on, splits_of, takes_any_words
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
 from mochiface.skills.memories import Memories
@@ -30,6 +31,8 @@ _NOTE_ID = "answer"
 _MOST_NOTE_CHARACTERS = 120
 # Longer texts are left to the language model, which also bounds the work of the patterns.
 MOST_CHARACTERS = 400
+# What these do happens once the robot has spoken, so it can happen to only one of them.
+_DONE_LAST = ("perform", "sleep", "stop")
 # What names a family in talk, where its own name does not.
 _FAMILY_WORDS = {
     "about": r"\bname\b|call you",
@@ -111,6 +114,31 @@ class Skills:
         question = self._question
         if question and self.context.runtime.loop.now_ms() >= question.until_ms:
             question = None
+        whole = await self._understand_one(text, question)
+        skill = self.context.skills[whole.skill] if whole else None
+        if not self.context.runtime.settings.is_english or (skill and takes_any_words(skill)):
+            return whole
+        splits = splits_of(text)
+        for first, rest in splits:
+            if request := await self._understand_one(first, question):
+                return await self._first_of_two(request, first, rest) or whole
+        # The first part may be for one of the model's tools, and the model has the skills too.
+        return None if splits and self.has_more_tools else whole
+
+    async def _first_of_two(self, request: Request, first: str, rest: str) -> Request | None:
+        """None if the words are better taken as one request."""
+        skill = self.context.skills[request.skill]
+        if skill.family not in _DONE_LAST:
+            return None if may_go_on(first, request, skill) else followed_by(request, rest)
+        other = await self._understand_one(rest)
+        if skill.family == "stop":
+            return other
+        if not other:
+            return followed_by(request, rest)
+        is_last_too = self.context.skills[other.skill].family in _DONE_LAST
+        return request if is_last_too else followed_by(other, first)
+
+    async def _understand_one(self, text: str, question: Question | None = None) -> Request | None:
         matcher = await asyncio.to_thread(Matcher, text, self.context)
         if not self.context.runtime.settings.is_english:
             return await asyncio.to_thread(self._in_other_language, matcher, question)

@@ -218,7 +218,8 @@ class Brain:
 
     def _is_quick(self, draft: Draft) -> bool:
         skill = self.skills.context.skills.get(draft.skill or "")
-        return bool(skill and skill.is_built_in and _QUICK_SKILLS.fullmatch(skill.name))
+        is_quick = skill and skill.is_built_in and _QUICK_SKILLS.fullmatch(skill.name)
+        return bool(is_quick) and not draft.has_more
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:

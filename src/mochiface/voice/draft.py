@@ -11,9 +11,10 @@ from mochiface.voice.turn import Afterwards
 class Draft:
     """Until `confirm`, nothing is done and nothing leaves the machine.
 
-    `skill` names the one that answers, and `results` are those of it or of the model's tools. Add
-    each sentence to `heard` as it is said: only those are remembered, on `close`. If it
-    `is_typed`, whoever asked gets the words in writing, before they are said.
+    `skill` names the one that answers, and `results` are those of it or of the model's tools. It
+    `has_more` if a second request follows that skill's. Add each sentence to `heard` as it is said:
+    only those are remembered, on `close`. If it `is_typed`, whoever asked gets the words in
+    writing, before they are said.
     """
 
     reply: Reply
@@ -23,6 +24,7 @@ class Draft:
         self.is_typed = False
         self.heard: list[Sentence] = []
         self.skill: str | None = None
+        self.has_more = False
         self.results: list[Result] = []
         self._on_close = on_close
         self._is_final = asyncio.Event()

@@ -19,15 +19,19 @@ from mochiface.voice.claims import claims_an_ability, claims_an_action
 from mochiface.voice.doubt import Doubt
 from mochiface.voice.draft import Draft
 from mochiface.voice.generation import generate
-from mochiface.voice.persona import briefing, recites
+from mochiface.voice.persona import briefing, copies, recites
 from mochiface.voice.reply import Sentence, sentences_of_result
 
 MOST_TOOL_ROUNDS = 4
 _ABILITIES = "about_abilities"
 
 
+class _CopyError(Exception):
+    """The model began with an earlier reply, so it is asked again without the conversation."""
+
+
 class ModelAnswer:
-    """`earlier` are the messages of the conversation so far."""
+    """`talk` has the messages of the conversation so far, and ends with the question."""
 
     def __init__(
         self,
@@ -35,10 +39,10 @@ class ModelAnswer:
         skills: Skills,
         model: LanguageModel,
         draft: Draft,
-        earlier: list[Message],
+        talk: list[Message],
     ) -> None:
         self._runtime, self._skills, self._model, self._draft = runtime, skills, model, draft
-        self._talk = [*earlier, {"role": "user", "content": draft.question}]
+        self._talk, self._question = talk, talk[-1]["content"]
         self._done: list[tuple[str, object, Result]] = []
         self._untold: list[Result] = []
         self._language = runtime.settings.language
@@ -74,7 +78,7 @@ class ModelAnswer:
                 yield sentence
 
     async def _rounds(self, eager: bool) -> AsyncGenerator[Sentence, None]:
-        known = await self._skills.context_for(self._draft.question)
+        known = await self._skills.context_for(self._question)
         for rounds_left in range(MOST_TOOL_ROUNDS, -1, -1):
             said: list[str] = []
             calls: list[ToolCall] = []
@@ -84,6 +88,9 @@ class ModelAnswer:
                         said.append(sentence.text)
                         yield sentence
             except ToolsRefusedError:
+                continue
+            except _CopyError:
+                del self._talk[:-1]
                 continue
             if not calls:
                 return
@@ -102,7 +109,7 @@ class ModelAnswer:
         self, known: list[str], eager: bool, calls: list[ToolCall]
     ) -> AsyncGenerator[Sentence, None]:
         """One request. A guess, or a claim that no tool bears out, ends what is said of it."""
-        model, draft, now = self._model, self._draft, self._runtime.snapshot()
+        model, asked, now = self._model, self._question, self._runtime.snapshot()
         place, language = self._runtime.settings.place, self._language
         talk = (
             " ".join(message["content"] for message in self._talk) if language == ENGLISH else None
@@ -110,7 +117,7 @@ class ModelAnswer:
         tools = await asyncio.to_thread(self._skills.tools, talk) if model.takes_tools else []
         messages = [*briefing(now, place, model, known, language), *self._talk]
         # The form of a question can be read only in English. Without it, names are still judged.
-        question = draft.question if language == ENGLISH else ""
+        question = asked if language == ENGLISH else ""
         earlier = [each["content"] for each in self._talk[:-1] if each["role"] == "user"]
         doubt = Doubt(question, model.is_embedded, told=[*known, *earlier])
 
@@ -119,12 +126,13 @@ class ModelAnswer:
 
         eager = eager and not doubt.is_question
         excuse, has_spoken = "", False
+        has_acted = any(not result.is_mistake for *_, result in self._done)
         words = generate(model, messages, now, eager, tools, on_piece, language, **doubt.options)
         async with aclosing(words):
             async for sentence in words:
-                if not draft.results and claims_an_action(sentence.text, draft.question):
+                if not has_acted and claims_an_action(sentence.text, asked):
                     excuse = "unable.do"
-                elif model.is_embedded and claims_an_ability(sentence.text, draft.question):
+                elif model.is_embedded and claims_an_ability(sentence.text, asked):
                     excuse = "" if has_spoken else _ABILITIES
                     break
                 elif model.is_embedded and recites(sentence.text, now):
@@ -133,6 +141,10 @@ class ModelAnswer:
                 elif doubt.is_guess(sentence.text):
                     excuse = "" if has_spoken else "unable.unsure"
                     break
+                elif model.is_embedded and copies(sentence.text, self._talk):
+                    if has_spoken:
+                        break
+                    raise _CopyError
                 if not excuse:
                     has_spoken = True
                     yield sentence

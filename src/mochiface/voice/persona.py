@@ -8,6 +8,7 @@ from datetime import datetime
 from mochiface.models.protocols import LanguageModel, Message
 from mochiface.packs.languages import ENGLISH, language_for
 from mochiface.runtime.snapshot import Snapshot
+from mochiface.skills.keywords import keywords
 from mochiface.voice.feelings import LABELS
 
 MOST_EXCHANGES = 4
@@ -34,7 +35,8 @@ _RECITED_WORDS = 4
 _PERSON_WORDS = frozenset(("i", "m", "am", "my", "me", "you", "re", "are", "your"))
 _ASSISTANT = re.compile(
     r"\b(?:as an|I(?:['’]m| am)(?: just)? an?) (?:\w+[ -]){0,2}"
-    r"(?:AI|artificial intelligence|language model|assistant|chatbot)\b",
+    r"(?:AI|artificial intelligence|language model|assistant|chatbot)\b"
+    r"|\bapolog\w+ for (?:any|the) (?:confusion|misunderstanding|inconvenience)",
     re.IGNORECASE,
 )
 
@@ -87,6 +89,16 @@ def recites(sentence: str, now: Snapshot) -> bool:
     """Whether a small model is reading out its persona, or has dropped it for an assistant's."""
     told, said = _runs(now.mode.persona or _PLAIN_PERSONA), _runs(sentence)
     return bool(told & said or _ASSISTANT.search(sentence))
+
+
+def copies(sentence: str, talk: Sequence[Message]) -> bool:
+    """Whether a small model is giving an earlier reply again, to a question about something else.
+
+    Once it has begun to, it does so for every question while that reply is in the conversation.
+    """
+    asked, replies = keywords(talk[-1]["content"]), [each["content"] for each in talk[1::2]]
+    is_beside_the_point = bool(asked) and not asked & keywords(sentence)
+    return is_beside_the_point and bool(_runs(sentence)) and any(sentence in r for r in replies)
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

@@ -67,14 +67,16 @@ class Thinker:
                 declined = self._skills.context.say("tool.declined")
                 yield Sentence(declined, is_caption=not self._runtime.settings.is_english)
                 return
-        if not approved and (request := await self._skills.understand(draft.question)):
-            draft.skill = request.skill
+        question = draft.question
+        while not approved and (request := await self._skills.understand(question)):
+            draft.skill, draft.has_more = request.skill, bool(request.then)
             await draft.confirmed()
             draft.results.append(result := await self._skills.run(request))
             for sentence in sentences_of_result(result, self._runtime.settings.language, eager):
                 yield sentence
-            return
-        if self._makes_small_talk and (talk := await self._small_talk.answer(draft.question)):
+            if result.is_question or not (question := request.then):
+                return
+        if self._makes_small_talk and (talk := await self._small_talk.answer(question)):
             cleaner = Cleaner(self._runtime.snapshot().packs.expression_called)
             for sentence in filter(None, map(cleaner.clean, split([talk.text]))):
                 yield sentence
@@ -84,7 +86,8 @@ class Thinker:
         model = await self._models.language_model()
         if not model.is_local:
             await draft.confirmed()
-        answer = ModelAnswer(self._runtime, self._skills, model, draft, history.messages())
+        messages = [*history.messages(), {"role": "user", "content": question}]
+        answer = ModelAnswer(self._runtime, self._skills, model, draft, messages)
         if approved:
             await answer.run_approved(approved)
         async with aclosing(answer.sentences(eager)) as sentences:

@@ -42,6 +42,9 @@ def converse(robot):
         ("bin the pasta timer", "pasta"),
         ("I'm done with the pasta timer", "pasta"),
         ("stop the five minute timer", "five"),
+        ("cancel the pasta timer and the 6 minute timer", "pasta six"),
+        ("cancel the pasta and the five minute timers", "pasta five"),
+        ("delete my 7 am and 7 pm alarms", "work evening"),
         ("cancel my second timer", "five"),
         ("cancel all timers", "pasta five six"),
         ("cancel all timers except the pasta one", "five six"),
@@ -75,6 +78,7 @@ def test_a_word_for_discarding_can_be_a_label(converse):
         "cancel the timer",
         "cancel the timer|yes",
         "cancel the rice timer",
+        "cancel the pasta timer and the rice timer",
         "cancel the 7 minute timer",
         "cancel my 7 o'clock alarm",
         "cancel my 8 am alarm",
@@ -168,6 +172,12 @@ def test_only_what_is_meant_is_changed(converse, turns, changed):
 def test_it_says_what_is_set(robot, converse, text, answer):
     robot.wait(90)
     assert converse(text) == (answer, "", {})
+
+
+def test_how_long_is_left_on_it_lists_the_timers_when_none_was_just_named(robot):
+    robot.say("set a pasta timer for 10 minutes")
+    robot.say("flip a coin")
+    assert robot.say("how long's left on that") == "Your pasta timer has 10 minutes left."
 
 
 def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):

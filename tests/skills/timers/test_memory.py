@@ -193,3 +193,10 @@ def test_a_fact_of_ones_own_is_found_by_two_words_of_its_subject(robot):
     robot.say("keep in mind that my bike lock code is 4471")
     assert "4471" in robot.say("what was the code for the bike")
     assert robot.understand("what is a code") is None
+
+
+@pytest.mark.parametrize("wish", ["keep that in mind", "please write it down", "remember that"])
+def test_the_wish_to_keep_a_fact_may_follow_it(robot, wish):
+    assert (
+        robot.say(f"My gate code is 4412, {wish}") == "I will remember that your gate code is 4412."
+    )

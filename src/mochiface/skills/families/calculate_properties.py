@@ -1,9 +1,10 @@
-"""Questions about numbers that are not sums: which is larger, and what divides one."""
+"""Questions about numbers that are not sums: which is larger, what divides one, and counting."""
 
 from fractions import Fraction
 from math import isqrt
 
 from mochiface.core.model.errors import MochifaceError
+from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
@@ -11,6 +12,7 @@ from mochiface.skills.spoken_numbers import NUMBER, read_number
 
 # Trying every divisor of this takes a million steps.
 _LARGEST_PRIME_TEST = 10**12
+_MOST_COUNTED = 100
 _SIGNED = rf"(?:minus |negative |-)?{NUMBER}"
 _WHOLE = r"(?:the number )?(?P<number>\d{1,300})"
 _THAN = r"(?:bigger|larger|greater|higher|more|smaller|lower|less|biggest|largest|smallest)"
@@ -65,3 +67,20 @@ def calculate_prime(context: Context, number: int) -> Result:
 def calculate_parity(context: Context, number: int) -> Result:
     """Says whether a number is odd or even."""
     return Result(context.say(f"calculate.{'odd' if number % 2 else 'even'}", number=number))
+
+
+@skill(
+    patterns=[
+        r"count(?: up| down| backwards?)?(?: from (?P<first>\d{1,9}))?(?: up| down)? "
+        r"to (?P<last>\d{1,9})",
+        r"count (?:down|backwards?) from (?P<first>\d{1,9})",
+    ],
+    read=_read_whole,
+    is_tool=False,
+)
+def calculate_count(context: Context, first: int = 1, last: int = 1) -> Result:
+    """Counts aloud, up or down."""
+    if abs(last - first) > _MOST_COUNTED:
+        raise MochifaceError(context.say("calculate.too_far", count=_MOST_COUNTED))
+    step = 1 if last >= first else -1
+    return Result(phrase("list.separator").join(map(str, range(first, last + step, step))) + ".")

@@ -25,6 +25,7 @@ from mochiface.skills.memory_words import (
     ASKING,
     FORGET,
     KEEP,
+    KEEP_THAT,
     MY_NAME,
     NAMING,
     RECALL,
@@ -95,8 +96,8 @@ def memory_who(context: Context) -> Result:
 
 @skill(
     examples=["remember that I parked on level three"],
-    patterns=[rf"{KEEP}(?: .+)?", rf".+ {KEEP} (?:that|this|it)"],
-    needs=rf"\b{KEEP}",
+    patterns=[rf"{KEEP}(?: .+)?", rf".+ (?:{KEEP} (?:that|this|it)|{KEEP_THAT})"],
+    needs=rf"\b(?:{KEEP}|{KEEP_THAT})",
     read=read_fact,
     asks={"text": "memory.what"},
 )

@@ -182,7 +182,7 @@ _ON = r"(?: (?:on|for|until|till|before) (?P<about>.+?)(?: (?:is|are) (?:done|re
         rf"should|mean|best|can you|do you|do i (?!have))).*\b{TIMER}\b.*",
         rf"(?:do i have|is there|have i got|did (?:i|you) (?:set|start)) an? {TIMER}",
         rf"(?:(?:the|my) )?(?:timers|{TIMER} (?:status|check|left))",
-        r"(?P<unnamed>how (?:long|much longer|much time|much|many minutes)|(?:whats the )?time)"
+        r"(?P<unnamed>how (?:long|much longer|much time|much|many minutes)s?|(?:whats the )?time)"
         rf"(?: (?:is|are|is there|do i have|have i got))? (?:left|remaining|to go){_ON}",
         rf"(?P<unnamed>how (?:long|much longer|much more time)){_ON}",
         r"(?P<unnamed>how (?:long|much longer|much (?:more )?time)) (?:has|have|does|do) "

@@ -75,6 +75,8 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
     named = _labelled(entries, words)
     if not is_all and len(named) < len(entries) and named and not unwanted:
         return Choice(in_order(named, now), False, [])
+    if not unwanted and (several := _each_named(entries, words, now)):
+        return Choice(in_order(several, now), True, [])
     place, week = re.search(_PLACE, words), re.search(_WEEK, words)
     words = re.sub(f"{_PLACE}|{_WEEK}", "", words)
     parts = find_parts(words)
@@ -101,6 +103,16 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
         spared = choose(fitting, re.sub(_EXCEPT, " ", unwanted[0]), now).entries
         fitting = [each for each in fitting if each not in spared] if spared else []
     return Choice(in_order(fitting, now), is_all, days)
+
+
+def _each_named(entries: Sequence[Entry], words: str, now: Now) -> list[Entry]:
+    """Those of "the pasta and the rice timer", if each name fits just one and is no day."""
+    names = words.split(" and ")
+    if len(names) < 2 or any(" and " in part.words for part in find_parts(words)):
+        return []
+    choices = [choose(entries, name, now) for name in names]
+    named = [each.entries[0] for each in choices if len(each.entries) == 1 and not each.days]
+    return named if len({each.id for each in named}) == len(names) else []
 
 
 def _days_named(when: When, week: str | None, today: date) -> list[date]:

@@ -147,8 +147,12 @@ def read_list(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     """Any doubt gives them all, which does no harm."""
     words, entries = heard.words, of_kind(context, kind)
     if "unnamed" in heard.groups:
-        about = heard.groups.get("about")
-        return (which_in(about, context, kind) if about else {}) if entries else None
+        if not entries:
+            return None
+        if not (about := heard.groups.get("about")):
+            return {}
+        found = which_in(about, context, kind)
+        return (found or {}) if re.fullmatch(IT, about) else found
     if task := heard.groups.get("task"):
         return (
             {"which": task} if any(keywords(task) == keywords(e.label) for e in entries) else None
