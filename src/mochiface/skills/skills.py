@@ -17,7 +17,13 @@ from mochiface.skills.approval import Approval
 from mochiface.skills.asking import question_for
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Result, Skill
-from mochiface.skills.joined_requests import followed_by, may_go_on, splits_of, takes_any_words
+from mochiface.skills.joined_requests import (
+    are_unrelated,
+    followed_by,
+    may_go_on,
+    splits_of,
+    takes_any_words,
+)
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
 from mochiface.skills.memories import Memories
@@ -122,6 +128,8 @@ class Skills:
         for first, rest in splits:
             if request := await self._understand_one(first, question):
                 return await self._first_of_two(request, first, rest) or whole
+            if are_unrelated(first, rest) and (request := await self._understand_one(rest)):
+                return followed_by(request, first)
         # The first part may be for one of the model's tools, and the model has the skills too.
         return None if splits and self.has_more_tools else whole
 
@@ -129,7 +137,7 @@ class Skills:
         """None if the words are better taken as one request."""
         skill = self.context.skills[request.skill]
         if skill.family not in _DONE_LAST:
-            return None if may_go_on(first, request, skill) else followed_by(request, rest)
+            return None if may_go_on(request, skill, first, rest) else followed_by(request, rest)
         other = await self._understand_one(rest)
         if skill.family == "stop":
             return other
