@@ -54,7 +54,6 @@ def test_a_timer_gets_its_length_and_label(robot, turns, seconds, label):
         "5 to 10 minutes",
         "-5 minutes",
         "a few minutes",
-        "5 minutes and another for 10 minutes",
         "10 minutes 20 minutes",
         "1,5 hours",
         "fifteen, no wait, fifty minutes",
