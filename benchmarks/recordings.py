@@ -50,14 +50,16 @@ def _piper(voice):
     return PiperVoice.load(file)
 
 
-def said(text, person):
-    """The samples of a text, by one of `PEOPLE`. A higher voice is also a quicker one."""
+def said(text, person, take=0):
+    """The samples of a text, by one of `PEOPLE`. Piper says it differently in each take."""
     voice, pitch = person
-    path = FOLDER / hashlib.sha256(f"{voice} {pitch} {text}".encode()).hexdigest()[:24]
+    key = f"{voice} {pitch} {text} {take or ''}".strip()
+    path = FOLDER / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
         chunks = list(_piper(voice).synthesize(text))
         samples = np.concatenate([each.audio_float_array for each in chunks])
+        # A higher voice is also a quicker one.
         path.write_bytes(voiced(samples, 50 * round(chunks[0].sample_rate * pitch / 50)))
     return path.read_bytes()
 

@@ -2,7 +2,7 @@
 
 Run: python benchmarks/waking.py [--size 0.1]    It downloads the models and voices if it must.
 
-At full size, each of three names gets 27 calls, 20 minutes of other talk, 10 calls to stop and a
+At full size, each of three names gets 81 calls, 20 minutes of other talk, 27 calls to stop and a
 third of ten minutes of the robot's own speech. Every voice is synthetic.
 """
 
@@ -53,6 +53,8 @@ SETTINGS = {
     # On a busy machine, simulated time is slower than the clock.
     "talking_seconds": 3600,
 }
+# Piper mumbles some takes, so with only one the counts would move by several in a hundred.
+TAKES = range(3)
 PARTS = ("stops", "own", "calls", "talk")
 
 
@@ -84,9 +86,9 @@ class Trial:
         self.room.wait_for(lambda: self.room.is_playing)
 
     def calls(self):
-        for call, person in self._some(product(CALLS, PEOPLE)):
+        for call, person, take in self._some(product(CALLS, PEOPLE, TAKES)):
             self.room.wait(self.chance.randrange(1000, 60_000))
-            if not (is_woken := self._wakes_to(said(call.format(self.name), person))):
+            if not (is_woken := self._wakes_to(said(call.format(self.name), person, take))):
                 print("Missed:", call.format(self.name), person, flush=True)
             yield {"calls": 1, "woken": is_woken}
 
@@ -106,11 +108,12 @@ class Trial:
 
     def stops(self):
         room, speeches = self.room, other_talk()
-        for person in self._some([*PEOPLE, PEOPLE[0]]):
+        for person, take in self._some(product(PEOPLE, TAKES)):
             texts, sounds = zip(*islice(speeches, 5), strict=True)
             self._speak(" ".join(texts), b"".join(sounds))
             room.wait(self.chance.randrange(1500, 3000))
-            end_ms = room.say(said(f"{self.name}, stop.", person), self.chance.uniform(0.25, 0.5))
+            stop = said(f"{self.name}, stop.", person, take)
+            end_ms = room.say(stop, self.chance.uniform(0.25, 0.5))
             room.wait_for(lambda: self.robot.state == "idle")
             if (late_ms := room.sounded_ms - end_ms) > 500:
                 print(f"{self.name} went on for {late_ms} ms:", person, flush=True)

@@ -113,6 +113,9 @@ class Models:
     def transcribe_here(self, samples, hint, name):
         return self.run(self._models.transcribe_here(samples, "en", hint, name))
 
+    def chance_of_name(self, samples, hint, name):
+        return self.run(self._models.chance_of_name(samples, "en", hint, name))
+
     def close(self):
         self._tasks.call(self._models.close)
         self._tasks.close()

@@ -15,14 +15,12 @@ def frames_of(pcm):
     return [pcm[at : at + FRAME_BYTES] for at in range(0, len(pcm) - FRAME_BYTES, FRAME_BYTES)]
 
 
-@pytest.mark.parametrize("make", [usual_detector.speech_detector, speech_detector])
-def test_a_quiet_word_is_noticed_after_a_minute_of_a_fan(spoken, make):
+def test_a_quiet_word_is_noticed_after_a_minute_of_a_fan(spoken):
     hiss, word = np.random.default_rng(1).normal(0, 0.003, 61 * RATE), floats(spoken("Stop."))
     air = np.convolve(hiss, 0.9 ** np.arange(60), "same")
     air[60 * RATE : 60 * RATE + len(word)] += 0.15 * word
-    is_speech = (
-        np.array(list(map(make(), frames_of((air * 32767).astype(np.int16).tobytes())))) > 0.5
-    )
+    frames = frames_of((air * 32767).astype(np.int16).tobytes())
+    is_speech = np.array(list(map(speech_detector(), frames))) > 0.5
     began = 2 * 60 * RATE // FRAME_BYTES
     assert (is_speech[:began].any(), is_speech[began:].sum() >= 5) == (False, True)
 

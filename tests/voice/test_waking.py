@@ -81,6 +81,34 @@ def test_expecting_its_name_does_not_make_it_of_another(smallest, spoken, name, 
     assert smallest.transcribe_here(pcm, hint, name).startswith(called)
 
 
+def test_the_chance_of_a_name_is_high_only_where_it_was_said(smallest, spoken):
+    hint = hints("Max", "en")[0]
+    said, other = (spoken(f"{word}, can you come here?") for word in ("Max", "Jennifer"))
+    assert smallest.chance_of_name(said, hint, "Max") > 0.25
+    assert smallest.chance_of_name(other, hint, "Max") < 0.05
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "chance", "wakes"),
+    [
+        ("Pip", "Okay.", 0.5, True),
+        ("Pip", "Pip.", 0.1, False),
+        ("Pip", "Pip, have you seen my keys?", 0.1, True),
+        ("Pip", "Pip, have you seen my keys?", 0.01, False),
+        ("Pip", "Hey Pip, have you seen my keys?", 0.01, True),
+        ("Juniper", "Okay.", 0.5, False),
+    ],
+)
+def test_a_short_name_is_judged_by_its_chance(talk, name, written, chance, wakes):
+    async def chance_of_name(*_):
+        return chance
+
+    rig = talk({"name": name})
+    rig.brain.models.chance_of_name = chance_of_name
+    rig.say(written)
+    assert bool(rig.names("state")) == wakes
+
+
 def test_only_talk_that_is_for_it_goes_to_the_server_and_silence_costs_nothing(talk, wyoming):
     rig = talk()
     rig.room.wait(5000)

@@ -143,10 +143,13 @@ class RobotModels:
 
     async def transcribe_here(self, samples: bytes, language: str, hint: str, name: str) -> str:
         """The words, from a model on this machine that a `hint` helps to hear the `name`."""
-        slot = await self._model(NAME_HEARING if NAME_HEARING in self.slots else HEARING)
-        if not isinstance(slot, LocalSlot):
-            raise MochifaceError("I cannot hear my name. That needs the voice extra.")
+        slot = await self._name_recogniser()
         return str(await slot.call("transcribe", samples, language, hint, name))
+
+    async def chance_of_name(self, samples: bytes, language: str, hint: str, name: str) -> float:
+        """How likely that same model finds it that the first word is the `name`."""
+        slot = await self._name_recogniser()
+        return float(await slot.call("chance_of_name", samples, language, hint, name))
 
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """It does not wait for the model to load, since skills can do without."""
@@ -154,6 +157,12 @@ class RobotModels:
             raise MochifaceError(slot.excuse())
         embedder: TextEmbedder = await self._model(UNDERSTANDING)
         return await embedder.embed(texts)
+
+    async def _name_recogniser(self) -> LocalSlot:
+        slot = await self._model(NAME_HEARING if NAME_HEARING in self.slots else HEARING)
+        if not isinstance(slot, LocalSlot):
+            raise MochifaceError("I cannot hear my name. That needs the voice extra.")
+        return slot
 
     async def _model(self, purpose: str) -> Any:
         if purpose not in self.slots:

@@ -40,6 +40,18 @@ def hints(name: str, language: str) -> tuple[str, str]:
     return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
 
 
+def has_one_syllable(name: str) -> bool:
+    return len(_VOWELS.findall(_spelt_by_sound(" ".join(_words(name))))) == 1
+
+
+def is_one_word(text: str) -> bool:
+    return len(_words(text)) == 1
+
+
+def begins_with(text: str, name: str) -> bool:
+    return _words(text)[:1] == _words(name)
+
+
 def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
 
@@ -95,9 +107,10 @@ def ends_in_stop(text: str, is_over_sound: bool) -> bool:
 
 
 def may_be_stop(text: str) -> bool:
-    """Whether it is as short as the name and "stop", and has its sound, as "Hipster" has."""
+    """Whether it has the sound of a name and "stop", as "Hipster" and "get the stuff" have."""
     words = " ".join(_words(text))
-    return words.count(" ") < _MOST_STOP_WORDS - 1 and "st" in words[1:]
+    is_short = words.count(" ") < _MOST_STOP_WORDS - 1
+    return (is_short and "st" in words[1:]) or bool(re.search(r"\bst[aou]\w{1,2}$", words))
 
 
 def is_garbled_call(text: str, name: str) -> bool:

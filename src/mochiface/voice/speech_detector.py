@@ -25,8 +25,8 @@ class Silero(Protocol):
 class SpeechDetector:
     """Gives the chance that a frame is speech. Noise and beeps score low.
 
-    The model remembers what it has heard, and after a minute of a fan it misses short words
-    altogether. So it is reset every two seconds while nobody speaks.
+    The model remembers what it has heard, and a long steady sound, such as a fan or a ring, makes
+    it miss short words. So it is reset every two seconds while nobody speaks.
     """
 
     def __init__(self, model: Silero) -> None:

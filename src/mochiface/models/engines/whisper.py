@@ -26,6 +26,8 @@ _ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
 _LONG_NAME_CHANCE = 0.6
 _MOST_NAME_TOKENS = 5
 _ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
+# A first consonant is quiet, and it is most of what tells "Pip" from "hit".
+_NAME_LEAD_MS = 250
 
 
 class Whisper:
@@ -48,7 +50,7 @@ class Whisper:
         sets it repeating itself, and then it is given a longer window after all, unless all that it
         repeats is one whole sentence.
         """
-        pcm = _from_first_sound(pcm) if name else pcm
+        pcm = _from_first_sound(pcm, _LEAD_MS) if name else pcm
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
             window = min(window, FULL_WINDOW_SECONDS)
@@ -61,20 +63,12 @@ class Whisper:
         self, pcm: bytes, language: str, window_seconds: int, hint: str = "", name: str = ""
     ) -> tuple[str, bool]:
         """The words, and whether they came to a natural end with no repeats."""
-        model = self._model
-        try:
-            tokenizer = Tokenizer(
-                model.hf_tokenizer, model.model.is_multilingual, "transcribe", language
-            )
-        except ValueError:
-            raise MochifaceError(f"Whisper does not know the language {language!r}.") from None
-        samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
-        heard = np.frombuffer(pcm, np.int16)[: len(samples)]
-        samples[: len(heard)] = heard / 32768
-        sound = model.encode(model.feature_extractor(samples, padding=0))
+        model, tokenizer = self._model, self._tokenizer(language)
+        pcm = pcm[: 2 * window_seconds * SAMPLE_RATE]
+        sound = self._encode(pcm, window_seconds)
         earlier = tokenizer.encode(" " + hint) if hint else []
         prompt = model.get_prompt(tokenizer, earlier, without_timestamps=True)
-        most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(heard) // SAMPLE_RATE
+        most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(pcm) // (2 * SAMPLE_RATE)
         result = self._generate(sound, prompt, most, with_logits=bool(name))
         if result.no_speech_prob > _NO_SPEECH:
             return "", True
@@ -87,6 +81,31 @@ class Whisper:
             return once[1], True
         repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
         return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
+
+    def chance_of_name(self, pcm: bytes, language: str, hint: str, name: str) -> float:
+        """The chance that the sound begins with the name, given that `hint` has just been said."""
+        tokenizer = self._tokenizer(language)
+        sound = self._encode(_from_first_sound(pcm, _NAME_LEAD_MS), _SHORTEST_WINDOW_SECONDS)
+        earlier, tokens = tokenizer.encode(" " + hint), tokenizer.encode(" " + name)
+        prompt = self._model.get_prompt(tokenizer, earlier, without_timestamps=True) + tokens
+        result = self._generate(sound, prompt, len(prompt) // 2 + len(tokens), with_logits=True)
+        steps = zip(tokens, result.logits[0], strict=False)
+        return float(np.prod([_chances(logits)[token] for token, logits in steps]))
+
+    def _tokenizer(self, language: str) -> Tokenizer:
+        model = self._model
+        try:
+            return Tokenizer(
+                model.hf_tokenizer, model.model.is_multilingual, "transcribe", language
+            )
+        except ValueError:
+            raise MochifaceError(f"Whisper does not know the language {language!r}.") from None
+
+    def _encode(self, pcm: bytes, window_seconds: int) -> Any:
+        samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
+        heard = np.frombuffer(pcm, np.int16)[: len(samples)]
+        samples[: len(heard)] = heard / 32768
+        return self._model.encode(self._model.feature_extractor(samples, padding=0))
 
     def _is_doubtful(self, name: str, hinted: Any, sound: Any, tokenizer: Tokenizer) -> bool:
         """Whether the name was heard faintly, or with no hint another word is about as likely."""
@@ -123,14 +142,14 @@ class Whisper:
         return result
 
 
-def _from_first_sound(pcm: bytes) -> bytes:
+def _from_first_sound(pcm: bytes, lead_ms: int) -> bytes:
     """A short first word is heard better with little before it."""
     levels = frame_levels_db(np.frombuffer(pcm, np.int16) / 32768)
     if not len(levels):
         return pcm
     least = max(np.percentile(levels, 10) + _ABOVE_QUIET_DB, levels.max() - _BELOW_PEAK_DB)
     first_ms = int(np.argmax(levels > least)) * FRAME_MS
-    return pcm[2 * SAMPLES_PER_MS * max(0, first_ms - _LEAD_MS) :]
+    return pcm[2 * SAMPLES_PER_MS * max(0, first_ms - lead_ms) :]
 
 
 def _chances(logits: Any) -> Any:
