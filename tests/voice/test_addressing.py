@@ -44,6 +44,11 @@ def test_a_call_begins_or_ends_with_the_name(name, text, rest):
     assert after_name(text, name) == rest
 
 
+def test_an_r_that_many_would_not_say_does_not_hide_a_long_name():
+    assert after_name("Marchy, what time is it?", "Mochi") == "What time is it?"
+    assert after_name("Marks, out of ten.", "Max") is None
+
+
 def test_stop_is_the_last_of_a_few_words():
     assert all(ends_in_stop(text, False) for text in ("Stop.", "My tie, stop!", "Stop, stop."))
     others = ("Don't stop.", "The bus stop.", "Stop the car.", "We went to the store.", "A star.")
@@ -52,8 +57,14 @@ def test_stop_is_the_last_of_a_few_words():
 
 
 def test_a_stop_that_came_out_as_other_words_is_worth_hearing_again():
-    texts = ("Hipster.", "Give the stall.", "Okay.", "Start the car now please.")
-    assert [may_be_stop(text) for text in texts] == [True, True, False, False]
+    texts = (
+        "Hipster.",
+        "I am here to get the stuff.",
+        "Give the stall.",
+        "Okay.",
+        "Start the car now please.",
+    )
+    assert [may_be_stop(text) for text in texts] == [True, True, True, False, False]
     texts = ("Pipster.", "Pip and style.", "Pipes freeze.", "Pip is on the desk.")
     assert [is_garbled_call(text, "Pip") for text in texts] == [True, True, False, False]
 

@@ -29,11 +29,14 @@ def talk(start, wyoming, spoken, monkeypatch):
         room = Room(**room_options)
         usual = {"hearing.listen": True, "hearing.wake_word": "name", "llm.lines": False}
         rig = start(usual | (settings or {}), body=room, mode=mode)
-        rig.room, rig.recognised = room, []
+        rig.room, rig.recognised, rig.chance = room, [], 0
 
         async def transcribe_here(samples, language, hint, name):
             rig.recognised.append(samples)
             return wyoming.transcript
+
+        async def chance_of_name(*_):
+            return rig.chance
 
         def say(text, quiet_ms=900):
             wyoming.transcript = text
@@ -44,6 +47,7 @@ def talk(start, wyoming, spoken, monkeypatch):
             assert room.wait_for(lambda: room.is_playing)
 
         rig.brain.models.transcribe_here, rig.say, rig.tell_story = transcribe_here, say, tell_story
+        rig.brain.models.chance_of_name = chance_of_name
         rig.comes_to = lambda state: room.wait_for(lambda: rig.robot.state == state, 15_000)
         rig.has_answered = lambda n=1: room.wait_for(lambda: len(rig.fields("audio_finished")) >= n)
         room.follow_robot(rig.robot)
@@ -96,15 +100,14 @@ def test_the_chance_of_a_name_is_high_only_where_it_was_said(smallest, spoken):
         ("Pip", "Pip, have you seen my keys?", 0.1, True),
         ("Pip", "Pip, have you seen my keys?", 0.01, False),
         ("Pip", "Hey Pip, have you seen my keys?", 0.01, True),
-        ("Juniper", "Okay.", 0.5, False),
+        ("Juniper", "June burr.", 0.5, True),
+        ("Juniper", "June burr.", 0.3, False),
+        ("Juniper", "June is warm.", 0.9, False),
     ],
 )
-def test_a_short_name_is_judged_by_its_chance(talk, name, written, chance, wakes):
-    async def chance_of_name(*_):
-        return chance
-
+def test_a_little_sound_is_judged_by_the_chance_of_the_name(talk, name, written, chance, wakes):
     rig = talk({"name": name})
-    rig.brain.models.chance_of_name = chance_of_name
+    rig.chance = chance
     rig.say(written)
     assert bool(rig.names("state")) == wakes
 

@@ -44,8 +44,8 @@ def has_one_syllable(name: str) -> bool:
     return len(_VOWELS.findall(_spelt_by_sound(" ".join(_words(name))))) == 1
 
 
-def is_one_word(text: str) -> bool:
-    return len(_words(text)) == 1
+def count_words(text: str) -> int:
+    return len(_words(text))
 
 
 def begins_with(text: str, name: str) -> bool:
@@ -150,6 +150,8 @@ def _sounds_like(heard: str, name: str) -> bool:
     heard, name = _spelt_by_sound(heard), _spelt_by_sound(name)
     if len(_VOWELS.findall(name)) < 2:
         return heard == name
+    # Many people say no r before a consonant, so a recogniser may write one that was not there.
+    heard, name = (re.sub("(?<=[ao])r(?=[^aeiouy])", "", each) for each in (heard, name))
     heard, name = (re.sub("[aeiouy]*[eiy]$", "I", each) for each in (heard, name))
     return _VOWELS.sub("a", heard) == _VOWELS.sub("a", name)
 

@@ -14,12 +14,12 @@ from mochiface.runtime.runtime import Runtime
 from mochiface.voice.addressing import (
     after_name,
     begins_with,
+    count_words,
     ends_in_stop,
     has_beginning_of,
     has_one_syllable,
     hints,
     is_garbled_call,
-    is_one_word,
     is_part_of,
     is_remark,
     is_request,
@@ -40,9 +40,9 @@ _LEAD_FRAMES = 26
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
 _SECOND_OPINION_SECONDS = 2
-# The least chances of a short name: by itself, with a strong hint, and before a request, with a
-# weak one. They were chosen on synthetic voices, with five names and 24 other short words.
-_LEAST_ALONE, _LEAST_BEFORE_REQUEST = 0.25, 0.05
+# The least chances of a name of one syllable, and of a longer one. They were chosen on synthetic
+# voices, with six names and about 30 other short words.
+_SHORT_ALONE, _SHORT_BEFORE_REQUEST, _LONG_ALONE = 0.25, 0.05, 0.4
 
 
 @dataclass(frozen=True)
@@ -147,8 +147,8 @@ class NameSpotter:
         if is_in_doubt and ends_in_stop(await hear(f"{name}, stop."), is_over_sound=True):
             return None, True
         first, words = text, after_name(text, name)
-        if language == "en" and has_one_syllable(name) and not is_busy:
-            words = await self._after_short_name(samples, text, name)
+        if language == "en" and not is_busy:
+            words = await self._after_likely_name(samples, text, name)
         if words and (is_part_of(text, ready) or not is_request(words)):
             # "Much of it" can come out as "Mochi, it", and half a word as the hint itself.
             is_likely = is_request(words) or is_remark(words) or await self._skill_for(words)
@@ -164,17 +164,21 @@ class NameSpotter:
             return words or text, False
         return words, skill in ("stop", "alarm_stop")
 
-    async def _after_short_name(self, samples: bytes, text: str, name: str) -> str | None:
-        """As `after_name`. So little sound is often written as another word, and the reverse."""
-        words, chance = after_name(text, name), self._models.chance_of_name
-        if is_one_word(text):
-            hint = f"{name}. {name}. {name}, are you there?"
-            return "" if await chance(samples, "en", hint, name) >= _LEAST_ALONE else None
+    async def _after_likely_name(self, samples: bytes, text: str, name: str) -> str | None:
+        """As `after_name`, but a little sound is judged by the chance of the name."""
+        words, count = after_name(text, name), count_words(text)
+        insistent, (_, wary) = f"{name}. {name}. {name}, are you there?", hints(name, "en")
+
+        async def has_chance(least: float, hint: str) -> bool:
+            return await self._models.chance_of_name(samples, "en", hint, name) >= least
+
+        if not has_one_syllable(name):
+            is_garbled = words is None and count <= 2 and await has_chance(_LONG_ALONE, wary)
+            return "" if is_garbled else words
+        if count == 1:
+            return "" if await has_chance(_SHORT_ALONE, insistent) else None
         if words and is_request(words) and begins_with(text, name):
-            _, wary = hints(name, "en")
-            return (
-                words if await chance(samples, "en", wary, name) >= _LEAST_BEFORE_REQUEST else None
-            )
+            return words if await has_chance(_SHORT_BEFORE_REQUEST, wary) else None
         return words
 
 
