@@ -108,7 +108,7 @@ class Rig:
         script, sound = self.place / "script", self.place / "sound.log"
         script.write_bytes(b"".join(map(line_of, lines)))
         sound.write_bytes(b"")
-        (self.place / "plan").write_text("".join(f"{ms} {code}\n" for ms, code in plan))
+        (self.place / "plan").write_text("".join(f"{ms}\n{code}\n" for ms, code in plan))
         with script.open() as port:
             arguments = (ON_BOARD / "drive.py", self.folder, until_ms, first_tick)
             board = self.start(heap_kb, *arguments, stdin=port, stdout=-1, stderr=-2)

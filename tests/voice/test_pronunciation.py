@@ -57,6 +57,6 @@ def test_figures_and_signs_are_said_as_a_person_says_them(written, said):
     assert in_english(written) == said
 
 
-def test_an_english_voice_leaves_another_script_to_the_caption(spoken):
-    assert spoken("你好。") == b""
-    assert spoken("42")
+def test_an_english_voice_leaves_another_script_to_the_caption(smallest):
+    assert smallest.synthesise("你好。") == b""
+    assert smallest.synthesise("42")

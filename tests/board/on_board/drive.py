@@ -1,6 +1,7 @@
 """Runs the exported program on simulated ticks: `drive.py FOLDER UNTIL_MS FIRST_TICK`.
 
-Script lines come on standard input. `plan` holds lines of a time and some Python to run then.
+Script lines come on standard input. `plan` has a line with a time, then one of Python to run then,
+and so on. Each is read only when it is due, so that the test takes little of the board's heap.
 """
 
 import sys
@@ -17,18 +18,17 @@ def ticks_ms():
     return (first_tick + now_ms) % (1 << 30)
 
 
-def following(plan):
-    at_ms, _, code = (plan.readline() or "9999999999").partition(" ")
-    return int(at_ms), code
+def next_time(plan):
+    return int(plan.readline() or "9999999999")
 
 
 board, plan = Board(sys.argv[1], ticks_ms), open("plan")
-due_ms, code = following(plan)
+due_ms = next_time(plan)
 for frame_ms in range(0, int(sys.argv[2]), FRAME_MS):
     while due_ms <= frame_ms:
         now_ms = due_ms
-        exec(code)
-        due_ms, code = following(plan)
+        exec(plan.readline())
+        due_ms = next_time(plan)
     now_ms = frame_ms
     board.control()
     board.draw()
