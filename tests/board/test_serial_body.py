@@ -80,7 +80,8 @@ def test_a_robot_shows_its_face_there_and_feels_its_touches(rig, silent_home):
 
 
 def test_the_character_waits_while_a_host_is_there_and_goes_on_when_it_vanishes(rig, packs):
-    screen = bytes(range(256)) * 4
+    # It packs into a short line, which the driver has to compile in the board's own heap.
+    screen = bytes(range(32)) * 32
     text = base64.b64encode(zlib.compress(b"\0\1" + screen, wbits=9))
     lines = [b"=" + text[:-8] + b"AAAAAAAA", b"=" + text, b'{"event": "blink"}']
     plan = [(1023, f"board.controller.take_line({line!r})") for line in lines]
