@@ -16,6 +16,7 @@ from mochiface.bodies.camera.body import SystemCamera
 from mochiface.bodies.camera.plugin import PLUGIN
 from mochiface.bodies.camera.settings import CameraSettings
 from mochiface.bodies.plugin import BodyConfig
+from mochiface.core.model.effects import Play
 from tests.driving import until
 from tests.sight.room import SIZE, Lens, room
 
@@ -149,3 +150,16 @@ def test_the_body_is_known_by_name_and_reads_its_section(home, command):
     result = command("doctor", "--body", "camera")
     assert result.code == 1
     assert "There is no /dev/video77" in result.out
+
+
+def test_a_program_can_end_while_its_camera_keeps_failing(silent_home, tmp_path):
+    picture, path = room((0, 0)), str(tmp_path / "video.avi")
+    video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 15, picture.size)
+    for _ in range(5):
+        video.write(np.asarray(picture))
+    video.release()
+    sounds = []
+    with Robot(body=SystemCamera(CameraSettings(device=path))) as robot:
+        until(lambda: robot.state == "error" and robot._loop.snapshot().has_more_to_say)
+        robot._loop.subscribe(lambda effect: isinstance(effect, Play) and sounds.append(effect))
+    assert len(sounds) <= 2
