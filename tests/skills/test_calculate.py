@@ -126,6 +126,10 @@ def test_numbers_are_compared_factored_and_counted(rig, text, answer):
     assert rig.ask(text).text == answer
 
 
+def test_a_count_down_with_no_start_is_not_counted_up(rig):
+    assert rig.understand("count down to 3") != rig.understand("count to 3")
+
+
 def test_a_missing_sum_is_asked_for(rig):
     assert rig.ask("help me with some math").is_question
     assert rig.ask("six times nine").text == "6 times 9 is 54."

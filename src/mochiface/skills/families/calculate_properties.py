@@ -71,7 +71,8 @@ def calculate_parity(context: Context, number: int) -> Result:
 
 @skill(
     patterns=[
-        r"count(?: up| down| backwards?)?(?: from (?P<first>\d{1,9}))?(?: up| down)? "
+        r"count(?: up)? to (?P<last>\d{1,9})",
+        r"count(?: up| down| backwards?)? from (?P<first>\d{1,9})(?: up| down)? "
         r"to (?P<last>\d{1,9})",
         r"count (?:down|backwards?) from (?P<first>\d{1,9})",
     ],
