@@ -47,6 +47,15 @@ def pi_camera(tmp_path, monkeypatch):
     return tmp_path / "planes.pid"
 
 
+def short_video(picture, folder):
+    path = str(folder / "video.avi")
+    video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 15, picture.size)
+    for _ in range(5):
+        video.write(np.asarray(picture))
+    video.release()
+    return path
+
+
 def first_place(body):
     places = []
     with Robot(body=body) as robot:
@@ -63,11 +72,7 @@ def test_a_pi_camera_is_found_by_itself_and_stopped_at_the_end(silent_home, pi_c
 
 def test_a_usb_camera_may_be_on_its_side_and_mirrored(silent_home, tmp_path):
     picture = ImageOps.mirror(room((0.5, -0.3))).rotate(90, expand=True)
-    path = str(tmp_path / "video.avi")
-    video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 15, picture.size)
-    for _ in range(5):
-        video.write(np.asarray(picture))
-    video.release()
+    path = short_video(picture, tmp_path)
     camera = SystemCamera(CameraSettings(device=path, rotation=90, mirror=True))
     assert first_place(camera) == pytest.approx((0.5, -0.3), abs=0.06)
 
@@ -153,11 +158,7 @@ def test_the_body_is_known_by_name_and_reads_its_section(home, command):
 
 
 def test_a_program_can_end_while_its_camera_keeps_failing(silent_home, tmp_path):
-    picture, path = room((0, 0)), str(tmp_path / "video.avi")
-    video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 15, picture.size)
-    for _ in range(5):
-        video.write(np.asarray(picture))
-    video.release()
+    path = short_video(room((0, 0)), tmp_path)
     sounds = []
     with Robot(body=SystemCamera(CameraSettings(device=path))) as robot:
         until(lambda: robot.state == "error" and robot._loop.snapshot().has_more_to_say)

@@ -148,7 +148,7 @@ class NameSpotter:
             return None, True
         first, words = text, after_name(text, name)
         if language == "en" and not is_busy:
-            words = await self._after_likely_name(samples, text, name)
+            words = await self._by_chance_of_name(samples, text, name, words)
         if words and (is_part_of(text, ready) or not is_request(words)):
             # "Much of it" can come out as "Mochi, it", and half a word as the hint itself.
             is_likely = is_request(words) or is_remark(words) or await self._skill_for(words)
@@ -164,9 +164,11 @@ class NameSpotter:
             return words or text, False
         return words, skill in ("stop", "alarm_stop")
 
-    async def _after_likely_name(self, samples: bytes, text: str, name: str) -> str | None:
-        """As `after_name`, but a little sound is judged by the chance of the name."""
-        words, count = after_name(text, name), count_words(text)
+    async def _by_chance_of_name(
+        self, samples: bytes, text: str, name: str, words: str | None
+    ) -> str | None:
+        """Corrects `words`, which `after_name` gave, where there was too little sound to spell."""
+        count = count_words(text)
         insistent, (_, wary) = f"{name}. {name}. {name}, are you there?", hints(name, "en")
 
         async def has_chance(least: float, hint: str) -> bool:
