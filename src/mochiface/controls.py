@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from mochiface.callbacks import Callbacks, answering, reason_for
 from mochiface.core.model.effects import Outcome
 from mochiface.core.model.errors import MochifaceError
-from mochiface.core.model.events import ERROR, LISTENING, TALKING, THINKING
+from mochiface.core.model.events import LISTENING, TALKING, THINKING
 from mochiface.packs.events import make_event
 from mochiface.runtime.loop import Stepper
 from mochiface.voice.recorded_say import Audio, RecordedSay
@@ -165,11 +165,6 @@ class Controls(ABC):
     ) -> None:
         try:
             if kind is None:
-                self._loop.wait_until(self._has_finished)
+                self._loop.wait_until(lambda: not self._loop.snapshot().has_more_to_say)
         finally:
             self.close()
-
-    def _has_finished(self) -> bool:
-        """A fault has dropped all speech, and the cues of one that keeps coming back never end."""
-        now = self._loop.snapshot()
-        return now.state == ERROR or not now.has_more_to_say

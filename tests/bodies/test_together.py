@@ -15,6 +15,7 @@ from mochiface.bodies import Lcd, Oled
 from mochiface.runtime import body_runner
 from tests.bodies.boards import fit_i2c
 from tests.bodies.controllers import WAIT_SECONDS, Sh1106, Ssd1306, Tft
+from tests.driving import until
 
 pytestmark = pytest.mark.filterwarnings("ignore:Image.Image.getdata:DeprecationWarning")
 
@@ -117,6 +118,40 @@ def test_a_users_own_panel_comes_back_after_being_unplugged():
         panel.replug()
         assert recovered.wait(WAIT_SECONDS)
         wait_for_a_face(panel)
+
+
+class LooseWire:
+    """It passes one check after each opening, and fails the next."""
+
+    def __init__(self):
+        self.openings, self.is_loose = 0, True
+
+    def open(self, post):
+        self.openings, self.checks = self.openings + 1, 0
+
+    def close(self):
+        pass
+
+    def check(self):
+        self.checks += 1
+        if self.is_loose and self.checks > 1:
+            raise OSError("No answer")
+
+
+def test_a_body_that_keeps_coming_and_going_is_lost_until_it_is_steady(monkeypatch, caplog):
+    monkeypatch.setattr(body_runner, "CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(body_runner, "STEADY_SECONDS", 600)
+    body = LooseWire()
+    with Robot(body=body) as robot:
+        until(lambda: body.openings > 8)
+        assert robot.state == "error"
+        assert caplog.text.count("No answer") == 2
+
+        monkeypatch.setattr(body_runner, "STEADY_SECONDS", 0.05)
+        openings = body.openings
+        until(lambda: body.openings > openings)
+        body.is_loose = False
+        until(lambda: robot.state == "idle")
 
 
 def test_a_slip_in_a_users_body_is_reported_with_its_place(caplog):

@@ -1,5 +1,6 @@
 """Keeps one body going on its own thread, so that a slow or lost one troubles no other."""
 
+import math
 import queue
 import threading
 import time
@@ -17,12 +18,16 @@ from mochiface.runtime.warnings import Warnings
 FIRST_RETRY_SECONDS = 0.5
 LAST_RETRY_SECONDS = 15.0
 CHECK_SECONDS = 2.0
+STEADY_SECONDS = 5.0
 _MOST_OUTCOMES_WAITING = 1000
 _SLIPS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 
 
 class BodyRunner:
     """`lost` is true from a failure until the body works again. `on_change` hears of both.
+
+    A body that fails again within `STEADY_SECONDS` of coming back has to work for that long before
+    it counts as back, so a loose wire is one loss and not hundreds.
 
     Each of `while_open` gives a context that lasts from each opening until just before the closing.
     """
@@ -45,6 +50,8 @@ class BodyRunner:
         self._is_restarting = False
         self._failure: Exception | None = None
         self._retry_seconds = FIRST_RETRY_SECONDS
+        self._came_back_at = -math.inf
+        self._is_unsteady = False
         self._thread = threading.Thread(target=self._run, name=f"mochiface {name}", daemon=True)
 
     def start(self) -> None:
@@ -110,6 +117,8 @@ class BodyRunner:
                     self.is_open = False
                     self._close_body()
             except Exception as error:
+                if not self.lost:
+                    self._is_unsteady = time.monotonic() - self._came_back_at < STEADY_SECONDS
                 cause = _cause(error)
                 self._set_lost(f"The {self.name} body is not working: {cause}. Trying again.")
                 self._closing.wait(self._retry_seconds)
@@ -131,6 +140,7 @@ class BodyRunner:
         check = body.check if isinstance(body, HealthChecked) else None
         shown = known_mode = None
         check_at = time.monotonic() + CHECK_SECONDS
+        back_at = time.monotonic() + (STEADY_SECONDS if self._is_unsteady else 0)
         while True:
             self._news.clear()
             if self._is_restarting and self._failure:
@@ -146,10 +156,10 @@ class BodyRunner:
             if check and time.monotonic() >= check_at:
                 check()
                 check_at = time.monotonic() + CHECK_SECONDS
-            if self.lost:
-                self._retry_seconds = FIRST_RETRY_SECONDS
+            if self.lost and time.monotonic() >= back_at:
+                self._retry_seconds, self._came_back_at = FIRST_RETRY_SECONDS, time.monotonic()
                 self._set_lost()
-            self._news.wait(CHECK_SECONDS if check else None)
+            self._news.wait(CHECK_SECONDS if check or self.lost else None)
 
     @property
     def _subject(self) -> str:
