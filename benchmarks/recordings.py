@@ -13,6 +13,7 @@ import numpy as np
 
 from mochiface.models import store
 from mochiface.models.catalog import VOICE, find_model
+from mochiface.models.pronunciation import in_english
 from mochiface.models.samples import voiced
 
 ROOT = Path(__file__).parents[1]
@@ -52,7 +53,8 @@ def _piper(voice):
 
 def said(text, person, take=0):
     """The samples of a text, by one of `PEOPLE`. Piper says it differently in each take."""
-    voice, pitch = person
+    # Left to itself, Piper says "motch-eye" for Mochi.
+    (voice, pitch), text = person, in_english(text)
     key = f"{voice} {pitch} {text} {take or ''}".strip()
     path = FOLDER / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not path.exists():
