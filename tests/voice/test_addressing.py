@@ -2,6 +2,7 @@
 
 import pytest
 
+from mochiface.models.name_sounds import count_syllables
 from mochiface.voice.addressing import (
     after_name,
     ends_in_stop,
@@ -77,3 +78,8 @@ def test_a_request_is_found_after_a_name_that_was_misheard():
 def test_a_remark_is_about_the_speaker_or_the_robot():
     texts = ("I had a rotten day.", "Good morning!", "All day is bad.", "Ice is cold.")
     assert list(map(is_remark, texts)) == [True, True, False, False]
+
+
+def test_a_names_syllables_are_counted_from_its_spelling():
+    counts = {"Pip": 1, "Jake": 1, "Björn": 1, "Bubble": 2, "Jo-Jo": 2, "Juniper": 3, "小猫": 0}
+    assert {name: count_syllables(name) for name in counts} == counts

@@ -1,7 +1,8 @@
 """Whether some recognised words call the robot by its name, which may be misspelt."""
 
 import re
-from unicodedata import combining, normalize
+
+from mochiface.models.name_sounds import is_near, plain_word, sounds_like
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 # A recogniser may write "a" for "hey".
@@ -16,20 +17,8 @@ _REQUEST = re.compile(
 _REMARK = re.compile(
     r"(?:i|im|ive|ill|my|we|were|you|youre|your|its|thats|thanks?|good|hello|hi|hey|well done)\b"
 )
-# Spellings that sound alike, in order. Vowels are dropped afterwards.
-_SOUNDS = (
-    ("t?ch|sh", "S"),
-    ("ph", "f"),
-    ("c(?=[eiy])|z", "s"),
-    ("ck|c|q", "k"),
-    ("x", "ks"),
-    ("(?<=[aeiou][^aeiou])e$", ""),
-    ("(?<=.)h", ""),
-    (r"(.)\1", r"\1"),
-)
 _MOST_STOP_WORDS = 4
 _OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a) st\w+$")
-_VOWELS = re.compile("[aeiouy]+")
 
 
 def hints(name: str, language: str) -> tuple[str, str]:
@@ -38,10 +27,6 @@ def hints(name: str, language: str) -> tuple[str, str]:
         return f"{name}, {name}.", f"{name}."
     # If it ended with the name alone, any short sound would be heard as that.
     return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
-
-
-def has_one_syllable(name: str) -> bool:
-    return len(_VOWELS.findall(_spelt_by_sound(" ".join(_words(name))))) == 1
 
 
 def count_words(text: str) -> int:
@@ -73,7 +58,7 @@ def after_name(text: str, name: str) -> str | None:
     The name must begin the text, perhaps after a greeting, or end it after a comma.
     """
     wanted, found = "".join(_words(name)), list(_WORD.finditer(text))
-    words = [_plain(each[0]) for each in found]
+    words = [plain_word(each[0]) for each in found]
     if not wanted:
         return None
     # A recogniser may split a name in two, or join two into one.
@@ -82,9 +67,9 @@ def after_name(text: str, name: str) -> str | None:
         for end in (start + length for length in lengths if start + length <= len(words)):
             heard, rest = "".join(words[start:end]), text[found[end - 1].end() :]
             is_set_off = words[:start] not in ([], ["a"], ["so"]) or not re.match(r" *\w", rest)
-            is_alike = heard == wanted or _sounds_like(heard, wanted)
-            is_near = is_alike or _is_near(heard, wanted)
-            if (is_alike and is_set_off) or (is_near and is_request(rest)):
+            is_alike = heard == wanted or sounds_like(heard, wanted)
+            is_close = is_alike or is_near(heard, wanted)
+            if (is_alike and is_set_off) or (is_close and is_request(rest)):
                 rest = text[found[end].start() :] if words[end:] else ""
                 again = after_name(rest, name)
                 return rest[:1].upper() + rest[1:] if again is None else again
@@ -122,8 +107,8 @@ def is_garbled_call(text: str, name: str) -> bool:
 
 def has_beginning_of(text: str, name: str) -> bool:
     """Whether any word begins much as the name does, as "Jervis" and "Jarv" do for Jarvis."""
-    start = _plain(name)[:4]
-    return any(_is_near(word[:4], start) for word in _words(text))
+    start = plain_word(name)[:4]
+    return any(is_near(word[:4], start) for word in _words(text))
 
 
 def is_part_of(text: str, whole: str) -> bool:
@@ -131,33 +116,4 @@ def is_part_of(text: str, whole: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [_plain(word) for word in _WORD.findall(text)]
-
-
-def _plain(word: str) -> str:
-    letters = normalize("NFKD", word.casefold())
-    return "".join(each for each in letters if each.isalnum() and not combining(each))
-
-
-def _spelt_by_sound(word: str) -> str:
-    for spelling, sound in _SOUNDS:
-        word = re.sub(spelling, sound, word)
-    return word
-
-
-def _sounds_like(heard: str, name: str) -> bool:
-    """The same consonants and syllables. A short name, or a last vowel, must be nearer still."""
-    heard, name = _spelt_by_sound(heard), _spelt_by_sound(name)
-    if len(_VOWELS.findall(name)) < 2:
-        return heard == name
-    # Many people say no r before a consonant, so a recogniser may write one that was not there.
-    heard, name = (re.sub("(?<=[ao])r(?=[^aeiouy])", "", each) for each in (heard, name))
-    heard, name = (re.sub("[aeiouy]*[eiy]$", "I", each) for each in (heard, name))
-    return _VOWELS.sub("a", heard) == _VOWELS.sub("a", name)
-
-
-def _is_near(heard: str, name: str) -> bool:
-    """All but one sound is the same, as in "hip" for Pip."""
-    heard, name = _spelt_by_sound(heard), _spelt_by_sound(name)
-    is_as_long = len(heard) == len(name) >= 3
-    return is_as_long and sum(a != b for a, b in zip(heard, name, strict=True)) <= 1
+    return [plain_word(word) for word in _WORD.findall(text)]

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from mochiface.core.model.events import THINKING
+from mochiface.models.name_sounds import count_syllables
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.addressing import (
@@ -17,7 +18,6 @@ from mochiface.voice.addressing import (
     count_words,
     ends_in_stop,
     has_beginning_of,
-    has_one_syllable,
     hints,
     is_garbled_call,
     is_part_of,
@@ -174,7 +174,7 @@ class NameSpotter:
         async def has_chance(least: float, hint: str) -> bool:
             return await self._models.chance_of_name(samples, "en", hint, name) >= least
 
-        if not has_one_syllable(name):
+        if count_syllables(name) != 1:
             is_garbled = words is None and count <= 2 and await has_chance(_LONG_ALONE, wary)
             return "" if is_garbled else words
         if count == 1:

@@ -12,6 +12,7 @@ from faster_whisper.tokenizer import Tokenizer
 from mochiface.audio.levels import FRAME_MS, frame_levels_db
 from mochiface.audio.wav import SAMPLE_RATE, SAMPLES_PER_MS
 from mochiface.core.model.errors import MochifaceError
+from mochiface.models.name_sounds import count_syllables
 
 FULL_WINDOW_SECONDS = 30
 _SHORTEST_WINDOW_SECONDS = 6
@@ -115,7 +116,7 @@ class Whisper:
         if at is None:
             return False
         own_chance = _chances(hinted.logits[0][at])[tokens[at]]
-        if own_chance < _LONG_NAME_CHANCE and len(re.findall("[aeiouy]+", name.rstrip("e"))) > 1:
+        if own_chance < _LONG_NAME_CHANCE and count_syllables(name) > 1:
             return True
         least = max(_RIVAL_SHARE * own_chance, _RIVAL_CHANCE)
         prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True) + tokens[:at]
