@@ -165,3 +165,16 @@ def test_no_question_waits_for_a_users_examples(rig, embedder):
     embedder.embed = embed
     rig.skills.add(lamp, ["lamp off"])
     assert skill_for(rig, "What name do you go by these days?") == "about"
+
+
+def test_a_question_about_a_request_does_not_carry_it_out(rig):
+    for text in ("why did you mute", "what happens if I say mute", "should I set an alarm for six"):
+        assert rig.understand(text) is None, text
+    assert rig.ask("how do I turn the volume up").text == "Try saying: turn it up."
+    assert rig.ask("how do I cancel an alarm").text == "Try saying: cancel my alarm."
+    assert rig.understand("why don't you turn the volume up").skill == "volume"
+
+
+def test_a_time_in_the_reason_for_a_request_is_neither_its_time_nor_its_amount(rig):
+    request = rig.understand("turn it down, I have a call in five minutes")
+    assert (request.skill, request.arguments) == ("volume", {"change": -15})

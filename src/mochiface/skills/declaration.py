@@ -20,11 +20,13 @@ class Request:
     """A skill's name, and arguments that JSON can hold. Some may still be missing.
 
     `then` is what else was asked in the same breath. It is understood once this has been done.
+    `caveat` is the key of a wording that follows the answer, about a part that was not done.
     """
 
     skill: str
     arguments: Arguments = field(default_factory=dict)
     then: str = ""
+    caveat: str = ""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _KIND = r"(?:timer|alarm|reminder)"
 _ANOTHER = r"(?:(?:a new|another) one|another|one)(?= for | at )"
 # Only a whole request counts, so "an hour and a half" and "on Monday and Friday" stay together.
 _BEGINNING = (
-    r"(?:what|how|who|when|where|which)(?:['’]?s)?|is|are|will it|do (?:i|you|an?)|tell me|"
+    r"(?:what|how|who|when|where|which)(?:['’]?s)?|is|are|will it|do (?:i|you|an?)|tell me|if|"
     r"set|start|cancel|delete|pause|resume|stop (?:the|my)|wake me|remind me|remember|forget|"
     r"turn|switch|make|mute|unmute|be|go (?:to sleep|back)|good ?night|flip|toss|roll|pick|"
     rf"convert|dance|look|play|an? (?:[\w-]+ ){{0,2}}{_KIND}|{_ANOTHER}"
@@ -24,7 +24,8 @@ _ADDITION = (
     r"(?:tell|remind|wake) me (?:up )?(?:when|then|if)\b|when (?:it|that)"
 )
 _JOIN = re.compile(
-    r"(?:[,.?!]? (?:and(?: then| also)?|then),?|,(?= .* and )) "
+    r"(?:[,.?!]? (?:and(?: then| also)?|then),?|,(?= .* and )|"
+    r"(?<=\bgood night),|(?<=\bgoodnight),) "
     rf"(?=(?:please |(?:can|could|will|would) you )*(?!{_ADDITION})(?:{_BEGINNING})\b)",
     re.IGNORECASE,
 )

@@ -43,13 +43,21 @@ class Matcher:
     def __init__(self, text: str, context: Context) -> None:
         snapshot = context.runtime.snapshot()
         names = (snapshot.settings["name"], snapshot.mode.name)
-        self._text, self._context, self.skills = text, context, context.skills
+        self.text, self._context, self.skills = text, context, context.skills
         self._cuts = without_politeness(words_of(text), names)
         # "Mochi" means nothing to the embedding model, and would only blur the rest.
         name = "|".join(map(re.escape, names))
         self.unaddressed = re.sub(
             rf"^(?:(?:hey|ok|okay),? )?(?:{name})[,.!]? |, (?:{name})\W*$", "", text, flags=re.I
         )
+
+    @property
+    def words(self) -> str:
+        """With no politeness."""
+        return self._cuts[0] if self._cuts else ""
+
+    def of(self, text: str) -> "Matcher":
+        return Matcher(text, self._context)
 
     def by_form(self, question: Question | None) -> Request | None:
         """By the user's examples, then by the built-in patterns, or as an answer."""
@@ -113,14 +121,14 @@ class Matcher:
 
     def _read(self, skill: Skill) -> Request | None:
         for words in self._cuts[:1]:
-            arguments = skill.arguments_in(Heard(self._text, words), self._context)
+            arguments = skill.arguments_in(Heard(self.text, words), self._context)
             if arguments is not None:
                 return Request(skill.name, arguments)
         return None
 
     def _by_example(self, skills: Iterable[Skill]) -> Request | None:
         for skill in skills:
-            if skill.match and (arguments := skill.match(self._text, self._cuts)) is not None:
+            if skill.match and (arguments := skill.match(self.text, self._cuts)) is not None:
                 return Request(skill.name, arguments)
         return None
 
@@ -129,7 +137,7 @@ class Matcher:
             for words in self._cuts:
                 for found in filter(None, (each.fullmatch(words) for each in skill.compiled)):
                     groups = {name: part for name, part in found.groupdict().items() if part}
-                    heard = Heard(self._text, words, groups, is_pattern=True)
+                    heard = Heard(self.text, words, groups, is_pattern=True)
                     if (arguments := skill.arguments_in(heard, self._context)) is not None:
                         return Request(skill.name, arguments)
         return None
@@ -142,7 +150,7 @@ class Matcher:
         if is_a_no and bare_type(skill.parameters.types.get(question.argument)) is not bool:
             return Request("stop")
         for words in self._cuts:
-            heard = Heard(self._text, words, asked=question.argument, known=known)
+            heard = Heard(self.text, words, asked=question.argument, known=known)
             if arguments := skill.arguments_in(heard, self._context):
                 return replace(question.request, arguments=known | arguments)
         return None

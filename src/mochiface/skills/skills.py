@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 from mochiface.core.model.errors import MochifaceError
@@ -17,18 +18,12 @@ from mochiface.skills.approval import Approval
 from mochiface.skills.asking import question_for
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Request, Result, Skill
-from mochiface.skills.joined_requests import (
-    are_unrelated,
-    followed_by,
-    may_go_on,
-    splits_of,
-    takes_any_words,
-)
-from mochiface.skills.matcher import Matcher, Question
-from mochiface.skills.meaning import Meaning, Meanings
+from mochiface.skills.matcher import Question
+from mochiface.skills.meaning import Meanings
 from mochiface.skills.memories import Memories
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.tool_sources import OfferedTool, ToolSources
+from mochiface.skills.understanding import Understanding
 
 RUN_SECONDS = 20
 QUESTION_SECONDS = 45
@@ -37,8 +32,6 @@ _NOTE_ID = "answer"
 _MOST_NOTE_CHARACTERS = 120
 # Longer texts are left to the language model, which also bounds the work of the patterns.
 MOST_CHARACTERS = 400
-# What these do happens once the robot has spoken, so it can happen to only one of them.
-_DONE_LAST = ("perform", "sleep", "stop")
 # What names a family in talk, where its own name does not.
 _FAMILY_WORDS = {
     "about": r"\bname\b|call you",
@@ -120,63 +113,19 @@ class Skills:
         question = self._question
         if question and self.context.runtime.loop.now_ms() >= question.until_ms:
             question = None
-        whole = await self._understand_one(text, question)
-        skill = self.context.skills[whole.skill] if whole else None
-        if not self.context.runtime.settings.is_english or (skill and takes_any_words(skill)):
-            return whole
-        splits = splits_of(text)
-        for first, rest in splits:
-            if request := await self._understand_one(first, question):
-                return await self._first_of_two(request, first, rest) or whole
-            if are_unrelated(first, rest) and (request := await self._understand_one(rest)):
-                return followed_by(request, first)
-        # The first part may be for one of the model's tools, and the model has the skills too.
-        return None if splits and self.has_more_tools else whole
-
-    async def _first_of_two(self, request: Request, first: str, rest: str) -> Request | None:
-        """None if the words are better taken as one request."""
-        skill = self.context.skills[request.skill]
-        if skill.family not in _DONE_LAST:
-            return None if may_go_on(request, skill, first, rest) else followed_by(request, rest)
-        other = await self._understand_one(rest)
-        if skill.family == "stop":
-            return other
-        if not other:
-            return followed_by(request, rest)
-        is_last_too = self.context.skills[other.skill].family in _DONE_LAST
-        return request if is_last_too else followed_by(other, first)
-
-    async def _understand_one(self, text: str, question: Question | None = None) -> Request | None:
-        matcher = await asyncio.to_thread(Matcher, text, self.context)
-        if not self.context.runtime.settings.is_english:
-            return await asyncio.to_thread(self._in_other_language, matcher, question)
-        if request := await asyncio.to_thread(matcher.by_form, question):
-            return request
-        meaning = Meaning()
-        if self._meanings:
-            meaning = await self._meanings.of(matcher.unaddressed, matcher.skills.values())
-        return await asyncio.to_thread(self._by_meaning, matcher, meaning)
-
-    def _in_other_language(self, matcher: Matcher, question: Question | None) -> Request | None:
-        """The built-in skills answer in English, so a model that can translate calls them."""
-        if not self.has_capable_model:
-            return matcher.by_form(question)
-        request = matcher.by_form(None)
-        is_ours = request and matcher.skills[request.skill].is_built_in and request.skill != "stop"
-        return None if is_ours else request
-
-    def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
-        if request := matcher.by_meaning(meaning):
-            return request
-        if self.has_more_tools:
-            return None
-        request = matcher.refusal(meaning)
-        return request if request or self.has_capable_model else matcher.unclear(meaning)
+        understanding = await asyncio.to_thread(
+            lambda: Understanding(
+                self.context, self._meanings, self.has_capable_model, self.has_more_tools
+            )
+        )
+        return await understanding.of(text, question)
 
     async def run(self, request: Request) -> Result:
         """Carries out a request, or asks for what it lacks. A failure is a result too."""
         skill = self.context.skills[request.skill]
         result = await self.run_apart(request)
+        if request.caveat and not result.is_question:
+            result = replace(result, text=f"{result.text} {self.context.say(request.caveat)}")
         if skill.name != "repeat":
             until_ms = self.context.runtime.loop.now_ms() + QUESTION_SECONDS * 1000
             self._question = Question(request, result.asks, until_ms) if result.asks else None

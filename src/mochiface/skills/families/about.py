@@ -154,3 +154,10 @@ def about_sight(context: Context) -> Result:
     """Says whether a face is in view."""
     sees_someone = context.runtime.snapshot().sees_someone
     return Result(context.say("about.sees_face" if sees_someone else "about.sees_nobody"))
+
+
+@skill(is_tool=False)
+def about_asking(context: Context, example: str) -> Result:
+    """Says how to ask for something."""
+    note = phrase("note.try", example=example)
+    return Result(context.say("about.try", example=example), "happy", note=note)

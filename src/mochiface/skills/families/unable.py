@@ -75,6 +75,18 @@ def unable(context: Context, is_look_up: bool = False) -> Result:
 
 
 @skill(is_tool=False)
+def unable_later(context: Context) -> Result:
+    """Says that something can be done only at once."""
+    return Result(context.say("unable.later"), "embarrassed")
+
+
+@skill(is_tool=False)
+def unable_condition(context: Context) -> Result:
+    """Says that nothing can be done on a condition."""
+    return Result(context.say("unable.condition"), "embarrassed")
+
+
+@skill(is_tool=False)
 def unable_unclear(context: Context, example: str) -> Result:
     """Says that a request was not understood, and gives one that would be."""
     return Result(context.say("unable.unclear", example=example), "confused")

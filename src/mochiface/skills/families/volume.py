@@ -38,6 +38,7 @@ _ABOUT_SOUND = (
     r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w* (?:you|what)|to hear|"
     r"cant hear|decibels?|noisy|shout\w*|yell\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
 )
+_TIME = r"[\d:.]+ (?:(?:second|minute|hour)s?|[ap]m|oclock)\b|\d+:\d+"
 # Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
 _DIRECTIONS = (
     (r"(?:too|so|very|that|less|not as|bit) (?:loud|noisy|high)(?:ly)?\b|shout|yell|ears", False),
@@ -62,7 +63,7 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
         return None
     if re.search(r"\b(?:music|song|tv|television|radio|phone|stereo)\b", words):
         return None
-    amount = _percent_in(words)
+    amount = _percent_in(re.sub(_TIME, "", words))
     is_up = next((is_up for sign, is_up in _DIRECTIONS if re.search(sign, words)), None)
     level = re.search(rf"(?<!too )(?<!so )(?<!very )\b{_LEVEL}\b", words)
     if amount is None and level:

@@ -1,0 +1,101 @@
+"""The order in which a text is tried against the skills: whole, in parts, by form, by meaning."""
+
+import asyncio
+from dataclasses import dataclass
+
+from mochiface.skills.context import Context
+from mochiface.skills.declaration import Request
+from mochiface.skills.joined_requests import (
+    are_unrelated,
+    followed_by,
+    may_go_on,
+    splits_of,
+    takes_any_words,
+)
+from mochiface.skills.matcher import Matcher, Question
+from mochiface.skills.meaning import Meaning, Meanings
+from mochiface.skills.qualifiers import (
+    CONDITION,
+    REFUSALS,
+    qualified,
+    qualifier_in,
+    unless_only_mentioned,
+)
+
+# What these do happens once the robot has spoken, so it can happen to only one of them.
+_DONE_LAST = ("perform", "sleep", "stop")
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """It changes nothing. The last two fields are as in `Skills`."""
+
+    context: Context
+    meanings: Meanings | None
+    has_capable_model: bool
+    has_more_tools: bool
+
+    async def of(self, text: str, question: Question | None) -> Request | None:
+        """What would be done first, or None for the language model."""
+        whole = await self._of_one(text, question)
+        skill = self.context.skills[whole.skill] if whole else None
+        if not self.context.runtime.settings.is_english or (skill and takes_any_words(skill)):
+            return whole
+        if whole and whole.skill in REFUSALS.values():
+            # A condition or a time that comes first holds for all that follows.
+            matcher = await asyncio.to_thread(Matcher, text, self.context)
+            qualifier = qualifier_in(text, matcher.words)
+            if qualifier and qualifier.is_first:
+                return whole
+        splits = splits_of(text)
+        for first, rest in splits:
+            if request := await self._of_one(first, question):
+                return await self._first_of_two(request, first, rest) or whole
+            if are_unrelated(first, rest) and (request := await self._of_one(rest)):
+                return followed_by(request, first)
+        # The first part may be for one of the model's tools, and the model has the skills too.
+        return None if splits and self.has_more_tools else whole
+
+    async def _first_of_two(self, request: Request, first: str, rest: str) -> Request | None:
+        """None if the words are better taken as one request."""
+        skill = self.context.skills[request.skill]
+        if skill.family not in _DONE_LAST:
+            return None if may_go_on(request, skill, first, rest) else followed_by(request, rest)
+        other = await self._of_one(rest)
+        if skill.family == "stop":
+            return other
+        if not other:
+            return followed_by(request, rest)
+        is_last_too = self.context.skills[other.skill].family in _DONE_LAST
+        return request if is_last_too else followed_by(other, first)
+
+    async def _of_one(self, text: str, question: Question | None = None) -> Request | None:
+        matcher = await asyncio.to_thread(Matcher, text, self.context)
+        if not self.context.runtime.settings.is_english:
+            return await asyncio.to_thread(self._in_other_language, matcher, question)
+        if not (request := await asyncio.to_thread(matcher.by_form, question)):
+            meaning = Meaning()
+            if self.meanings:
+                meaning = await self.meanings.of(matcher.unaddressed, matcher.skills.values())
+            request = await asyncio.to_thread(self._by_meaning, matcher, meaning)
+        request = await asyncio.to_thread(qualified, request, matcher)
+        request = unless_only_mentioned(request, matcher)
+        # A capable model may be able to check the condition.
+        is_for_model = request and request.skill == REFUSALS[CONDITION] and self.has_capable_model
+        return None if is_for_model else request
+
+    def _in_other_language(self, matcher: Matcher, question: Question | None) -> Request | None:
+        """The built-in skills answer in English, so a model that can translate calls them."""
+        if not self.has_capable_model:
+            return matcher.by_form(question)
+        request = matcher.by_form(None)
+        is_ours = request and matcher.skills[request.skill].is_built_in and request.skill != "stop"
+        return None if is_ours else request
+
+    def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
+        if request := matcher.by_meaning(meaning):
+            return request
+        if self.has_more_tools:
+            return None
+        request = matcher.refusal(meaning)
+        return request if request or self.has_capable_model else matcher.unclear(meaning)
