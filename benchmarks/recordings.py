@@ -55,6 +55,9 @@ def said(text, person, take=0):
     """The samples of a text, by one of `PEOPLE`. Piper says it differently in each take."""
     # Left to itself, Piper says "motch-eye" for Mochi.
     (voice, pitch), text = person, in_english(text)
+    if text == "mowchee.":
+        # With a full stop, the third voice adds a made-up word: "Mochi-sods".
+        text = "mowchee!"
     key = f"{voice} {pitch} {text} {take or ''}".strip()
     path = FOLDER / hashlib.sha256(key.encode()).hexdigest()[:24]
     if not path.exists():
