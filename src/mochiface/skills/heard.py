@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 )
 _NAMES = ("robot", "jarvis", "nabu", "mycroft", "alexa", "vector", "buddy", "ai")
 _OPENING = (
-    r"oi|yo|eh|right|thanks|thank you|"
+    r"oi|yo|eh|sorry|right|thanks|thank you|"
     r"hey|hi|hello|ok|okay|please|kindly|now|just|um|uh|er|oh|so|and|no|well|actually|alright|"
     r"all right|excuse me|lets|quick|quickly|go ahead and|(?:can|could|would|will) (?:you|u)|"
     r"(?:i want|i need|id like|i would like) (?:for )?you to|you (?:need to|should|can|may)"

@@ -17,7 +17,7 @@ _TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6}
 _SCALES |= {"billion": 10**9, "trillion": 10**12}
 _SCALE = "|".join(_SCALES)
-_WORD = rf"(?:{'|'.join(_DIGITS)}|{_TEENS}|{_TENS}|hundred|thousand|million|billion)\b"
+NUMBER_WORD = rf"(?:{'|'.join(_DIGITS)}|{_TEENS}|{_TENS}|hundred|thousand|million|billion)\b"
 _MOST_WORDS = 24
 _PLACES = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
@@ -47,7 +47,11 @@ def in_figures(text: str) -> str:
     text = re.sub(r"\bnought\b", "zero", text)
     text = re.sub(rf"\b(half|quarter)(?: of)? a (?=(?:{_SCALE})\b)", _part_of_scale, text)
     text = re.sub(rf"\ba (?=(?:{_SCALE})\b)", "one ", text)
-    text = re.sub(rf"\b{_WORD}(?:(?:[ -]|(?<=[dn]) and |(?<=d|n), ){_WORD})*", _whole_numbers, text)
+    text = re.sub(
+        rf"\b{NUMBER_WORD}(?:(?:[ -]|(?<=[dn]) and |(?<=d|n), ){NUMBER_WORD})*",
+        _whole_numbers,
+        text,
+    )
     text = re.sub(r"(?:\b(\d+) |(?<!the )(?<!\S))point ((?:(?:\d+|oh|o)\b ?)+)", _decimal, text)
     text = re.sub(rf"\b(\d+|an?)[ -]({_PART})(s?)\b(?! (?:past|to|after|till?) \d)", _part, text)
     text = re.sub(r"(?<![\d./])(\d{1,40}) and (\d{1,4})/([1-9]\d{0,3})\b(?![./]\d)", _mixed, text)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from mochiface.skills.context import Context
+from mochiface.skills.corrections import correction_in, withdrawn_in
 from mochiface.skills.declaration import Request
 from mochiface.skills.joined_requests import (
     are_unrelated,
@@ -37,6 +38,20 @@ class Understanding:
 
     async def of(self, text: str, question: Question | None) -> Request | None:
         """What would be done first, or None for the language model."""
+        said = await self._as_said(text, question)
+        if not self.context.runtime.settings.is_english:
+            return said
+        if (withdrawn := withdrawn_in(text)) and await self._as_said(withdrawn, question):
+            return Request("stop")
+        if not (correction := correction_in(text)):
+            return said
+        first, meant = [await self._as_said(each, question) for each in correction]
+        # Otherwise the "no" or "sorry" is more likely a part of one request.
+        skills = self.context.skills
+        is_same_kind = first and meant and skills[first.skill].family == skills[meant.skill].family
+        return meant if is_same_kind else said
+
+    async def _as_said(self, text: str, question: Question | None) -> Request | None:
         whole = await self._of_one(text, question)
         skill = self.context.skills[whole.skill] if whole else None
         if not self.context.runtime.settings.is_english or (skill and takes_any_words(skill)):

@@ -56,7 +56,7 @@ def test_a_timer_gets_its_length_and_label(robot, turns, seconds, label):
         "a few minutes",
         "10 minutes 20 minutes",
         "1,5 hours",
-        "fifteen, no wait, fifty minutes",
+        "fifteen or fifty minutes",
     ],
 )
 def test_a_length_in_doubt_is_asked_for(robot, length):

@@ -9,6 +9,7 @@ from mochiface.skills.heard import Heard
 _HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget|discard)"
 _WHAT = (
     r"(?:it|that|this|everything|talking|speaking|listening|(?:right )?there|about (?:it|that)|"
+    r"dancing|singing|moving|staring|beeping|"
     r"(?:what|whatever) (?:youre|you are|you were) doing|what i (?:just )?(?:said|asked)|"
     r"(?:that|this|the|my)(?: last| previous| current)? (?:command|request|question|action|task|1))"
 )
