@@ -11,6 +11,7 @@ import pytest
         ("set a timer for fifteen, no wait, fifty minutes", "set a timer for fifty minutes"),
         ("wake me at 6 pm, I mean 6:30", "wake me at 6:30 pm"),
         ("wake me at 9 on Monday, no, tomorrow", "wake me at 9 tomorrow"),
+        ("wake me at 9 on Monday, no, Tuesday, no, at 10", "wake me at 10 on Tuesday"),
         ("volume to 80%, no, 40", "volume to 40%"),
         ("be a cat, no, be hal", "be hal"),
         ("remind me at 5 to give Jo 2 pills, no, at 6", "remind me at 6 to give Jo 2 pills"),

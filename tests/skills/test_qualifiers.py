@@ -20,6 +20,7 @@ SPAN = "I cannot change it back by myself, so tell me when."
         ("In half an hour, be a cat and turn it down.", LATER),
         ("If I say banana, mute and go to sleep.", CONDITION),
         ("When the timer ends, be a cat.", CONDITION),
+        ("when the timer ends be a cat", CONDITION),
         ("If it rains, wake me at six.", CONDITION),
         ("Mochi, if it rains, be a cat.", CONDITION),
         ("go to sleep when I leave", CONDITION),

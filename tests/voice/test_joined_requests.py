@@ -40,7 +40,7 @@ def test_where_a_request_ends(plain):
         "Dance and tell me a joke": ("perform", "tell me a joke"),
         "Tell me a joke and set a timer for 2 minutes": ("timer", "Tell me a joke"),
         "Cancel my alarm and set one for 8": ("alarm_cancel", "set an alarm for 8"),
-        "Timer for 2 minutes and another for 9 minutes": ("timer", "set a timer for 9 minutes"),
+        "Timer for 2 minutes and another for 9 minutes": ("timer", "Timer for 9 minutes"),
         "Remind me at 6 to call mum and wake me at 7": ("reminder", "wake me at 7"),
         "What's the weather in Oslo and is it cold": ("weather", ""),
         "What is song and dance": None,

@@ -6,6 +6,7 @@ from mochiface.skills.spoken_days import WEEKDAY
 from mochiface.skills.spoken_numbers import NUMBER_WORD
 from mochiface.skills.spoken_times import UNIT
 
+_MOST_CHANGES = 5
 _PAUSE = r"(?:[,.!?…]+ ?| [-–—] |—)"
 _SORRY = r"(?:no+|wait|sorry|actually|oops|i meant?|make (?:it|that)|or rather|scratch that)"
 _CHANGE = re.compile(
@@ -34,12 +35,18 @@ def withdrawn_in(text: str) -> str:
 
 def correction_in(text: str) -> tuple[str, str] | None:
     """What was said first, and what is now meant. That may be no request at all."""
-    if not (change := _CHANGE.search(text)):
-        return None
-    first, second = text[: change.start()], text[change.end() :]
+    first, *changes = _CHANGE.split(text, _MOST_CHANGES)
+    meant: str | None = first
+    for change in changes:
+        meant = meant and _changed(meant, change)
+    return (first, meant) if changes and meant else None
+
+
+def _changed(first: str, second: str) -> str | None:
+    """A value alone replaces the one of its kind. None if there are several, or none."""
     new = _VALUE.match(second)
     if not (new and re.fullmatch(r"\W*(?:please\W*)?", second[new.end() :])):
-        return first, second
+        return second
     olds = [each for each in _VALUE.finditer(first) if bool(each["day"]) == bool(new["day"])]
     olds = [each for each in olds if new["link"] and each["link"] == new["link"]] or olds
     if len(olds) != 1:
@@ -51,4 +58,4 @@ def correction_in(text: str) -> tuple[str, str] | None:
         value += measures[0]
     if link := new["link"] or (not new["day"] and old["link"]):
         value = f"{link} {value}"
-    return first, first[: old.start()] + value + first[old.end() :]
+    return first[: old.start()] + value + first[old.end() :]

@@ -39,7 +39,12 @@ _IF = (
     r"(?:only )?if|unless|whenever|as soon as|(?:every|next) time|"
     r"(?:when|once|after) (?:i (?:say|leave|get|come|go|am)|(?:the|my) (?:\w+ )?(?:timer|alarm))"
 )
+_WHEN_IT_RINGS = (
+    r"(?:when|once|after|as soon as) (?:the|my) (?:\w+ )?(?:timer|alarm) "
+    r"(?:ends|rings|finishes|goes off|runs out|is (?:up|done|over))"
+)
 _FORMS = (
+    (CONDITION, re.compile(rf"(?P<first>{_WHEN_IT_RINGS}) (?P<rest>.+)")),
     (CONDITION, re.compile(rf"(?P<first>(?:{_IF})\b.*)")),
     (CONDITION, re.compile(rf"(?P<rest>.+?)(?: but)? (?P<last>(?:{_IF})\b.*)")),
     (LATER, re.compile(rf"(?P<first>{_WHEN}) (?P<rest>.+)")),

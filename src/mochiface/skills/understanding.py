@@ -1,7 +1,7 @@
 """The order in which a text is tried against the skills: whole, in parts, by form, by meaning."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mochiface.skills.context import Context
 from mochiface.skills.corrections import correction_in, withdrawn_in
@@ -22,9 +22,12 @@ from mochiface.skills.qualifiers import (
     qualifier_in,
     unless_only_mentioned,
 )
+from mochiface.skills.timers.listed_times import first_time_and_rest
 
 # What these do happens once the robot has spoken, so it can happen to only one of them.
 _DONE_LAST = ("perform", "sleep", "stop")
+_SETTING = ("timer", "alarm", "reminder")
+_WHEN = ("seconds", "in_seconds", "time")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Understanding:
             qualifier = qualifier_in(text, matcher.words)
             if qualifier and qualifier.is_first:
                 return whole
+        if (not whole or _lacks_time(whole)) and (request := await self._first_of_list(text)):
+            return request
         splits = splits_of(text)
         for first, rest in splits:
             if request := await self._of_one(first, question):
@@ -70,6 +75,19 @@ class Understanding:
                 return followed_by(request, first)
         # The first part may be for one of the model's tools, and the model has the skills too.
         return None if splits and self.has_more_tools else whole
+
+    async def _first_of_list(self, text: str) -> Request | None:
+        """None unless each of its times makes the same request, but for when."""
+        if not (both := await asyncio.to_thread(first_time_and_rest, text)):
+            return None
+        first, second = [await self._as_said(each, None) for each in both]
+        if not (first and second) or _lacks_time(first) or _lacks_time(second):
+            return None
+        is_alike = first.skill == second.skill in _SETTING and all(
+            first.arguments.get(name) == second.arguments.get(name) for name in ("label", "text")
+        )
+        is_list = is_alike and first.arguments != second.arguments
+        return replace(first, then=both[1]) if is_list else None
 
     async def _first_of_two(self, request: Request, first: str, rest: str) -> Request | None:
         """None if the words are better taken as one request."""
@@ -114,3 +132,8 @@ class Understanding:
             return None
         request = matcher.refusal(meaning)
         return request if request or self.has_capable_model else matcher.unclear(meaning)
+
+
+def _lacks_time(request: Request) -> bool:
+    when = (request.arguments.get(name) for name in _WHEN)
+    return request.skill in _SETTING and all(each in (None, "am", "pm") for each in when)

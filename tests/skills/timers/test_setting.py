@@ -128,6 +128,9 @@ def test_an_alarm_repeats_by_weekday(robot, words, days):
         ("create a reminder|call Dr. Vale at 4:15", "call Dr. Vale", "03-10T16:15"),
         ("I have to call the bank, remind me at 4", "call the bank", "03-10T16:00"),
         ("remind me to cancel the alarm at 9", "cancel the alarm", "03-10T21:00"),
+        ("remind me at 5 to take the bus at 6 and 7", "take the bus at 6 and 7", "03-10T17:00"),
+        ("remind me at 5 to pack for a week", "pack for a week", "03-10T17:00"),
+        ("remind me at the end of the month to pay|31 March at 9", "pay", "03-31T09:00"),
     ],
 )
 def test_a_reminder_keeps_its_words_and_its_time(robot, turns, label, due):
@@ -144,7 +147,12 @@ def test_a_reminder_keeps_its_words_and_its_time(robot, turns, label, due):
         ("remind me my flight is at 6:40 tomorrow", "When shall I remind you?"),
         ("wake me at sunrise", "For what time?"),
         ("set an alarm for 25:00", "For what time?"),
-        ("set an alarm for 7 and 7:15", "For what time?"),
+        ("set an alarm for 7 or 7:15", "For what time?"),
+        ("set a timer for 30 minutes and 1 hour", "For how long?"),
+        ("remind me to call Jo between 5 and 6", "When shall I remind you?"),
+        ("wake me at 7 every day for a week", "cannot make it stop repeating"),
+        ("wake me at 7 for the next three days", "cannot make it stop repeating"),
+        ("remind me every day until Friday at 8 to take a pill", "cannot make it stop repeating"),
         ("set an alarm for 2 pm today", "That time has passed."),
         ("set an alarm for 7 am on 1 May 2099", "I can look only 5 years ahead."),
         ("remind me to drink water every 2 hours", "only by the days of the week"),

@@ -22,14 +22,17 @@ from mochiface.skills.timers.actions import (
     Which,
 )
 from mochiface.skills.timers.changing_words import CHANGE, read_change
+from mochiface.skills.timers.day_ranges import is_repeat_with_end
 from mochiface.skills.timers.entries import Entry, new_id
 from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
     OTHER_ALARMS,
+    RESUME,
     managing,
     read_cancel,
     read_list,
+    read_resume,
 )
 from mochiface.skills.timers.phrases import say_when, short_name
 from mochiface.skills.timers.reminder_words import REMIND
@@ -125,8 +128,11 @@ def alarm_missed(context: Context) -> Result:
 
 
 def _read_other_repeat(heard: Heard, context: Context) -> Arguments | None:
-    is_other = any(part.kind == "other_repeat" for part in find_parts(heard.words))
-    return {} if is_other and not re.match(rf"{ERASE}|{END}|what|how|do|is", heard.words) else None
+    if re.match(rf"{ERASE}|{END}|skip|pause|no |what|how|do|is", heard.words):
+        return None
+    if any(part.kind == "other_repeat" for part in find_parts(heard.words)):
+        return {}
+    return {"has_end": True} if is_repeat_with_end(heard.words) else None
 
 
 @skill(
@@ -134,9 +140,15 @@ def _read_other_repeat(heard: Heard, context: Context) -> Arguments | None:
     read=_read_other_repeat,
     is_tool=False,
 )
-def alarm_interval(context: Context) -> Result:
-    """Says that nothing repeats by the hour or the month, rather than set it for one time only."""
-    return Result(context.say("alarm.other_repeat"), "sad")
+def alarm_interval(context: Context, has_end: bool = False) -> Result:
+    """Says that nothing repeats by the hour or the month, or stops repeating, and sets nothing."""
+    return Result(context.say("alarm.repeat_end" if has_end else "alarm.other_repeat"), "sad")
+
+
+@skill(patterns=[RESUME], read=managing("alarm", read_resume))
+def alarm_resume(context: Context, which: Which = "") -> Result:
+    """Lets an alarm that repeats ring again on the days that it was to skip."""
+    return actions.resume(context, "alarm", which)
 
 
 @skill(

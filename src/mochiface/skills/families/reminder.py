@@ -25,9 +25,11 @@ from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
     NOUNS,
+    RESUME,
     managing,
     read_cancel,
     read_list,
+    read_resume,
 )
 from mochiface.skills.timers.phrases import say_when
 from mochiface.skills.timers.reminder_words import PROMPT, REMIND, read_reminder
@@ -65,6 +67,12 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     if heard.asked and when and ({"time", "in_seconds"} & heard.known.keys()):
         return {"text": heard.text}
     return ({"text": text} if text else {}) | when_arguments(when, now)
+
+
+@skill(patterns=[RESUME], read=managing("reminder", read_resume))
+def reminder_resume(context: Context, which: Which = "") -> Result:
+    """Lets a reminder that repeats ring again on the days that it was to skip."""
+    return actions.resume(context, "reminder", which)
 
 
 @skill(

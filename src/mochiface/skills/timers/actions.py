@@ -145,31 +145,54 @@ def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) 
 
 
 def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) -> Result:
-    """One that repeats is only skipped, if days are named."""
+    """One that repeats is never removed if days are named, but only skipped on those."""
     choice = pick(context, kind, which, may_be_all=True)
     if isinstance(choice, Result):
         return choice
     timers = context.service(Timers)
     now, kept, skipped, removed = timers.now(), [], [], []
     for entry in choice.entries:
-        days = choice.days or ([entry.due(now).date()] if only_next else [])
-        if days := [day for day in days if weekday_of(day) in entry.repeat]:
+        named = choice.days or ([entry.due(now).date()] if only_next else [])
+        if days := [day for day in named if weekday_of(day) in entry.repeat]:
             kept.append(_skipping(context, entry, days))
-            when = say_dates(days, now)
-            skipped.append(context.say("alarm.skipped", name=full_name(entry, now), day=when))
+            when = say_dates(days, entry, now)
+            skipped.append(context.say("alarm.skipped", name=_usual_name(entry, now), day=when))
+        elif named and entry.repeat:
+            kept.append(entry)
+            skipped.append(context.say("alarm.silent_already", name=_usual_name(entry, now)))
         else:
             removed.append(entry)
     timers.replace(choice.entries, kept)
     names = full_names(removed, now, article="your")
     said = [context.say("timer.cancelled", names=names)] if removed else []
     note = phrase("note.cancelled" if removed else "note.skipped")
-    return Result(" ".join(said + skipped), note=note)
+    return Result(" ".join(said + skipped), note="" if kept == choice.entries else note)
+
+
+def resume(context: Context, kind: Kind, which: str) -> Result:
+    """Lets them ring again on the days that were to be skipped, or on those that are named."""
+    timers = context.service(Timers)
+    now = timers.now()
+    skipping = [each for each in timers.entries() if each.kind == kind and each.skip]
+    whole = [each.but(skip=()).next_after(now.local) or each for each in skipping]
+    choice = choose(whole, which, now)
+    if not choice.entries:
+        return listing(context, kind, "")
+    old = [each for each in skipping if each.id in {chosen.id for chosen in choice.entries}]
+    new = [e.but(skip=[d for d in e.skip if choice.days and d not in choice.days]) for e in old]
+    new = [each.next_after(now.local) or each for each in new]
+    timers.replace(old, new)
+    return Result(context.say("timer.list", names=full_names(new, now, article="a")), note="")
+
+
+def _usual_name(entry: Entry, now: Now) -> str:
+    return full_name(entry.but(skip=()), now)
 
 
 def _skipping(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
     assert entry.at
     if len(skip := sorted({*entry.skip, *days})) > MOST_SKIPPED:
-        raise MochifaceError(context.say("timer.too_many", count=MOST_SKIPPED))
+        raise MochifaceError(context.say("alarm.too_many_skipped", count=MOST_SKIPPED))
     skipping = entry.but(skip=skip)
     return skipping.next_after(entry.at - timedelta(seconds=1)) or skipping
 
@@ -213,11 +236,10 @@ def change(
     base, was = old, due
     if choice.days[1:] and old.repeat:
         raise MochifaceError(context.say("alarm.one_day"))
-    if choice.days and old.repeat and not (repeat or label):
-        kept, due = (
-            [_skipping(context, old, choice.days)],
-            datetime.combine(choice.days[0], due.time()),
-        )
+    days_moved = choice.days or ([day] if clock and day and weekday_of(day) in old.repeat else [])
+    if days_moved and old.repeat and not (repeat or label):
+        kept = [_skipping(context, old, days_moved)]
+        due = datetime.combine(days_moved[0], due.time())
         base = Entry(id=new_id(), kind=kind, label=old.label, at=due)
     days = repeat or (() if day or in_seconds else base.repeat)
 

@@ -92,7 +92,7 @@ def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
 
 
 def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
-    words = re.sub(r" instead(?: of .*)?$", "", heard.words)
+    words = re.sub(r" instead(?: of .*)?$| (?:just|only)(?= for | on | to|$)", "", heard.words)
     if found := re.fullmatch(r"(?:restart|reset|start) (.+?)(?: over| from the \w+)?", words):
         is_restart = not words.startswith("start") or re.search(r" over$| from the \w+$", words)
         is_again = heard.text.lower().rstrip(".!? ").endswith("again") and "the" in found[1]
@@ -120,7 +120,10 @@ def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
     ):
         target, new = found[2][: at.start()], found[2][at.end() :]
         new = re.sub(r"^(?:(?:repeat|go off|ring|be) )+", "", new)
-        if is_weak and not re.fullmatch(IT, target):
+        # In "to 8 until Friday", Friday is not the new time.
+        if (is_weak and not re.fullmatch(IT, target)) or re.search(
+            r" to \d\S*(?: [ap]m)?$", target
+        ):
             continue
         if change := _new_time(replace(heard, words=new), context, kind):
             return [(target, change)]

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from mochiface.skills.heard import words_of
 from mochiface.skills.keywords import keywords
 from mochiface.skills.spoken_days import WEEKDAY, read_day
+from mochiface.skills.timers.day_ranges import DAY_RANGE, days_in_range
 from mochiface.skills.timers.entries import Entry, Now, weekday_of
 from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER
 from mochiface.skills.timers.when import MARK, When, find_parts, marked, read_when
@@ -22,12 +23,11 @@ _PLACE = (
 )
 _IDLE_WORDS = (
     r"\b(?:current(?:ly)?|running|active|set|made|started|existing|upcoming|called|named|left|"
-    r"labell?ed|scheduled|wake|number|remaining|1$)\b"
+    r"labell?ed|scheduled|wake|number|remaining|just|only|1$)\b"
 )
 _ID = r"#([0-9a-f]{8})"
 _DATE = r"\d{4}-\d\d-\d\d"
 _EXCEPT = r" (?:except|but|apart from|other than) "
-_WEEK = r"\b(this|next|the rest of the) week\b"
 _REWRITES = (
     (r"^(?:my )?(?=\d(?:st|nd|rd|th) |second )", "the "),
     ("the second", "the 2nd"),
@@ -77,8 +77,12 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
         return Choice(in_order(named, now), False, [])
     if not unwanted and (several := _each_named(entries, words, now)):
         return Choice(in_order(several, now), True, [])
-    place, week = re.search(_PLACE, words), re.search(_WEEK, words)
-    words = re.sub(f"{_PLACE}|{_WEEK}", "", words)
+    # The "for 2 days" of a timer is its length.
+    is_timers = any(each.kind == "timer" for each in entries)
+    if day_range := None if is_timers else re.search(DAY_RANGE, words):
+        words = " ".join(words.replace(day_range[0], "").split())
+    place = re.search(_PLACE, words)
+    words = re.sub(_PLACE, "", words)
     parts = find_parts(words)
     when, rest = read_when(parts, now.local), marked(words, parts).replace(MARK, "")
     if half := re.search(r"(?<!i )\b[ap]m\b", rest):
@@ -86,17 +90,23 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
     fitting = _labelled(entries, re.sub(rf"{_ALL}|\b[ap]m\b", "", rest))
     fitting = [each for each in fitting if _is_at(each, when, now)]
 
-    days = _days_named(when, week[1] if week else None, today)
+    days = _days_named(when, today)
+    if day_range:
+        is_today_over = not any(each.due(now).date() == today for each in fitting)
+        days = days_in_range(day_range, today, today + timedelta(is_today_over))
     weekdays = when.repeat or re.findall(rf"^{WEEKDAY}\b", when.day_words)
-    if same := [each for each in fitting if each.repeat and set(each.repeat) == set(weekdays)]:
+    same = [each for each in fitting if each.repeat and set(each.repeat) == set(weekdays)]
+    if day_range:
+        fitting = [each for each in same or fitting if _rings_on_any(each, days, now)]
+    elif same:
         # "My weekday alarm" and "my Monday alarm" name the whole of one with just those days.
-        others = [each for each in fitting if when.day and _rings_on(each, when.day, now)]
+        others = [each for each in fitting if when.day and _rings_on_any(each, [when.day], now)]
         fitting, days = (
             [each for each in fitting if each in same + others],
             days * (len(others) > 1),
         )
     elif days:
-        fitting = [each for each in fitting if any(_rings_on(each, day, now) for day in days)]
+        fitting = [each for each in fitting if _rings_on_any(each, days, now)]
     if place:
         fitting = _at_place(fitting, place[0], now, is_answer)
     if unwanted:
@@ -115,19 +125,15 @@ def _each_named(entries: Sequence[Entry], words: str, now: Now) -> list[Entry]:
     return named if len({each.id for each in named}) == len(names) else []
 
 
-def _days_named(when: When, week: str | None, today: date) -> list[date]:
-    monday = today - timedelta(today.weekday())
-    if week:
-        start = monday + timedelta(7 * (week == "next"))
-        return [day for ahead in range(7) if (day := start + timedelta(ahead)) >= today]
+def _days_named(when: When, today: date) -> list[date]:
     coming = [today + timedelta(ahead) for ahead in range(8)]
     return [when.day] if when.day else [day for day in coming[1:] if weekday_of(day) in when.repeat]
 
 
-def _rings_on(entry: Entry, day: date, now: Now) -> bool:
+def _rings_on_any(entry: Entry, days: Sequence[date], now: Now) -> bool:
     first = (entry.at or entry.due(now)).date()
-    return day == first or (
-        day > first and weekday_of(day) in entry.repeat and day not in entry.skip
+    return first in days or any(
+        day > first and weekday_of(day) in entry.repeat and day not in entry.skip for day in days
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Reader
@@ -9,6 +10,7 @@ from mochiface.skills.heard import Heard
 from mochiface.skills.keywords import keywords
 from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers.choosing import as_which, choose
+from mochiface.skills.timers.day_ranges import DAY_RANGE
 from mochiface.skills.timers.entries import Entry, Kind
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
@@ -35,8 +37,13 @@ DISCARD = (
 OTHER_ALARMS = r"\b(?:fire|smoke|burglar|security|house|home|car|door|intruder) alarm|alarm system"
 WISH = r"(?:i (?:want|need|would like) to |id like to |(?:can|could) i |help me )?"
 _YES = r"(?:yes|yeah|yep|sure|that 1|that|it|do it|thats (?:it|right|the 1)|correct)"
+RESUME = (
+    rf"{WISH}(?:(?:resume|un ?pause|un ?skip|re ?(?:enable|activate)|(?:turn|switch) back on|"
+    r"(?:dont|do not) skip) (?P<one>.+?)|(?:turn|switch|put) (?P<other>.+) back on)(?: after all)?"
+)
 IT = r"(?:it|that|that 1|this|this 1)"
 ASKING = r"^(?:did|do|does|have|has|is|are|was|will|how|what\w*|when\w*|why|which|who)\b(?! not)"
+_ONCE = r" (?:just |only |for )*(?:this (?:once|time)|(?:just|only) once)(?: only)?$"
 DENIAL = r"\b(?:dont|do not|never|not|didnt|keep)\b"
 
 
@@ -109,7 +116,17 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
 
 
 def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
+    words = re.sub(_ONCE, "", heard.words)
+    arguments = _cancelled_in(replace(heard, words=words), context, kind)
+    if arguments is not None and (words != heard.words or re.match(f"{WISH}skip", words)):
+        return arguments | {"only_next": True} if kind != "timer" else None
+    return arguments
+
+
+def _cancelled_in(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     words = heard.words
+    if kind != "timer" and re.search(DAY_RANGE, words):
+        words = re.sub(rf"^{WISH}(?:pause|suspend|mute)\b", "cancel", words)
     forms = (
         rf"{WISH}(?:{ERASE}|{END}|{DISCARD}|skip|never ?mind|no more|no)(?: about)? (.+?)",
         rf"{WISH}(?:turn|switch|shut|call|take) (.+?) (?:off|away)((?: .+)?)",
@@ -137,10 +154,12 @@ def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     # "Stop it" and "forget it" are also said to a robot that talks too long.
     if re.fullmatch(IT, target) and not re.match(r"cancel|delete|remove|undo|scra|get rid", words):
         return None
-    arguments = which_in(target, context, kind)
-    if arguments is not None and re.match(f"{WISH}skip", words):
-        return arguments | {"only_next": True} if kind != "timer" else None
-    return arguments
+    return which_in(target, context, kind)
+
+
+def read_resume(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
+    """For a match of `RESUME`."""
+    return which_in(heard.groups.get("one") or heard.groups["other"], context, kind)
 
 
 def read_list(heard: Heard, context: Context, kind: Kind) -> Arguments | None:

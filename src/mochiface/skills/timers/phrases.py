@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
 
 from mochiface.packs.wordings import phrase
@@ -11,7 +11,7 @@ from mochiface.skills.free_text import said_back
 from mochiface.skills.rounding import counted
 from mochiface.skills.spoken_days import WEEKDAYS, say_day
 from mochiface.skills.spoken_times import say_clock, say_duration
-from mochiface.skills.timers.entries import Entry, Now
+from mochiface.skills.timers.entries import Entry, Now, weekday_of
 
 MOST_SAID = 6
 _REPEATS: dict[tuple[str, ...], str] = {
@@ -30,9 +30,12 @@ def say_date(day: date, now: Now, *, is_bare: bool = False) -> str:
     return say_day(day, today) if is_bare else phrase("day.on", day=say_day(day, today))
 
 
-def say_dates(days: Sequence[date], now: Now, joint: Literal["and", "or"] = "and") -> str:
-    """They are in order. A run of three or more is said by its ends."""
-    if len(days) > 2 and (days[-1] - days[0]).days == len(days) - 1:
+def say_dates(
+    days: Sequence[date], entry: Entry, now: Now, joint: Literal["and", "or"] = "and"
+) -> str:
+    """Some of the entry's days, in order. A run of three or more is said by its ends."""
+    between = (days[0] + timedelta(ahead) for ahead in range((days[-1] - days[0]).days))
+    if len(days) > 2 and all(day in days or weekday_of(day) not in entry.repeat for day in between):
         first, last = (say_date(day, now, is_bare=True) for day in (days[0], days[-1]))
         return phrase("day.span", first=first, last=last)
     return listed([say_date(day, now) for day in days], joint)
@@ -66,7 +69,7 @@ def _say_repeat(entry: Entry, now: Now) -> str:
     weekdays = listed([phrase(f"weekday.{each}") for each in entry.repeat])
     days = phrase(_REPEATS.get(entry.repeat, "when.every"), days=weekdays)
     if skipped := [day for day in entry.skip if day >= now.local.date()]:
-        return phrase("when.but_not", days=days, skipped=say_dates(skipped, now, "or"))
+        return phrase("when.but_not", days=days, skipped=say_dates(skipped, entry, now, "or"))
     return days
 
 

@@ -44,7 +44,7 @@ _DATE = (
     r"(?! (?:[ap] ?m|o ?clock)\b))(?: 20\d\d)?"
 )
 _SPAN = r"(?:\d+|an?) (?:days?|weeks?|fortnight|months?|years?)"
-_DAY = (
+DAY = (
     rf"(?:(?:{WEEKDAY} )?{_DATE}|(?:{WEEKDAY} )?the {_NTH}(?: of (?:this|next) month)?"
     r"(?=$| (?:at|to|in|that|about)\b)|(?:the )?day after tomorrow|todays?|tomorrows?|tonights?|"
     rf"yesterday|(?:(?:this coming|this|next|coming|next week(?: on)?) )?{WEEKDAY}(?: next week)?|"
@@ -54,6 +54,7 @@ _DAY = (
 )
 _VAGUE = (
     r"(?:(?:next|this) (?:week(?:end)?|month|year)|later(?: on)?|soon|in a (?:bit|while|few \w+)|"
+    r"(?:on |at )?the (?:end|last day) of (?:the|this|next) (?:week|month|year)|"
     r"(?:at|around) (?:(?:breakfast|lunch|dinner|tea|bed) ?time|sunrise|sunset|dawn|dusk))"
 )
 _AT = r"(?:(?:at|for|by|until|till) )?(?:(?:about|around|exactly|like) )?"
@@ -65,7 +66,7 @@ _PARTS = (
         rf"(?!{_EVERY} week (?:on )?{_DAYS}|weekly (?:on )?{_DAYS}){_OTHER_REPEAT}",
     ),
     ("repeat", r"(?:(?:on|for|at) )?(?:(?<=on )the |(?<=at )the )?(?<!this )(?<!next )", _REPEAT),
-    ("day", r"(?:(?:on|for|by) )?", _DAY),
+    ("day", r"(?:(?:on|for|by) )?", DAY),
     ("clock", _AT, rf"{CLOCK}(?: sharp)?"),
     (
         "length",

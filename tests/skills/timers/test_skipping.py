@@ -1,0 +1,73 @@
+"""An alarm that repeats can stay silent on some days. It is Wednesday afternoon, 10 March."""
+
+import pytest
+
+
+@pytest.fixture
+def converse(robot):
+    """Gives the last answer, and the day and time at which each alarm is next due."""
+    robot.say("wake me at 7 on weekdays")
+    robot.skills.last_said = "Something else."
+
+    def converse(turns):
+        answer = [robot.say(turn) for turn in turns.split("|")][-1]
+        return answer, sorted(each["due"][8:16] for each in robot.timers.listing())
+
+    return converse
+
+
+@pytest.mark.parametrize(
+    ("turns", "due"),
+    [
+        ("turn off my alarm just for tomorrow", "12T07:00"),
+        ("cancel my alarm for tomorrow only", "12T07:00"),
+        ("don't wake me just this once", "12T07:00"),
+        ("turn off my alarm until Tuesday", "16T07:00"),
+        ("turn off my alarm until Wednesday", "17T07:00"),
+        ("turn off my weekday alarm until the 23rd of March", "23T07:00"),
+        ("pause my alarm until next week", "15T07:00"),
+        ("pause my alarm for a week", "18T07:00"),
+        ("don't wake me up for the next two weeks", "25T07:00"),
+        ("pause my alarm for a week|turn my alarm back on", "11T07:00"),
+        ("pause my alarm for a week|don't skip Friday's alarm", "12T07:00"),
+        ("turn off my alarm until tomorrow|yes", "11T07:00"),
+    ],
+)
+def test_it_rings_again_after_the_days_named(converse, turns, due):
+    assert converse(turns)[1] == [due]
+
+
+@pytest.mark.parametrize("text", ["skip my alarm on Saturday", "turn off my alarm this weekend"])
+def test_skipping_a_day_on_which_it_is_silent_does_not_cancel_it(converse, text):
+    assert converse(f"{text}|yes") == (
+        "Your alarm for 7 AM on weekdays does not ring then, so I have left it as it is.",
+        ["11T07:00"],
+    )
+
+
+def test_a_run_of_days_is_said_by_its_ends(converse):
+    assert converse("turn off tomorrow's alarm|turn off my alarm for two weeks")[0] == (
+        "Your alarm for 7 AM on weekdays will stay silent from tomorrow to Wednesday, March 24."
+    )
+
+
+def test_too_many_days_change_nothing(converse):
+    answer, due = converse("turn off my alarm for 100 days")
+    assert (answer.startswith("I can skip only 30 days."), due) == (True, ["11T07:00"])
+
+
+@pytest.mark.parametrize(
+    "text", ["move my alarm to 8 tomorrow", "change my alarm to 8 just for tomorrow"]
+)
+def test_moving_it_on_one_day_leaves_the_others(converse, text):
+    assert converse(text)[1] == ["11T08:00", "12T07:00"]
+
+
+def test_the_end_of_a_change_is_not_taken_for_its_day(converse):
+    assert converse("move my alarm to 8 until Friday") == ("For what time?", ["11T07:00"])
+
+
+def test_a_reminder_is_paused_and_resumed_too(robot):
+    robot.say("remind me every day at 9 am to stretch")
+    assert "silent from tomorrow to Sunday" in robot.say("pause my reminders until next week")
+    assert robot.say("resume my reminders") == 'You have a reminder "stretch" for 9 AM every day.'
