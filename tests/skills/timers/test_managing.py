@@ -94,7 +94,7 @@ def test_which_one_is_asked_and_never_guessed(converse, turns):
 
 def test_the_only_one_is_not_cancelled_under_another_name(robot):
     robot.say("set a pasta timer for 5 minutes")
-    assert robot.say("cancel the rice timer").endswith("Do you mean the pasta timer?")
+    assert robot.say("cancel the rice timer").endswith("want me to cancel the pasta timer?")
     assert robot.say("yes") == "I have cancelled your pasta timer."
 
 
@@ -102,7 +102,7 @@ def test_a_place_in_the_list_is_asked_again_if_the_list_has_changed(robot, conve
     converse("cancel the timer")
     robot.timers.delete(robot.timers.entries()[0].id)
     assert converse("the first one")[:2] == (
-        "I have no such timer. Do you mean the 5 minute timer or the 6 minute timer?",
+        "I have no such timer. Do you want me to cancel the 5 minute timer or the 6 minute timer?",
         "pasta",
     )
 

@@ -63,6 +63,18 @@ def test_moving_it_on_one_day_leaves_the_others(converse, text):
     assert converse(text)[1] == ["11T08:00", "12T07:00"]
 
 
+def test_it_is_pushed_back_on_one_day_alone(converse):
+    assert converse("push my alarm back half an hour on Friday only")[1] == ["11T07:00", "12T07:30"]
+
+
+def test_words_that_are_not_understood_cancel_it_only_after_a_plain_question(converse):
+    assert converse("stop my alarm from repeating") == (
+        "I have no such alarm. Do you want me to cancel the alarm for 7 AM on weekdays?",
+        ["11T07:00"],
+    )
+    assert converse("yes, cancel it")[1] == []
+
+
 def test_the_end_of_a_change_is_not_taken_for_its_day(converse):
     assert converse("move my alarm to 8 until Friday") == ("For what time?", ["11T07:00"])
 

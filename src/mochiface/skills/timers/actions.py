@@ -127,8 +127,14 @@ def add(context: Context, entry: Entry) -> Entry:
     return standing
 
 
-def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) -> Choice | Result:
-    """The entries that are meant, or what to say since that is not clear."""
+def pick(
+    context: Context, kind: Kind, which: str, *, may_be_all: bool = False, to_remove: bool = False
+) -> Choice | Result:
+    """The entries that are meant, or what to say since that is not clear.
+
+    Words that fit none may have asked for something else, so with `to_remove` the question says
+    what a yes would do.
+    """
     timers = context.service(Timers)
     now, entries = timers.now(), [each for each in timers.entries() if each.kind == kind]
     if not entries:
@@ -138,7 +144,8 @@ def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) 
         return choice
     offered = choice.entries or in_order(entries, now)
     timers.offered = [each.id for each in offered]
-    key = "which" if choice.entries else "unmatched"
+    is_for_good = to_remove and not (choice.days and any(each.repeat for each in offered))
+    key = "which" if choice.entries else "cancel_other" if is_for_good else "unmatched"
     facts = {} if choice.entries else {"kind": phrase(f"kind.{kind}")}
     text = context.say(f"timer.{key}", names=full_names(offered, now, "or"), **facts)
     return Result(text, "curious", asks="which")
@@ -146,7 +153,7 @@ def pick(context: Context, kind: Kind, which: str, *, may_be_all: bool = False) 
 
 def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) -> Result:
     """One that repeats is never removed if days are named, but only skipped on those."""
-    choice = pick(context, kind, which, may_be_all=True)
+    choice = pick(context, kind, which, may_be_all=True, to_remove=not only_next)
     if isinstance(choice, Result):
         return choice
     timers = context.service(Timers)

@@ -33,6 +33,7 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
         r"^(.+?) (?:should|needs to|has to|must) be (?!\w+ed\b)", r"change \1 to ", words
     )
     words = re.sub(r"\b(another|an extra) (?=minute\b|hour\b)", r"\1 1 ", words)
+    words = re.sub(r" (?:just|only)(?= for | on | tomorrow| today| tonight)| only$", "", words)
     words = re.sub(r"^have (?=my .* repeat )", "make ", words)
     words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)
     for read in (_read_renaming, _read_shift, _read_new_time):
@@ -84,15 +85,18 @@ def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
             r"(?:extend|add (?:some |more )*time to|postpone|delay) (.+)", heard.words
         )
         return [(found[1], {"add_seconds": 0})] if found and " to " not in found[1] else []
+    # A day at the end tells which of its times is meant.
+    words, last = heard.words, find_parts(heard.words)[-1]
+    day = f" {last.words}" if last.kind == "day" and last.end == len(words) else ""
     for sign, form in forms:
-        if found := re.fullmatch(form, heard.words):
+        if found := re.fullmatch(form, words[: last.start - 1] if day else words):
             seconds = read_duration(found["length"])
-            return [(found["target"] or "", {"add_seconds": sign * (seconds or 0)})]
+            return [((found["target"] or "") + day, {"add_seconds": sign * (seconds or 0)})]
     return []
 
 
 def _read_new_time(heard: Heard, context: Context, kind: Kind) -> Readings:
-    words = re.sub(r" instead(?: of .*)?$| (?:just|only)(?= for | on | to|$)", "", heard.words)
+    words = re.sub(r" instead(?: of .*)?$", "", heard.words)
     if found := re.fullmatch(r"(?:restart|reset|start) (.+?)(?: over| from the \w+)?", words):
         is_restart = not words.startswith("start") or re.search(r" over$| from the \w+$", words)
         is_again = heard.text.lower().rstrip(".!? ").endswith("again") and "the" in found[1]

@@ -36,7 +36,7 @@ DISCARD = (
 # Those of a house or a car, which nothing here can reach.
 OTHER_ALARMS = r"\b(?:fire|smoke|burglar|security|house|home|car|door|intruder) alarm|alarm system"
 WISH = r"(?:i (?:want|need|would like) to |id like to |(?:can|could) i |help me )?"
-_YES = r"(?:yes|yeah|yep|sure|that 1|that|it|do it|thats (?:it|right|the 1)|correct)"
+_YES = r"(?:yes|yeah|yep|sure|that 1|that|it|(?:do|cancel) it|thats (?:it|right|the 1)|correct)"
 RESUME = (
     rf"{WISH}(?:(?:resume|un ?pause|un ?skip|re ?(?:enable|activate)|(?:turn|switch) back on|"
     r"(?:dont|do not) skip) (?P<one>.+?)|(?:turn|switch|put) (?P<other>.+) back on)(?: after all)?"
