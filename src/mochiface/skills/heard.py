@@ -1,7 +1,7 @@
 """A request as patterns see it: plain lower-case words, without the politeness around them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
@@ -108,9 +108,23 @@ def is_negated(words: str) -> bool:
     return bool(re.match(r"(?:i )?(?:dont|do not|never(?! mind)|no need to) ", words))
 
 
-def unless_negated(heard: Heard, _: object) -> dict[str, Any] | None:
-    """The reader for a skill that acts, and has no arguments."""
-    return None if is_negated(heard.words) else {}
+def ending(thing: str) -> str:
+    """A pattern for ways to ask that a thing ends, which to an embedding are asking for it."""
+    return (
+        r"(?:stop|quit|exit|leave|end|cancel|disable|deactivate|(?:turn|switch|take) off|no more|"
+        r"enough(?: of| with)?|(?:get|come|snap|switch) out of|"
+        rf"(?:im|i am) (?:tired|sick|bored) of) (?:the |your )?(?:{thing})|"
+        rf"(?:(?:turn|switch|take) )?(?:the |your )?(?:{thing}) off"
+    )
+
+
+def unless_opposed(thing: str) -> Callable[[Heard, object], dict[str, Any] | None]:
+    """The reader for a skill that has no arguments, and brings about what `thing` matches."""
+
+    def read(heard: Heard, _: object) -> dict[str, Any] | None:
+        return None if is_negated(heard.words) or re.match(ending(thing), heard.words) else {}
+
+    return read
 
 
 def without_politeness(words: str, names: Iterable[str]) -> list[str]:

@@ -56,6 +56,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
         r" (?:falls? on|fall|on|be)(?= (?:(?:this|next|last) year|in \d{4})$)", "", words
     )
     words = re.sub(rf" {HERE}\b|(?<!from) (?:right )?now\b", "", words)
+    words = re.sub(r"(?<=week) (?:of the year|number)", "", words)
     arguments: Arguments = {}
     if re.fullmatch(r"(?:whats|what is) (?:an? )?(?:day|week|month|year)|.* a date", words):
         return None
@@ -86,7 +87,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
         rf"{ASK}(?:what|which) (?:day|date|month|year|week)\b.* (?:is|was|will|does|did|are)\b.*",
         rf"{ASK}(?:what|which) (?:day|date|month|year|week) (?:is|was|will|does|did|are|it)\b.*",
         r"(?:(?:whats|what is|what was|what will|tell me|give me|do you (?:have|know)) )?"
-        r"(?:the |\w+s )?(?:current |full )?(?:time and )?(?:date|day|month|year)\b.*",
+        r"(?:the |\w+s )?(?:current |full )?(?:time and )?(?:date|day|month|year|week number)\b.*",
         rf"(?:whats|what is) (?:today|tomorrow|next {WEEKDAY})",
         rf"(?:whens|when is|when was) (?:.*{HOLIDAY}.*|next {WEEKDAY})",
         r"(?:whats|what is|when is) \d+ (?:days?|weeks?|months?) (?:from|after|before) .+",

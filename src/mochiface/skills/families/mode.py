@@ -6,7 +6,7 @@ from itertools import pairwise
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, is_negated
+from mochiface.skills.heard import Heard, ending, is_negated, is_question
 from mochiface.skills.mode_names import mode_called, mode_described
 
 _SWITCH = r"(?:switch|change|go|swap)(?: back| over)? (?:to|into|the)"
@@ -24,12 +24,39 @@ NAMING_A_MODE = (
     rf"{_SWITCH} (?:the |your )?(?P<mode>.+?) mode",
     r"(?:switch|change|set) (?:the |your )?modes? to (?P<mode>.+?)",
 )
+_LEAVING = ending(
+    rf"(?:being|pretending(?: to be)?|(?:acting|talking|speaking) like) .+|pretending|.+ {_MODE}"
+)
+
+
+def _mode_named_in(words: str, context: Context) -> str | None:
+    tokens, modes = words.split(), context.runtime.packs.library.modes
+    names = (mode_called(each, modes) for each in (*map(" ".join, pairwise(tokens)), *tokens))
+    return next(filter(None, names), None)
+
+
+def _read_leaving(words: str, context: Context) -> Arguments | None:
+    """Back to the usual mode, if it is the present one that is to end."""
+    present = context.runtime.snapshot().mode.name
+    is_unnamed = re.search(rf"(?:this|that) {_MODE}|pretending$", words)
+    if not (is_unnamed or _mode_named_in(words, context) == present):
+        return None
+    return {} if present == DEFAULT_MODE else {"name": DEFAULT_MODE}
+
+
+def _read_present(heard: Heard, context: Context) -> Arguments | None:
+    """Asked to leave a mode that it is not in, it says which it is in."""
+    is_leaving = re.fullmatch(_LEAVING, heard.words)
+    return None if is_leaving and not _mode_named_in(heard.words, context) else {}
 
 
 def _read(heard: Heard, context: Context) -> Arguments | None:
     modes, words = context.runtime.packs.library.modes, heard.words
-    if is_negated(words):
+    is_about_one = is_question(words) and not re.match("can |should ", words)
+    if is_negated(words) or is_about_one or re.match("delete|remove|rename|edit", words):
         return None
+    if re.fullmatch(_LEAVING, words):
+        return _read_leaving(words, context)
     if re.search(rf"\b(?:{_USUAL})\b", words):
         return {"name": DEFAULT_MODE}
     if heard.is_pattern and not heard.groups:
@@ -43,10 +70,8 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
                 return {}
         if name or heard.groups:
             return {"name": name} if name else None
-    tokens = words.split()
-    for said in (*map(" ".join, pairwise(tokens)), *tokens):
-        if name := mode_called(said, modes):
-            return {"name": name}
+    if name := _mode_named_in(re.sub(r"\bfrom .+? (?:to|into) ", "", words), context):
+        return {"name": name}
     is_open = re.search(
         rf"(?:another|different|other|new|your) {_MODE}$|(?:one|body|1) else", words
     )
@@ -57,6 +82,8 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     examples=["be a cat"],
     patterns=[
         _USUAL,
+        _LEAVING,
+        r"(?:switch|change|go) from .+ (?:to|into) (?:an? |the )?(?P<name>.+?)(?: mode)?",
         rf"(?:switch|change) (?:the |your )?{_MODE}",
         *NAMING_A_MODE,
         rf"(?:{_SWITCH}|turn(?: back)? (?:to|into)|become|be|pretend (?:to be|youre|you are)|"
@@ -78,8 +105,9 @@ def mode(context: Context, name: str) -> Result:
 
 @skill(
     examples=["what mode are you in"],
-    patterns=[rf"(?:what|which) {_MODE} (?:are you(?: in| using)?|is this|is it|is on)"],
+    patterns=[rf"(?:what|which) {_MODE} (?:are you(?: in| using)?|is this|is it|is on)", _LEAVING],
     needs=rf"\b{_MODE}\b|pretending|being",
+    read=_read_present,
 )
 def mode_get(context: Context) -> Result:
     """Says which mode you are in."""

@@ -2,7 +2,9 @@
 
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result, skill
-from mochiface.skills.heard import unless_negated
+from mochiface.skills.heard import ending, unless_opposed
+
+_SLEEP = r"(?:sleep(?:ing)?|nap(?:ping)?|dozing|standby)(?: mode)?"
 
 
 @skill(
@@ -13,7 +15,7 @@ from mochiface.skills.heard import unless_negated
         r"(?:go )?(?:take|have) a (?:little )?(?:nap|rest)",
     ],
     needs=r"\bsleep|\b(?:naps?|bed\w*|rest|doze|night|goodnight|standby|snooze|shut ?eye|eyes)\b",
-    read=unless_negated,
+    read=unless_opposed(_SLEEP),
 )
 def sleep(context: Context) -> Result:
     """Puts you to sleep, until someone touches you or talks to you."""
@@ -22,7 +24,7 @@ def sleep(context: Context) -> Result:
 
 @skill(
     examples=["wake up"],
-    patterns=[r"wake up|wakey wakey|are you awake"],
+    patterns=[r"wake up|wakey wakey|are you awake", ending(_SLEEP)],
     needs="^(?!.*\\bme\\b).*wake",
     is_tool=False,
 )

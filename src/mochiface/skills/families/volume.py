@@ -9,7 +9,7 @@ from mochiface.core.model.settings import default_settings
 from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, is_negated, unless_negated
+from mochiface.skills.heard import Heard, ending, is_negated, unless_opposed
 from mochiface.skills.spoken_numbers import NUMBER, read_number
 
 _STEP = 15
@@ -38,6 +38,11 @@ _ABOUT_SOUND = (
     r"volume|loud|quiet|soft|\b(?:sound|audio|voice|speakers?|hear\w* (?:you|what)|to hear|"
     r"cant hear|decibels?|noisy|shout\w*|yell\w*|ears|deaf\w*|(?:speak|it|that|pipe) (?:up|down))\b"
 )
+_MUTE = r"(?:being )?(?:mute|muted|muting|silent)(?: mode)?"
+_AS_POSSIBLE = r"as (?:possible|you can|it (?:goes|can|will))"
+_NO_CHANGE = r"(?:is|are|was) |(?!.*\b(?:not|isnt|arent)\b).*\benough\b"
+# The earlier level is not kept, so it is asked for.
+_AS_BEFORE = r"\bback to (?:how|what|where)\b|\bas before\b"
 _TIME = r"[\d:.]+ (?:(?:second|minute|hour)s?|[ap]m|oclock)\b|\d+:\d+"
 # Whether the words ask for more. A complaint says the opposite of what it wants, so it is first.
 _DIRECTIONS = (
@@ -59,10 +64,16 @@ def _percent_in(words: str) -> float | None:
 
 def _read(heard: Heard, _: Context) -> Arguments | None:
     words = re.sub(r"(?<=volume )(.*?)\bfrom \d+(?: percent)?", r"\1", heard.words)
+    words = re.sub(rf"as (?:loud|high) {_AS_POSSIBLE}", "max", words)
+    words = re.sub(rf"as (?:quiet|low|soft)(?:ly)? {_AS_POSSIBLE}", "min", words)
     if is_negated(words) and not re.search(_DIRECTIONS[0][0], words):
         return None
     if re.search(r"\b(?:music|song|tv|television|radio|phone|stereo)\b", words):
         return None
+    if re.match(_NO_CHANGE, words):
+        return None
+    if re.search(_AS_BEFORE, words):
+        return {}
     amount = _percent_in(re.sub(_TIME, "", words))
     is_up = next((is_up for sign, is_up in _DIRECTIONS if re.search(sign, words)), None)
     level = re.search(rf"(?<!too )(?<!so )(?<!very )\b{_LEVEL}\b", words)
@@ -82,6 +93,7 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
         rf"(?:{_TURN} (?:up|down)|(?:{_UP}|{_DOWN}) {_SOUND}|(?:speak|turn) up){_BY}",
         rf"{_MANNER}(?:louder|quieter|softer|(?:more |less )?(?:quietly|softly|loudly)){_BY}",
         rf"(?:turn|quiet|keep it|pipe) down|{_TOO} (?:quiet|loud)|not so loud",
+        r"stop being so (?:loud|quiet)|(?:thats |its |youre )?not (?:loud|quiet) enough",
         r"i (?:cant|cannot|can barely|can hardly) hear you",
         rf"(?:(?:set|change|adjust|{_UP}|{_DOWN}) {_SOUND}|{_TURN})(?: up| down)?(?: to| at)?"
         rf"(?: the| level)? (?:{_AMOUNT}|{_LEVEL})",
@@ -128,11 +140,16 @@ def volume_get(context: Context) -> Result:
     return Result(context.say("volume.is", percent=level), note=note)
 
 
+def _read_mute(heard: Heard, context: Context) -> Arguments | None:
+    is_to_stay_on = re.search(rf"{_SOUND} (?:back )?on$", heard.words)
+    return None if is_to_stay_on else unless_opposed(_MUTE)(heard, context)
+
+
 @skill(
     examples=["mute"],
     patterns=[rf"mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND}"],
     needs=r"\b(?:mute\w*|silent|sounds?|noises?|audio|speaker)\b",
-    read=unless_negated,
+    read=_read_mute,
 )
 def volume_mute(context: Context) -> Result:
     """Turns off all of your sound."""
@@ -143,9 +160,12 @@ def volume_mute(context: Context) -> Result:
 @skill(
     examples=["unmute"],
     # Whisper may hear "unnute".
-    patterns=[rf"un ?[mn]ute(?: yourself| {_SOUND})?|{_TURN} (?:back )?on|turn on {_SOUND}"],
+    patterns=[
+        rf"un ?[mn]ute(?: yourself| {_SOUND})?|{_TURN} (?:back )?on|turn on {_SOUND}",
+        ending(_MUTE),
+    ],
     needs=r"mute|\b(?:sound|audio|voice|speak|talk|speaker)\b",
-    read=unless_negated,
+    read=unless_opposed(_SOUND),
 )
 def volume_unmute(context: Context) -> Result:
     """Turns your sound back on."""
