@@ -178,3 +178,9 @@ def test_a_question_about_a_request_does_not_carry_it_out(rig):
 def test_a_time_in_the_reason_for_a_request_is_neither_its_time_nor_its_amount(rig):
     request = rig.understand("turn it down, I have a call in five minutes")
     assert (request.skill, request.arguments) == ("volume", {"change": -15})
+
+
+def test_a_report_of_the_past_sets_nothing(rig):
+    for text in ("my alarm went off at 6", "I woke up at 5 today", "it's been an hour"):
+        assert skill_for(rig, text) not in ("alarm", "timer")
+    assert skill_for(rig, "I was hoping you could wake me at 6") == "alarm"

@@ -38,6 +38,10 @@ def test_ending_mute_brings_the_sound_back(rig, text):
     assert not rig.setting("mute")
 
 
+def test_a_name_that_is_only_checked_is_not_changed(rig):
+    assert rig.understand("You're called Mochi, right?").skill == "about"
+
+
 def test_told_to_stop_sleeping_it_stays_awake(rig):
     assert rig.understand("stop sleeping").skill == "sleep_wake"
 

@@ -73,6 +73,7 @@ def test_dates(in_london):
         "is it the weekend yet": "It is Wednesday, March 11, 2026.",
         "how old am I if I was born in 1984": "That makes 42 on this year's birthday.",
         "what year is it": "It is 2026.",
+        "what week of the year is it": "It is week 11.",
         "what's the date and time": "It is 09:20 on Wednesday, March 11, 2026.",
         "what's tomorrow's date": "That is Thursday, March 12, 2026.",
         "what was the date on Friday": "That was Friday, March 6, 2026.",

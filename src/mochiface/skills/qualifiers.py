@@ -68,6 +68,12 @@ _WONDERING = re.compile(
     r"(?:what (?:(?:happens|would happen|will happen|would you do) (?:if|when)|if)|"
     r"why(?! dont| not)|should (?:i|we)|did (?:i|you)|how come) "
 )
+# "I woke up at five" sets no alarm, unless a wish comes after it.
+_REPORT = re.compile(
+    r"(?:(?:i|we|it|that|(?:my|the) \w+) (?:woke|got up|went|rang|took|slept|lasted|was|were)|"
+    r"(?:its|it has|ive|i have) been) "
+    r"(?!.*\b(?:set|start|make|give|wake|want|need|like|hop\w+|wonder\w+|tomorrow|timer|alarm)\b)"
+)
 _HOW_TO = re.compile(r"how (?:(?:do|can|would|should) (?:i|you|we)|to) ")
 
 
@@ -121,7 +127,7 @@ def qualified(request: Request | None, matcher: Matcher) -> Request | None:
 
 
 def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request | None:
-    """A question about a request, such as "how do I mute you?", does not carry it out."""
+    """A question about a request ("how do I mute you?") or a report does not carry it out."""
     if not request or not (skill := matcher.skills[request.skill]).is_built_in:
         return request
     if skill.name != "stop" and _HOW_TO.match(matcher.words):
@@ -129,6 +135,8 @@ def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request 
             return Request("about_asking", request.arguments)
         if _acts(skill) and skill.examples:
             return Request("about_asking", {"example": skill.examples[0]})
+    if _SETTING.fullmatch(skill.name) and _REPORT.match(matcher.words):
+        return None
     return None if _acts(skill) and _WONDERING.match(matcher.words) else request
 
 

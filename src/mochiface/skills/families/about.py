@@ -53,6 +53,7 @@ _NO_NAME = re.compile(
         r"your (?:(?:first|last|full|real|new) )?name",
         r"who are you|who is this|who am i (?:talking|speaking) (?:to|with)|introduce yourself",
         r"what (?:are you called|(?:do|should|shall|can) (?:i|they|people) call you)",
+        r"(?:(?:youre|you are) called|your name is) .+ (?:right|correct|arent you|isnt it)",
         r"do you have a name|your name(?: is)?|(?:tell me )?what (?:your name is|youre called)",
     ],
     needs=_TO_IT
