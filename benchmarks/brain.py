@@ -20,8 +20,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
 
@@ -154,15 +153,27 @@ def rest(robot):
     until(is_resting, 120)
 
 
-def overlapped(robot, room, question, is_named=False):
-    if not is_named:
-        robot.send("wake_word")
+def overlapped(robot, room, question):
+    robot.send("wake_word")
+    return first_sound(robot, room, question, 60)
+
+
+def first_sound(robot, room, question, most_seconds):
     began = time.monotonic()
     ended = play(question)
-    until(lambda: robot.state == "talking", 60)
+    until(lambda: robot.state == "talking", most_seconds)
     time.sleep(0.4)
     robot.send("cancel")
     return room.gap(began, ended)
+
+
+def by_name(robot, room, question):
+    """How often it wakes is for waking.py to measure, so a call that it misses is made again."""
+    for _ in range(3):
+        with suppress(AssertionError):
+            return first_sound(robot, room, question, 10)
+        print("It missed a call.", file=sys.stderr)
+    sys.exit("It did not wake to its name.")
 
 
 def one_after_another(robot, room, question):
@@ -305,7 +316,7 @@ def measure(robot, pulse, screen, count, python):
         until(lambda: brain.status()["wakes_to"] == ["Mochi"] and brain.hearing.is_open)
         robot.say(SPEECH, wait=True)
         calls = [f"Mochi, {text.lower()}" for text in COMMANDS[:count][:3]]
-        [named] = delays(robot, room, calls, partial(overlapped, is_named=True))
+        [named] = delays(robot, room, calls, by_name)
 
     def against(name, seconds, other, least=0.0, aim=""):
         figure = f"{seconds:.2f} s against {other:.2f} s: {other / seconds:.1f}×"

@@ -112,6 +112,23 @@ def test_a_little_sound_is_judged_by_the_chance_of_the_name(talk, name, written,
     assert bool(rig.names("state")) == wakes
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "whole", "wakes"),
+    [
+        ("Mochi", "Nochi.", "Why is the sky blue?", True),
+        ("Mochi", "Nochi.", "It was a long day.", False),
+        ("Mochi", "Nancy.", "Why is the sky blue?", False),
+        ("Pip", "Pop.", "Why is the sky blue?", False),
+    ],
+)
+def test_nearly_its_name_is_a_call_if_a_request_follows(talk, name, first, whole, wakes):
+    rig = talk({"name": name})
+    rig.say(first, quiet_ms=200)
+    assert (bool(rig.recognised), rig.names("state")) == (True, [])
+    rig.say(whole)
+    assert bool(rig.names("state")) == wakes
+
+
 def test_only_talk_that_is_for_it_goes_to_the_server_and_silence_costs_nothing(talk, wyoming):
     rig = talk()
     rig.room.wait(5000)

@@ -2,7 +2,7 @@
 
 import re
 
-from mochiface.models.name_sounds import is_near, plain_word, sounds_like
+from mochiface.models.name_sounds import count_syllables, is_near, plain_word, sounds_like
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 # A recogniser may write "a" for "hey".
@@ -35,6 +35,11 @@ def count_words(text: str) -> int:
 
 def begins_with(text: str, name: str) -> bool:
     return _words(text)[:1] == _words(name)
+
+
+def is_nearly(text: str, name: str) -> bool:
+    """Whether it is a long name but for one sound. Too many words are that near a short one."""
+    return count_syllables(name) > 1 and is_near("".join(_words(text)), "".join(_words(name)))
 
 
 def is_request(text: str) -> bool:

@@ -7,6 +7,7 @@ is dropped at once.
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 from mochiface.core.model.events import THINKING
 from mochiface.models.name_sounds import count_syllables
@@ -20,6 +21,7 @@ from mochiface.voice.addressing import (
     has_beginning_of,
     hints,
     is_garbled_call,
+    is_nearly,
     is_part_of,
     is_remark,
     is_request,
@@ -66,6 +68,10 @@ class NameSpotter:
     def is_on(self) -> bool:
         return self._runtime.settings.hearing.wakes_to_name and self._models.can_spot_name
 
+    @property
+    def _name(self) -> str:
+        return str(self._runtime.snapshot().settings["name"])
+
     async def next_call(self, frames: AudioStream, cancels_echo: bool) -> Call:
         """Reads frames until the robot is spoken to."""
         while True:
@@ -88,7 +94,7 @@ class NameSpotter:
         recording, checked_ms, words = Recording(_LEAD_FRAMES), 0, None
         heard: list[Heard] = []
         own_words: dict[str, None] = {}
-        clear_ms = 0
+        clear_ms, had_name = 0, False
         while recording.silent_ms < UTTERANCE_GAP_MS and not recording.is_full:
             recording.add(frame := await anext(frames))
             heard.append(frame)
@@ -104,13 +110,13 @@ class NameSpotter:
                     return None
                 checked_ms, self.is_busy = recording.spoken_ms, True
                 try:
-                    words, is_stop = await self._judge(
-                        recording.audio(), " ".join(own_words), words == ""
-                    )
+                    text = await self._hear(samples := recording.audio())
+                    words, is_stop = await self._judge(samples, text, " ".join(own_words), had_name)
                 finally:
                     self.is_busy = False
                 if is_stop:
                     return Call()
+                had_name = words == "" or is_nearly(text, self._name)
             if words:
                 question = AudioStream([*heard, *frames.take_unread()], has_name=True)
                 # A server that the user has chosen may well hear better than we do.
@@ -119,21 +125,23 @@ class NameSpotter:
                 return Call(question)
         return None if words is None else Call(AudioStream(frames.take_unread()), True)
 
+    async def _hear(self, samples: bytes, hint: str | None = None) -> str:
+        """With no `hint` given, it is the one that makes the name easiest to hear."""
+        name, language = self._name, self._runtime.settings.language
+        hint = hints(name, language)[0] if hint is None else hint
+        return words_in(await self._models.transcribe_here(samples, language, hint, name))
+
     async def _judge(
-        self, samples: bytes, own_words: str, had_name: bool
+        self, samples: bytes, text: str, own_words: str, had_name: bool
     ) -> tuple[str | None, bool]:
         """The words without the name, or None if they are not for the robot. Also: is it "stop"?
 
-        With `had_name`, their beginning by itself has been heard as the name.
+        With `had_name`, their beginning by itself has been heard as the name, or nearly. A
+        recogniser often leaves that out once there are more words.
         """
         now, language = self._runtime.snapshot(), self._runtime.settings.language
-        name = now.settings["name"]
+        name, hear = self._name, partial(self._hear, samples)
         ready, wary = hints(name, language)
-
-        async def hear(hint: str) -> str:
-            return words_in(await self._models.transcribe_here(samples, language, hint, name))
-
-        text = await hear(ready)
         self._runtime.warnings.clear("name")
         if not text or is_part_of(text, own_words):
             return None, False
