@@ -41,6 +41,7 @@ def standing(robot):
             ["11T09:00 feed Tom", "11T17:00 feed Tom"],
         ),
         ("remind me to drink at 4 pm and noon", ["10T16:00 drink", "11T12:00 drink"]),
+        ("nudge me at 4 and 6 to stand up", ["10T16:00 stand up", "10T18:00 stand up"]),
         ("remind me in 10 and 20 minutes to stir", ["10T15:20 stir", "10T15:30 stir"]),
         (
             "set a timer for 2 minutes and set alarms for 4 and 5 pm",

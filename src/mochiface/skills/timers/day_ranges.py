@@ -3,8 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from mochiface.skills.spoken_days import read_day
-from mochiface.skills.timers.when import DAY, MARK, find_parts, marked
+from mochiface.skills.timers.when import DAY, MARK, find_parts, marked, read_day_part
 
 DAY_RANGE = (
     r"\b(?:(?P<week>this|next|the rest of the) week|"
@@ -26,7 +25,7 @@ def days_in_range(found: re.Match[str], today: date, first: date) -> list[date]:
     elif found["end"] in (None, "next week"):
         count = (next_monday - first).days
     else:
-        end = read_day(re.sub(r" (?:morning|afternoon|evening|night)$", "", found["end"]), today)
+        end = read_day_part(found["end"], today)
         # On a Monday, "until Monday" is a week.
         count = ((end + timedelta(7 * (end == today)) if end else first) - first).days
     return [first + timedelta(ahead) for ahead in range(min(count, _MOST_DAYS))] or [today]

@@ -7,6 +7,8 @@ from itertools import islice, pairwise
 from mochiface.skills.heard import words_of
 from mochiface.skills.spoken_numbers import NUMBER
 from mochiface.skills.spoken_times import DURATION, UNIT, part_of_day, read_clock, read_duration
+from mochiface.skills.timers.reminder_words import PROMPT, REMIND
+from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER, WAKE
 from mochiface.skills.timers.when import Part, find_parts, is_all_when
 
 _MOST_TIMES = 10
@@ -21,7 +23,7 @@ _PLURAL = re.compile(
     r"\b(?:(?:two|three|four|five|\d|some|a couple of) )?(timer|alarm|reminder)s\b(?:[,:]? one\b)?",
     re.IGNORECASE,
 )
-_SETTING = re.compile(r"timer|alarm|remind|wake|get (?:me |us )?up", re.IGNORECASE)
+_SETTING = rf"\b(?:{TIMER}|{ALARM}|{WAKE}|{REMINDER}|{REMIND}|{PROMPT})\b"
 _WORD = re.compile(r"[ap]\.m\.|[\w'’]+(?:[-:./]\w+)*", re.IGNORECASE)
 
 
@@ -39,7 +41,7 @@ class _Time:
 
 def first_time_and_rest(text: str) -> tuple[str, str] | None:
     """The request with only its first time, and the same with all of the others."""
-    if not (_SETTING.search(text) and (span := _span_of_list(text))):
+    if not (re.search(_SETTING, words_of(text)) and (span := _span_of_list(text))):
         return None
     times = _times_in(text[span])
     if not 1 < len(times) <= _MOST_TIMES:

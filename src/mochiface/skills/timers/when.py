@@ -156,7 +156,7 @@ def read_when(parts: Sequence[Part], now: datetime) -> When:
         return unclear if seconds is None else When(seconds=seconds)
 
     others = " ".join(part.words for part in parts if not part.kind.endswith("clock"))
-    days = {_read_day(words, now.date()) for words in by_kind.get("day", ())}
+    days = {read_day_part(words, now.date()) for words in by_kind.get("day", ())}
     clock = read_clock(by_kind["clock"][0]) if "clock" in kinds else None
     repeat = _read_repeat(" ".join(by_kind.get("repeat", ())))
     if None in days or len(days) > 1 or ("clock" in kinds and not clock):
@@ -188,7 +188,8 @@ def settled(when: When, now: datetime, is_for_waking: bool) -> When:
     return replace(when, day=day)
 
 
-def _read_day(words: str, today: date) -> date | None:
+def read_day_part(words: str, today: date) -> date | None:
+    """The day in words that `DAY` matches."""
     words = re.sub(rf" {_PERIOD}s?$| from$|(?<=day|row|ght)s\b", "", words).replace(" - ", "-")
     words = re.sub(r"^(?!in )(.*) from now$", r"in \1", words)
     return today if words == "this" else read_day(words, today)
