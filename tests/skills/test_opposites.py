@@ -52,6 +52,8 @@ def test_told_to_stop_sleeping_it_stays_awake(rig):
         ("mode", "cat mode would be nice", "what is cat mode like"),
         ("mode", "give me cat mode", "delete cat mode"),
         ("mode", "get into hal mode", "get out of hal mode"),
+        ("mode", "I fancy you being hal", "I've had enough of being hal"),
+        ("volume_mute", "I want mute", "I want to turn off mute"),
         ("sleep", "start sleeping for a bit", "quit sleeping for a bit"),
         ("volume_mute", "leave the sound off", "leave the sound on"),
         ("volume_unmute", "start the sound", "stop the sound"),

@@ -118,11 +118,17 @@ def ending(thing: str) -> str:
     )
 
 
+def asks_to_end(thing: str, heard: Heard) -> bool:
+    """In a match by meaning, any words may come first, as in "I have had enough of"."""
+    find = re.match if heard.is_pattern else re.search
+    return bool(find(rf"\b(?:{ending(thing)})\b", heard.words))
+
+
 def unless_opposed(thing: str) -> Callable[[Heard, object], dict[str, Any] | None]:
     """The reader for a skill that has no arguments, and brings about what `thing` matches."""
 
     def read(heard: Heard, _: object) -> dict[str, Any] | None:
-        return None if is_negated(heard.words) or re.match(ending(thing), heard.words) else {}
+        return None if is_negated(heard.words) or asks_to_end(thing, heard) else {}
 
     return read
 

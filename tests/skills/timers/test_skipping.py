@@ -30,6 +30,9 @@ def converse(robot):
         ("don't wake me up for the next two weeks", "25T07:00"),
         ("pause my alarm for a week|turn my alarm back on", "11T07:00"),
         ("pause my alarm for a week|don't skip Friday's alarm", "12T07:00"),
+        ("turn my alarm off every day this week", "15T07:00"),
+        ("skip my alarm|skip my alarm|don't skip Friday's alarm", "12T07:00"),
+        ("skip my alarm|skip my alarm for 2 days from now", "15T07:00"),
         ("turn off my alarm until tomorrow|yes", "11T07:00"),
     ],
 )

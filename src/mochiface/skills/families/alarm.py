@@ -23,7 +23,7 @@ from mochiface.skills.timers.actions import (
 )
 from mochiface.skills.timers.changing_words import CHANGE, read_change
 from mochiface.skills.timers.day_ranges import is_repeat_with_end
-from mochiface.skills.timers.entries import Entry, new_id
+from mochiface.skills.timers.entries import Entry, Kind, new_id
 from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
@@ -128,7 +128,10 @@ def alarm_missed(context: Context) -> Result:
 
 
 def _read_other_repeat(heard: Heard, context: Context) -> Arguments | None:
-    if re.match(rf"{ERASE}|{END}|skip|pause|no |what|how|do|is", heard.words):
+    if re.match(rf"{ERASE}|{END}|what|how|do|is", heard.words):
+        return None
+    kinds: tuple[Kind, ...] = ("alarm", "reminder")
+    if any(read_cancel(heard, context, kind) is not None for kind in kinds):
         return None
     if any(part.kind == "other_repeat" for part in find_parts(heard.words)):
         return {}

@@ -6,7 +6,7 @@ from itertools import pairwise
 from mochiface.core.model.library import DEFAULT_MODE
 from mochiface.skills.context import Context, listed
 from mochiface.skills.declaration import Arguments, Result, skill
-from mochiface.skills.heard import Heard, ending, is_negated, is_question
+from mochiface.skills.heard import Heard, asks_to_end, ending, is_negated, is_question
 from mochiface.skills.mode_names import mode_called, mode_described
 
 _SWITCH = r"(?:switch|change|go|swap)(?: back| over)? (?:to|into|the)"
@@ -24,7 +24,7 @@ NAMING_A_MODE = (
     rf"{_SWITCH} (?:the |your )?(?P<mode>.+?) mode",
     r"(?:switch|change|set) (?:the |your )?modes? to (?P<mode>.+?)",
 )
-_LEAVING = ending(
+_A_ROLE = (
     rf"(?:being|pretending(?: to be)?|(?:acting|talking|speaking) like) .+|pretending|.+ {_MODE}"
 )
 
@@ -46,7 +46,7 @@ def _read_leaving(words: str, context: Context) -> Arguments | None:
 
 def _read_present(heard: Heard, context: Context) -> Arguments | None:
     """Asked to leave a mode that it is not in, it says which it is in."""
-    is_leaving = re.fullmatch(_LEAVING, heard.words)
+    is_leaving = asks_to_end(_A_ROLE, heard)
     return None if is_leaving and not _mode_named_in(heard.words, context) else {}
 
 
@@ -55,7 +55,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     is_about_one = is_question(words) and not re.match("can |should ", words)
     if is_negated(words) or is_about_one or re.match("delete|remove|rename|edit", words):
         return None
-    if re.fullmatch(_LEAVING, words):
+    if asks_to_end(_A_ROLE, heard):
         return _read_leaving(words, context)
     if re.search(rf"\b(?:{_USUAL})\b", words):
         return {"name": DEFAULT_MODE}
@@ -82,7 +82,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
     examples=["be a cat"],
     patterns=[
         _USUAL,
-        _LEAVING,
+        ending(_A_ROLE),
         r"(?:switch|change|go) from .+ (?:to|into) (?:an? |the )?(?P<name>.+?)(?: mode)?",
         rf"(?:switch|change) (?:the |your )?{_MODE}",
         *NAMING_A_MODE,
@@ -105,7 +105,10 @@ def mode(context: Context, name: str) -> Result:
 
 @skill(
     examples=["what mode are you in"],
-    patterns=[rf"(?:what|which) {_MODE} (?:are you(?: in| using)?|is this|is it|is on)", _LEAVING],
+    patterns=[
+        rf"(?:what|which) {_MODE} (?:are you(?: in| using)?|is this|is it|is on)",
+        ending(_A_ROLE),
+    ],
     needs=rf"\b{_MODE}\b|pretending|being",
     read=_read_present,
 )

@@ -201,7 +201,8 @@ def _skipping(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
     if len(skip := sorted({*entry.skip, *days})) > MOST_SKIPPED:
         raise MochifaceError(context.say("alarm.too_many_skipped", count=MOST_SKIPPED))
     skipping = entry.but(skip=skip)
-    return skipping.next_after(entry.at - timedelta(seconds=1)) or skipping
+    # The days before its next time stay listed, since `resume` and `change` work that out anew.
+    return (skipping.next_after(entry.at - timedelta(seconds=1)) or skipping).but(skip=skip)
 
 
 def listing(context: Context, kind: Kind, which: str) -> Result:

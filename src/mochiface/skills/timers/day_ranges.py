@@ -8,7 +8,7 @@ from mochiface.skills.timers.when import DAY, MARK, find_parts, marked, read_day
 DAY_RANGE = (
     r"\b(?:(?P<week>this|next|the rest of the) week|"
     r"for (?:the next |another |an? )?(?:(?P<count>\d{1,3}|couple)(?: of)? )?"
-    r"(?P<unit>day|week|fortnight|month)s?|"
+    r"(?P<unit>day|week|fortnight|month)s?(?!s? from\b)|"
     rf"(?:until|till) (?P<end>next week|{DAY}))(?!\S)"
 )
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30}
