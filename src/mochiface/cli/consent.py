@@ -3,10 +3,10 @@
 import os
 import select
 import sys
-import time
 from getpass import getpass
 from typing import TYPE_CHECKING, Any
 
+from mochiface.cli import stop_signals
 from mochiface.core.model.errors import MochifaceError
 from mochiface.packs.extras import install_command
 
@@ -64,7 +64,7 @@ def _question(brain: "Brain") -> str | None:
     while not (status := brain.status())["consent"]:
         if all(each["state"] != "consent" for each in status["faculties"]):
             return None
-        time.sleep(_POLL_SECONDS)
+        stop_signals.sleep(_POLL_SECONDS)
     return str(status["consent"]["question"])
 
 
@@ -73,7 +73,8 @@ def _choose(brain: "Brain", choice: str) -> None:
     if choice == "server":
         server["url"] = _read("Its address, such as http://localhost:11434/v1: ")
         server["model"] = _read("The model's name there: ")
-        server["key"] = getpass("Its key, if it needs one: ")
+        with stop_signals.waiting():
+            server["key"] = getpass("Its key, if it needs one: ")
     try:
         brain.agree(choice, **server)
     except MochifaceError as error:
@@ -82,7 +83,13 @@ def _choose(brain: "Brain", choice: str) -> None:
 
 def _read(prompt: str) -> str:
     print(prompt, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip()
+    with stop_signals.waiting():
+        return sys.stdin.readline().strip()
+
+
+def _has_typed_a_line() -> bool:
+    with stop_signals.waiting():
+        return bool(select.select([sys.stdin], [], [], _POLL_SECONDS)[0])
 
 
 def _ask(brain: "Brain", question: str, numbered: dict[str, dict[str, Any]]) -> str | None:
@@ -91,11 +98,11 @@ def _ask(brain: "Brain", question: str, numbered: dict[str, dict[str, Any]]) -> 
     menu = f"\nOr choose by number:\n{''.join(lines)}" if lines else " "
     print(f"{question}{menu}[y/N] ", end="", file=sys.stderr, flush=True)
     # Windows can wait like this only for sockets.
-    while sys.platform != "win32" and not select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
+    while sys.platform != "win32" and not _has_typed_a_line():
         if _question(brain) != question:
             _tell("")
             return None
-    answer = sys.stdin.readline().strip().lower()
+    answer = _read("").lower()
     return answer if _question(brain) == question else None
 
 
@@ -120,7 +127,7 @@ def _show_progress(brain: "Brain", interactive: bool) -> None:
                     label = f"{name}: {each['problem'] or each['state']}"
                     done, total = each["done_bytes"], each["total_bytes"]
                     bars.update(task, description=label, completed=done, total=total)
-            time.sleep(_POLL_SECONDS)
+            stop_signals.sleep(_POLL_SECONDS)
     if all(each["state"] != "failed" for each in brain.status()["faculties"]):
         _tell("The models are here, and work offline from now on.")
         _tell('Turn listening on in the page to talk to it, or try: mochiface ask "Who are you?"')

@@ -1,13 +1,11 @@
 """`mochiface run`."""
 
-import contextlib
-import signal
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mochiface.cli import options
+from mochiface.cli import options, stop_signals
 from mochiface.runtime.heap_tuning import share_one_heap, without_collection
 from mochiface.server.address import DEFAULT_PORT
 
@@ -46,13 +44,9 @@ def run(
         from mochiface.runtime.catalog import BROWSER
         from mochiface.runtime.settings import load_settings
 
-    # Being stopped by systemd or a closed terminal must blank the screens, as Ctrl-C does.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
     bodies = body or load_settings(home_folder()).bodies or [BROWSER]
     with (
-        contextlib.suppress(KeyboardInterrupt),
+        stop_signals.ending_the_block(),
         Robot(
             mode,
             bodies,
@@ -71,4 +65,5 @@ def run(
         if robot.brain:
             # The terminal body has the screen to itself, so then the page asks.
             settle_models(robot.brain, has_terminal() and "terminal" not in bodies)
-        robot.wait()
+        while not robot.is_closed:
+            stop_signals.sleep(1)
