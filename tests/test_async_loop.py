@@ -1,6 +1,8 @@
-"""The order in which jobs take their turns."""
+"""The order in which jobs take their turns, and what becomes of a call at exit."""
 
 import asyncio
+import subprocess
+import sys
 
 from mochiface.async_loop import OneAtATime
 
@@ -19,3 +21,26 @@ def test_an_ordinary_job_waits_for_one_unhurried_job_at_most():
 
     asyncio.run(main())
     assert done == ["a", "urgent", "b", "c"]
+
+
+def test_the_exit_waits_for_a_call_in_progress_but_not_for_one_that_hangs():
+    program = """
+import asyncio, atexit, ssl, threading
+begun, exiting, finished = threading.Barrier(3), threading.Event(), []
+atexit.register(lambda: print(*finished))
+from mochiface.async_loop import AsyncLoop
+
+def call(event):
+    begun.wait()
+    event.wait()
+    ssl.create_default_context()
+    finished.append(event is exiting)
+
+tasks = AsyncLoop()
+for event in (threading.Event(), exiting):
+    tasks.submit(asyncio.to_thread(call, event))
+begun.wait()
+tasks.close()
+atexit.register(exiting.set)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60) == b"True\n"

@@ -1,8 +1,10 @@
 """The asyncio loop that conversations, models and servers share, on a thread of its own."""
 
 import asyncio
+import atexit
 import logging
 import threading
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -17,6 +19,8 @@ log = logging.getLogger("mochiface")
 
 CLOSED = "The robot has been closed."
 _CLOSE_SECONDS = 2
+_EXIT_SECONDS = 3
+_CALL_THREAD = "mochiface call"
 # asyncio holds its tasks only weakly.
 _running: set[asyncio.Task[Any]] = set()
 
@@ -81,7 +85,7 @@ class AsyncLoop:
 
 
 class _DaemonThreads(ThreadPoolExecutor):
-    """A new thread for each call, so that one which hangs holds up no other call, nor the exit."""
+    """A new thread for each call, so that one which hangs holds up no other call."""
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         result: Future[T] = Future()
@@ -96,8 +100,20 @@ class _DaemonThreads(ThreadPoolExecutor):
             except BaseException as error:
                 result.set_exception(error)
 
-        threading.Thread(target=work, name="mochiface call", daemon=True).start()
+        threading.Thread(target=work, name=_CALL_THREAD, daemon=True).start()
         return result
+
+
+@atexit.register
+def _let_calls_finish() -> None:
+    """Libraries such as OpenSSL free their memory at exit, which crashes a call still inside them.
+
+    This runs after the robots have been closed. A call that hangs is left behind.
+    """
+    deadline = time.monotonic() + _EXIT_SECONDS
+    for thread in threading.enumerate():
+        if thread.name == _CALL_THREAD and thread.is_alive():
+            thread.join(max(0, deadline - time.monotonic()))
 
 
 def spawn(coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
