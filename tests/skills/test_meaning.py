@@ -180,7 +180,47 @@ def test_a_time_in_the_reason_for_a_request_is_neither_its_time_nor_its_amount(r
     assert (request.skill, request.arguments) == ("volume", {"change": -15})
 
 
-def test_a_report_of_the_past_sets_nothing(rig):
-    for text in ("my alarm went off at 6", "I woke up at 5 today", "it's been an hour"):
-        assert skill_for(rig, text) not in ("alarm", "timer")
-    assert skill_for(rig, "I was hoping you could wake me at 6") == "alarm"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my alarm went off at 6",
+        "I woke up at 5 a.m. today",
+        "I woke up at 5, and it was dark",
+        "it's been an hour",
+        "she set an alarm for 5",
+        "I already set an alarm for 7",
+        "Well, they turned the volume up",
+        "Mochi, my son is being so loud",
+        "this cafe is too quiet",
+        "the neighbours are really loud tonight",
+        "he told me to shut up",
+        "we flipped a coin yesterday",
+        "I need more sleep",
+    ],
+)
+def test_a_remark_asks_for_nothing(rig, text):
+    assert skill_for(rig, text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "skill"),
+    [
+        ("I was hoping you could wake me at 6", "alarm"),
+        ("I wanted an alarm for 7", "alarm"),
+        ("I set a timer for ten minutes", "timer"),
+        ("I started the rice, ten minutes please", "timer"),
+        ("that was too loud", "volume"),
+        ("the alarm is too loud", "volume"),
+        ("my wife is asleep, be quieter", "volume"),
+        ("the baby is sleeping so be quiet", "stop"),
+        ("the kids are asleep, mute", "volume_mute"),
+        ("we are tied flip a coin", "chance_coin"),
+        ("you need some sleep", "sleep"),
+    ],
+)
+def test_a_statement_may_still_ask_for_something(rig, text, skill):
+    assert skill_for(rig, text) == skill
+
+
+def test_a_request_about_the_thing_in_its_reason_is_not_for_the_robot(rig):
+    assert skill_for(rig, "the TV is loud, turn it down") != "volume"

@@ -1,6 +1,6 @@
 """Words that keep a request from being meant here and now, and which its skill would pass over.
 
-They are a time ("mute in ten minutes"), a condition ("if it rains") or a question ("why did you").
+They are a time ("mute in ten minutes") or a condition ("if it rains").
 """
 
 import re
@@ -10,6 +10,7 @@ from mochiface.skills.declaration import Request, Skill
 from mochiface.skills.heard import is_question, words_of
 from mochiface.skills.joined_requests import splits_of, takes_any_words
 from mochiface.skills.matcher import Matcher, is_refusal
+from mochiface.skills.timers.setting_words import WHEN_IT_RINGS
 
 CONDITION, LATER, SPAN = "condition", "later", "span"
 REFUSALS = {CONDITION: "unable_condition", LATER: "unable_later"}
@@ -39,12 +40,8 @@ _IF = (
     r"(?:only )?if|unless|whenever|as soon as|(?:every|next) time|"
     r"(?:when|once|after) (?:i (?:say|leave|get|come|go|am)|(?:the|my) (?:\w+ )?(?:timer|alarm))"
 )
-_WHEN_IT_RINGS = (
-    r"(?:when|once|after|as soon as) (?:the|my) (?:\w+ )?(?:timer|alarm) "
-    r"(?:ends|rings|finishes|goes off|runs out|is (?:up|done|over))"
-)
 _FORMS = (
-    (CONDITION, re.compile(rf"(?P<first>{_WHEN_IT_RINGS}) (?P<rest>.+)")),
+    (CONDITION, re.compile(rf"(?P<first>{WHEN_IT_RINGS}) (?P<rest>.+)")),
     (CONDITION, re.compile(rf"(?P<first>(?:{_IF})\b.*)")),
     (CONDITION, re.compile(rf"(?P<rest>.+?)(?: but)? (?P<last>(?:{_IF})\b.*)")),
     (LATER, re.compile(rf"(?P<first>{_WHEN}) (?P<rest>.+)")),
@@ -63,18 +60,6 @@ _IF_THERE_IS_ONE = re.compile(r"if (?:there|i have|ive|you have|its (?:still )?(
 _REASON = re.compile(r" (?:i|im|ive|ill|we|were|because|theres|(?:see|to|catch) you)\b")
 # "I am going to sleep in ten minutes" asks for nothing.
 _STATEMENT = re.compile(r"(?:im|ill|were|(?:i|we) (?:am|are|will|have|usually|always)) ")
-# These only talk about a request.
-_WONDERING = re.compile(
-    r"(?:what (?:(?:happens|would happen|will happen|would you do) (?:if|when)|if)|"
-    r"why(?! dont| not)|should (?:i|we)|did (?:i|you)|how come) "
-)
-# "I woke up at five" sets no alarm, unless a wish comes after it.
-_REPORT = re.compile(
-    r"(?:(?:i|we|it|that|(?:my|the) \w+) (?:woke|got up|went|rang|took|slept|lasted|was|were)|"
-    r"(?:its|it has|ive|i have) been) "
-    r"(?!.*\b(?:set|start|make|give|wake|want|need|like|hop\w+|wonder\w+|tomorrow|timer|alarm)\b)"
-)
-_HOW_TO = re.compile(r"how (?:(?:do|can|would|should) (?:i|you|we)|to) ")
 
 
 @dataclass(frozen=True)
@@ -111,7 +96,7 @@ def qualified(request: Request | None, matcher: Matcher) -> Request | None:
     That is the request, perhaps with a caveat, or a refusal, or None if they ask for nothing.
     """
     skills, qualifier = matcher.skills, qualifier_in(matcher.text, matcher.words)
-    action = request if request and _acts(skills[request.skill]) else None
+    action = request if request and acts(skills[request.skill]) else None
     if not qualifier or (action and _takes(skills[action.skill], action, qualifier)):
         return request
     is_condition = qualifier.kind == CONDITION
@@ -119,25 +104,11 @@ def qualified(request: Request | None, matcher: Matcher) -> Request | None:
         return request
     # With its qualifier, "dance for ten seconds" looks like a timer.
     bare = matcher.of(qualifier.rest).by_form(None)
-    if bare and (_acts if is_condition else _is_instant)(skills[bare.skill]):
+    if bare and (acts if is_condition else is_instant)(skills[bare.skill]):
         action = bare
-    if action and _is_instant(skill := skills[action.skill]):
+    if action and is_instant(skill := skills[action.skill]):
         return _for_instant_skill(action, skill, qualifier)
     return _on_condition(action, qualifier) if action and is_condition else request
-
-
-def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request | None:
-    """A question about a request ("how do I mute you?") or a report does not carry it out."""
-    if not request or not (skill := matcher.skills[request.skill]).is_built_in:
-        return request
-    if skill.name != "stop" and _HOW_TO.match(matcher.words):
-        if skill.name == "unable_unclear":
-            return Request("about_asking", request.arguments)
-        if _acts(skill) and skill.examples:
-            return Request("about_asking", {"example": skill.examples[0]})
-    if _SETTING.fullmatch(skill.name) and _REPORT.match(matcher.words):
-        return None
-    return None if _acts(skill) and _WONDERING.match(matcher.words) else request
 
 
 def _for_instant_skill(request: Request, skill: Skill, qualifier: Qualifier) -> Request | None:
@@ -159,14 +130,15 @@ def _on_condition(request: Request, qualifier: Qualifier) -> Request:
     return Request(REFUSALS[CONDITION])
 
 
-def _is_instant(skill: Skill) -> bool:
+def is_instant(skill: Skill) -> bool:
     """Whether it acts as soon as it is run, with no time of its own."""
     return not skill.is_built_in or any(each.fullmatch(skill.name) for each in (_LASTING, _PASSING))
 
 
-def _acts(skill: Skill) -> bool:
+def acts(skill: Skill) -> bool:
+    """Whether it changes something, as against only answering."""
     groups = (_SETTING, _EDITING, _WITH_WORDS)
-    return _is_instant(skill) or any(each.fullmatch(skill.name) for each in groups)
+    return is_instant(skill) or any(each.fullmatch(skill.name) for each in groups)
 
 
 def _takes(skill: Skill, request: Request, qualifier: Qualifier) -> bool:
@@ -175,6 +147,8 @@ def _takes(skill: Skill, request: Request, qualifier: Qualifier) -> bool:
     has_number = any(type(each) in (int, float) for each in request.arguments.values())
     if has_number and re.fullmatch(r"at \d+", qualifier.words):
         return True
+    if skill.name == "reminder" and re.fullmatch(WHEN_IT_RINGS, qualifier.words):
+        return " timer " in qualifier.words or not qualifier.is_first
     if skill.is_built_in:
         return bool(_WITH_WORDS.fullmatch(skill.name)) and not qualifier.is_first
     choices = (each for each in request.arguments.values() if isinstance(each, str))

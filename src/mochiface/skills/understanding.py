@@ -15,13 +15,8 @@ from mochiface.skills.joined_requests import (
 )
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
-from mochiface.skills.qualifiers import (
-    CONDITION,
-    REFUSALS,
-    qualified,
-    qualifier_in,
-    unless_only_mentioned,
-)
+from mochiface.skills.qualifiers import CONDITION, REFUSALS, qualified, qualifier_in
+from mochiface.skills.remarks import request_after_reason, unless_only_mentioned
 from mochiface.skills.timers.listed_times import first_time_and_rest
 
 # What these do happens once the robot has spoken, so it can happen to only one of them.
@@ -126,7 +121,7 @@ class Understanding:
         return None if is_ours else request
 
     def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
-        if request := matcher.by_meaning(meaning):
+        if request := matcher.by_meaning(meaning) or request_after_reason(matcher):
             return request
         if self.has_more_tools:
             return None

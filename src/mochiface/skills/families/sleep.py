@@ -1,10 +1,18 @@
 """Going to sleep, and waking."""
 
+import re
+
 from mochiface.skills.context import Context
-from mochiface.skills.declaration import Result, skill
-from mochiface.skills.heard import ending, unless_opposed
+from mochiface.skills.declaration import Arguments, Result, skill
+from mochiface.skills.heard import Heard, ending, unless_opposed
 
 _SLEEP = r"(?:sleep(?:ing)?|nap(?:ping)?|dozing|standby)(?: mode)?"
+_SPEAKERS_OWN = r"i (?:\w+ )?(?:need|should|could|want|wish|cant|never)\b(?!.*\byou)"
+
+
+def _read(heard: Heard, context: Context) -> Arguments | None:
+    """ "I need more sleep" is not about the robot."""
+    return None if re.match(_SPEAKERS_OWN, heard.words) else unless_opposed(_SLEEP)(heard, context)
 
 
 @skill(
@@ -15,7 +23,7 @@ _SLEEP = r"(?:sleep(?:ing)?|nap(?:ping)?|dozing|standby)(?: mode)?"
         r"(?:go )?(?:take|have) a (?:little )?(?:nap|rest)",
     ],
     needs=r"\bsleep|\b(?:naps?|bed\w*|rest|doze|night|goodnight|standby|snooze|shut ?eye|eyes)\b",
-    read=unless_opposed(_SLEEP),
+    read=_read,
 )
 def sleep(context: Context) -> Result:
     """Puts you to sleep, until someone touches you or talks to you."""

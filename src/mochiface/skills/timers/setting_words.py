@@ -24,6 +24,10 @@ from mochiface.skills.timers.when import (
 TIMER = r"(?:timers?|count ?downs?)"
 ALARM = r"(?:alarm clocks?|alarms?|wake ?up calls?)"
 REMINDER = r"(?:reminders?)"
+WHEN_IT_RINGS = (
+    r"(?:when|once|after|as soon as) (?P<ringer>(?:the|my) (?:\w+ )?(?:timer|alarm)) "
+    r"(?:ends|rings|finishes|goes off|runs out|is (?:up|done|over))"
+)
 WAKE = r"(?:(?:wake|get) (?:me|us) up|wake (?:me|us)|wake up|be (?:up|awake|woken(?: up)?)|get up)"
 WANT = (
     r"(?:i (?:need|want|have|would like|will need)|id like|ill need|(?:can|"

@@ -1,0 +1,89 @@
+"""Tells a request from talk that only sounds like one, such as "they turned the volume up"."""
+
+import re
+
+from mochiface.skills.declaration import Request, Skill
+from mochiface.skills.heard import words_of
+from mochiface.skills.matcher import Matcher
+from mochiface.skills.qualifiers import acts, is_instant
+
+_WONDERING = re.compile(
+    r"(?:what (?:(?:happens|would happen|will happen|would you do) (?:if|when)|if)|"
+    r"why(?! dont| not)|should (?:i|we)|did (?:i|you)|how come) "
+)
+_HOW_TO = re.compile(r"how (?:(?:do|can|would|should) (?:i|you|we)|to) ")
+
+_OWNER = r"(?:my|our|his|her|their|the|this|that|these|those)"
+_SUBJECT = (
+    r"(?:(?P<speaker>i|we)|"
+    rf"(?P<robot>it|that|this|{_OWNER} (?:\w+ )?(?:volume|sound|audio|noise|voice|speaker|speech|"
+    r"beep\w*|ring\w*|alarm|timer|reminder|robot|answer|mode|face)s?)|"
+    rf"he|she|they|some(?:one|body)|every(?:one|body)|{_OWNER} \w+(?: \w+)??)"
+)
+# "I wanted an alarm" is a request. So is "I set a timer", which is how "Mochi, set" is misheard.
+_WISHED = r"(?:need|needed|wanted|asked|decided|wished|hoped|wondered|requested|ordered)\b"
+_PAST = (
+    rf"(?:(?!{_WISHED})\w\w+ed|woke|got up|went|rang|took|slept|was|were|been|quit|told me|threw|"
+    r"fell|(?<!^i )set)"
+)
+_STATEMENT = re.compile(
+    rf"\b(?:{_SUBJECT}|its(?= been)|ive)(?: (?:already|just|finally|also|have|has|had))* "
+    rf"(?:(?P<past>{_PAST})|is|are)"
+    r"(?: (?:an?|the|my|his|her|their) (?:\w+ )?(?:timer|alarm))?(?P<rest> .+)"
+)
+# A statement may go on to ask for something, with or without a mark before it.
+_WISH = re.compile(
+    r"\b(?:your?|youre|want\w*|need\w*|like|hop\w+|wonder\w+|tomorrow|timer|alarm|lets|"
+    r"(?<!to )(?:set|start|make|give|wake|remind|cancel|stop|turn|be|keep|speak|talk|mute|unmute|"
+    r"shush|hush|switch|go|do|roll|flip|toss|pick|choose))\b"
+)
+_CLAUSE_END = r"(?:[,;!?]|(?<!\.m)\.) (?!and |but |because )"
+_REPORTED_SPEECH = re.compile(r"\b(?:said|says?|tells?|told|ask\w*|shout\w*|yell\w*|goes)\b")
+
+
+def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request | None:
+    """A question about a request ("how do I mute you?") or a remark does not carry it out."""
+    if not request or not (skill := matcher.skills[request.skill]).is_built_in:
+        return request
+    if skill.name != "stop" and _HOW_TO.match(matcher.words):
+        if skill.name == "unable_unclear":
+            return Request("about_asking", request.arguments)
+        if acts(skill) and skill.examples:
+            return Request("about_asking", {"example": skill.examples[0]})
+    is_wondering = acts(skill) and _WONDERING.match(matcher.words)
+    return None if is_wondering or _is_remark(matcher, skill) else request
+
+
+def request_after_reason(matcher: Matcher) -> Request | None:
+    """That of "the baby is asleep, be quieter". In "the TV is loud, turn it down" there is none."""
+    reason, *rest = re.split(f"{_CLAUSE_END}| so ", matcher.unaddressed, maxsplit=1)
+    found = _STATEMENT.fullmatch(words := words_of(reason))
+    if not (rest and found) or found["robot"]:
+        return None
+    asking = matcher.of(rest[0])
+    if _REPORTED_SPEECH.search(words) or re.search(r"(?<!keep )\b(?:it|them)\b", asking.words):
+        return None
+    request = asking.by_form(None)
+    return request if request and is_instant(matcher.skills[request.skill]) else None
+
+
+def _has_other_clause(matcher: Matcher) -> bool:
+    """Whether a part of the words is no statement, as in "I started the rice, ten minutes"."""
+    meant = set(matcher.words.split())
+    clauses = map(words_of, re.split(_CLAUSE_END, matcher.text))
+    # A clause with none of those words is only politeness.
+    return any(meant.intersection(each.split()) and not _STATEMENT.search(each) for each in clauses)
+
+
+def _is_remark(matcher: Matcher, skill: Skill) -> bool:
+    found = _STATEMENT.fullmatch(matcher.words)
+    if not found or _WISH.search(found["rest"]) or _has_other_clause(matcher):
+        return False
+    if skill.name in ("timer", "alarm"):
+        return bool(found["past"])
+    # "That was too loud" does ask for something.
+    if found["robot"]:
+        return False
+    if is_instant(skill) or skill.name in ("unable_later", "unable_unclear"):
+        return True
+    return bool(found["past"]) and skill.family == "chance"
