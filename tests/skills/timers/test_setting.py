@@ -217,3 +217,33 @@ def test_a_language_model_gives_a_24_hour_time(robot):
     ]
     assert robot.call("alarm", time="soon").text.startswith("Nothing was done. time:")
     assert robot.call("alarm", time="07:00", in_seconds=60).is_question
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When the timer goes off, tell me to drain the pasta.",
+        "remind me when the egg timer is done to drain the pasta",
+    ],
+)
+def test_a_reminder_can_be_for_the_end_of_a_timer(robot, text):
+    robot.say("set an egg timer for 5 minutes")
+    robot.wait(60)
+    assert robot.say(text) == "I will remind you in 4 minutes: drain the pasta."
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "remind me to stir it when the timer goes off",
+        "set a timer for 5 minutes|pause the timer|remind me to stir it when the timer goes off",
+        "set a timer for 5 minutes|remind me to stir it 2 minutes after the timer ends",
+    ],
+)
+def test_the_time_is_asked_for_when_no_timer_gives_it(robot, turns):
+    assert [robot.say(turn) for turn in turns.split("|")][-1] == "When shall I remind you?"
+
+
+def test_asking_to_be_told_of_a_timers_end_starts_no_other(robot):
+    robot.say("set a timer for 5 minutes")
+    assert "5 minutes left" in robot.say("remind me when the timer goes off")

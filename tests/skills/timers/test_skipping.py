@@ -34,6 +34,8 @@ def converse(robot):
         ("skip my alarm|skip my alarm|don't skip Friday's alarm", "12T07:00"),
         ("skip my alarm|skip my alarm for 2 days from now", "15T07:00"),
         ("turn off my alarm until tomorrow|yes", "11T07:00"),
+        ("pause my alarm for the week", "15T07:00"),
+        ("turn off my alarm for the day|yes", "11T07:00"),
     ],
 )
 def test_it_rings_again_after_the_days_named(converse, turns, due):
@@ -60,7 +62,13 @@ def test_too_many_days_change_nothing(converse):
 
 
 @pytest.mark.parametrize(
-    "text", ["move my alarm to 8 tomorrow", "change my alarm to 8 just for tomorrow"]
+    "text",
+    [
+        "move my alarm to 8 tomorrow",
+        "change my alarm to 8 just for tomorrow",
+        "change my alarm to 8 just this once",
+        "push my alarm back an hour this time",
+    ],
 )
 def test_moving_it_on_one_day_leaves_the_others(converse, text):
     assert converse(text)[1] == ["11T08:00", "12T07:00"]

@@ -12,6 +12,7 @@ from mochiface.skills.heard import Heard
 from mochiface.skills.spoken_times import DURATION, say_duration
 from mochiface.skills.timers import actions
 from mochiface.skills.timers.actions import (
+    AddDays,
     AddSeconds,
     Day,
     InSeconds,
@@ -21,6 +22,7 @@ from mochiface.skills.timers.actions import (
     Time,
     Which,
 )
+from mochiface.skills.timers.changing import change
 from mochiface.skills.timers.changing_words import CHANGE, read_change
 from mochiface.skills.timers.day_ranges import is_repeat_with_end
 from mochiface.skills.timers.entries import Entry, Kind, new_id
@@ -169,7 +171,7 @@ def alarm_cancel(context: Context, which: Which = "", only_next: OnlyNext = Fals
     examples=["move my alarm to half past seven"],
     patterns=[
         _ABOUT,
-        rf"(?:sorry )?(?:{CHANGE}|i meant?|i said|not|call|name|rename) .+",
+        rf"(?:sorry )?(?:{CHANGE}|add|i meant?|i said|not|call|name|rename) .+",
         r"[ap] ?m|in the \w+|at night",
     ],
     needs=rf"\b{ALARM}\b",
@@ -184,10 +186,22 @@ def alarm_change(
     in_seconds: InSeconds = None,
     add_seconds: AddSeconds = None,
     label: Label = "",
+    add_days: AddDays = (),
+    only_next: OnlyNext = False,
 ) -> Result:
     """Moves or renames an alarm that is already set. Give only what is to change."""
-    return actions.change(
-        context, "alarm", which, time, day, repeat, in_seconds, add_seconds, label
+    return change(
+        context,
+        "alarm",
+        which,
+        time,
+        day,
+        repeat,
+        in_seconds,
+        add_seconds,
+        label,
+        add_days,
+        only_next,
     )
 
 

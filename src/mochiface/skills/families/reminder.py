@@ -10,8 +10,10 @@ from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.free_text import said_back
 from mochiface.skills.heard import Heard
+from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers import actions
 from mochiface.skills.timers.actions import (
+    AddDays,
     AddSeconds,
     Day,
     InSeconds,
@@ -20,13 +22,16 @@ from mochiface.skills.timers.actions import (
     Time,
     Which,
 )
+from mochiface.skills.timers.changing import change
 from mochiface.skills.timers.changing_words import CHANGE, read_change
+from mochiface.skills.timers.choosing import choose
 from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
     NOUNS,
     RESUME,
     managing,
+    of_kind,
     read_cancel,
     read_list,
     read_resume,
@@ -36,6 +41,7 @@ from mochiface.skills.timers.reminder_words import PROMPT, REMIND, read_reminder
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     REMINDER,
+    WHEN_IT_RINGS,
     answer_about_time,
     local_now,
     when_arguments,
@@ -51,8 +57,26 @@ _NOT_A_REQUEST = (
 )
 
 
+def _read_at_end_of_timer(heard: Heard, context: Context, at: re.Match[str]) -> Arguments | None:
+    """It is set for the time that the timer has left. With no such timer, the time is asked for."""
+    words = " ".join(heard.words.replace(at[0], "").split())
+    words = re.sub(rf"^{PROMPT} to ", "remind me to ", words)
+    arguments = _read_new(replace(heard, words=words), context)
+    if not arguments:
+        return None
+    now, running = context.service(Timers).now(), of_kind(context, "timer")
+    timers = choose(running, at["ringer"], now).entries
+    if {*arguments} != {"text"} or len(timers) != 1 or timers[0].is_paused:
+        return arguments
+    return arguments | {"in_seconds": max(1, round(timers[0].left(now) or 0))}
+
+
 def _read_new(heard: Heard, context: Context) -> Arguments | None:
     now = local_now(context)
+    at = re.search(rf"\b{WHEN_IT_RINGS}\b", heard.words)
+    has_length = re.search(DURATION, heard.words)
+    if at and at["ringer"].endswith("timer") and not (heard.asked or has_length):
+        return _read_at_end_of_timer(heard, context, at)
     if heard.asked == "time":
         return answer_about_time(heard, context, is_for_waking=False)
     if heard.asked:
@@ -90,7 +114,7 @@ def reminder_cancel(context: Context, which: Which = "", only_next: OnlyNext = F
     examples=["move my reminder to six"],
     patterns=[
         _ABOUT,
-        rf"(?:sorry )?(?:{CHANGE}|i meant?|i said|not) .+",
+        rf"(?:sorry )?(?:{CHANGE}|add|i meant?|i said|not) .+",
         r"[ap] ?m|in the \w+|at night",
     ],
     needs=rf"\b{REMINDER}\b",
@@ -105,10 +129,22 @@ def reminder_change(
     in_seconds: InSeconds = None,
     add_seconds: AddSeconds = None,
     label: Annotated[str, Field(description="New words for it to say")] = "",
+    add_days: AddDays = (),
+    only_next: OnlyNext = False,
 ) -> Result:
     """Moves or rewords a reminder that is already set. Give only what is to change."""
-    return actions.change(
-        context, "reminder", which, time, day, repeat, in_seconds, add_seconds, label
+    return change(
+        context,
+        "reminder",
+        which,
+        time,
+        day,
+        repeat,
+        in_seconds,
+        add_seconds,
+        label,
+        add_days,
+        only_next,
     )
 
 

@@ -180,6 +180,7 @@ _ON = r"(?: (?:on|for|until|till|before) (?P<about>.+?)(?: (?:is|are) (?:done|re
         rf"(?:how (?:long|much|many|is|are)|hows|what\w*|which|when\w*|is|are|do i|did|have i|any|"
         rf"list|show|check|tell me|read|time (?:left|remaining))\b(?!.*\b(?:an? {TIMER}$|work|"
         rf"should|mean|best|can you|do you|do i (?!have))).*\b{TIMER}\b.*",
+        rf"(?:remind me|let me know) when (?:the|my) (?:\w+ )?{TIMER} (?:goes off|\w+s|is \w+)",
         rf"(?:do i have|is there|have i got|did (?:i|you) (?:set|start)) an? {TIMER}",
         rf"(?:(?:the|my) )?(?:timers|{TIMER} (?:status|check|left))",
         r"(?P<unnamed>how (?:long|much longer|much time|much|many minutes)s?|(?:whats the )?time)"

@@ -1,4 +1,4 @@
-"""What the three families do alike: set one for a time, list, choose, cancel and change."""
+"""What the three families do alike: set one for a time, list, choose and cancel."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
@@ -11,7 +11,7 @@ from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Result
 from mochiface.skills.free_text import tidy
-from mochiface.skills.spoken_times import CLOCK_TEXT, ClockTime, say_clock, say_duration
+from mochiface.skills.spoken_times import CLOCK_TEXT, ClockTime, say_duration
 from mochiface.skills.timers.choosing import Choice, choose, in_order
 from mochiface.skills.timers.entries import (
     MOST_LABEL,
@@ -40,7 +40,8 @@ Day = Annotated[date | None, Field(description="YYYY-MM-DD. Leave out for the ne
 Repeat = Annotated[tuple[Weekday, ...], Field(description="The days to repeat on, every week")]
 InSeconds = Annotated[int | None, Field(description="Seconds from now, in place of a time")]
 AddSeconds = Annotated[int | None, Field(description="Seconds later; negative for earlier")]
-OnlyNext = Annotated[bool, Field(description="For one that repeats: skip only its next time")]
+AddDays = Annotated[tuple[Weekday, ...], Field(description="More days to repeat on")]
+OnlyNext = Annotated[bool, Field(description="For one that repeats: only its next time")]
 
 
 def checked_label(context: Context, label: str) -> str:
@@ -152,7 +153,7 @@ def pick(
 
 
 def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) -> Result:
-    """One that repeats is never removed if days are named, but only skipped on those."""
+    """One that repeats is only skipped on the days that are named, or loses those weekdays."""
     choice = pick(context, kind, which, may_be_all=True, to_remove=not only_next)
     if isinstance(choice, Result):
         return choice
@@ -160,8 +161,16 @@ def cancel(context: Context, kind: Kind, which: str, only_next: bool = False) ->
     now, kept, skipped, removed = timers.now(), [], [], []
     for entry in choice.entries:
         named = choice.days or ([entry.due(now).date()] if only_next else [])
-        if days := [day for day in named if weekday_of(day) in entry.repeat]:
-            kept.append(_skipping(context, entry, days))
+        days = [day for day in named if weekday_of(day) in entry.repeat]
+        if days and choice.is_weekly:
+            if left := {*entry.repeat} - {weekday_of(day) for day in days}:
+                kept.append(entry.on_days(left, now))
+                when = say_when(kept[-1], now)
+                skipped.append(context.say("timer.changed", name=short_name(entry), when=when))
+            else:
+                removed.append(entry)
+        elif days:
+            kept.append(with_skipped(context, entry, days))
             when = say_dates(days, entry, now)
             skipped.append(context.say("alarm.skipped", name=_usual_name(entry, now), day=when))
         elif named and entry.repeat:
@@ -196,7 +205,7 @@ def _usual_name(entry: Entry, now: Now) -> str:
     return full_name(entry.but(skip=()), now)
 
 
-def _skipping(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
+def with_skipped(context: Context, entry: Entry, days: Sequence[date]) -> Entry:
     assert entry.at
     if len(skip := sorted({*entry.skip, *days})) > MOST_SKIPPED:
         raise MochifaceError(context.say("alarm.too_many_skipped", count=MOST_SKIPPED))
@@ -220,60 +229,3 @@ def listing(context: Context, kind: Kind, which: str) -> Result:
     if chosen[0].at and 60 <= (left := chosen[0].left(now) or 0) < 86400:
         text += " " + context.say("alarm.rings_in", duration=say_duration(round(left / 60) * 60))
     return timers.mention(chosen[0], Result(text))
-
-
-def change(
-    context: Context,
-    kind: Kind,
-    which: str,
-    clock: str | None,
-    day: date | None,
-    repeat: Sequence[Weekday],
-    in_seconds: int | None,
-    add_seconds: int | None,
-    label: str,
-) -> Result:
-    """What is not given stays as it is. Naming one day of one that repeats moves only that day."""
-    choice = pick(context, kind, which)
-    if isinstance(choice, Result):
-        return choice
-    timers = context.service(Timers)
-    now, old = timers.now(), choice.entries[0]
-    due = old.at or old.due(now).replace(tzinfo=None)
-    kept: list[Entry] = []
-    base, was = old, due
-    if choice.days[1:] and old.repeat:
-        raise MochifaceError(context.say("alarm.one_day"))
-    days_moved = choice.days or ([day] if clock and day and weekday_of(day) in old.repeat else [])
-    if days_moved and old.repeat and not (repeat or label):
-        kept = [_skipping(context, old, days_moved)]
-        due = datetime.combine(days_moved[0], due.time())
-        base = Entry(id=new_id(), kind=kind, label=old.label, at=due)
-    days = repeat or (() if day or in_seconds else base.repeat)
-
-    new: Entry | Result
-    if add_seconds and base.countdown:
-        in_seconds = round((base.left(now) or 0) + add_seconds)
-    elif add_seconds:
-        moved = due + timedelta(seconds=max(-MOST_SECONDS, min(MOST_SECONDS, add_seconds)))
-        clock, day = f"{moved:%H:%M}", None if days else moved.date()
-        days = [WEEKDAYS[(WEEKDAYS.index(d) + (moved.date() - was.date()).days) % 7] for d in days]
-    elif clock in ("am", "pm") and (not day or (clock == "pm") == (due.hour >= 12)):
-        clock = f"{due.hour % 12 + 12 * (clock == 'pm')}:{due.minute:02}"
-    elif clock is None and (day or repeat):
-        clock = f"{due:%H:%M}"
-    if label and clock is None and in_seconds is None:
-        new = old.but(label=checked_label(context, label))
-    else:
-        # A day that was chosen stays. One that was merely the next such time does not.
-        is_day_kept = base is not old or due.timestamp() - now.wall > 86400 or kind == "reminder"
-        if clock and not (day or days) and is_day_kept:
-            day = due.date()
-        new = timed(context, kind, label or old.label, clock, day, days, in_seconds, base)
-    if isinstance(new, Result):
-        return new
-    if new.repeat == old.repeat and old.skip:
-        new = new.but(skip=old.skip).next_after(now.local) or new
-    timers.replace([old], [*kept, new])
-    text = context.say("timer.changed", name=short_name(new), when=say_when(new, now))
-    return timers.mention(new, Result(text, note=say_clock(new.due(now).time())))

@@ -9,14 +9,14 @@ from mochiface.skills.free_text import typed_to_the_end
 from mochiface.skills.heard import Heard
 from mochiface.skills.spoken_times import DURATION, read_duration
 from mochiface.skills.timers.entries import Kind
-from mochiface.skills.timers.managing_words import ASKING, IT, NOUNS, WISH, of_kind, which_in
+from mochiface.skills.timers.managing_words import ASKING, IT, NOUNS, ONCE, WISH, of_kind, which_in
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     answered_when,
     local_now,
     when_arguments,
 )
-from mochiface.skills.timers.when import find_parts
+from mochiface.skills.timers.when import DAY_LIST, find_parts, read_repeat
 
 CHANGE = (
     r"(?:change|postpone|delay|move|shift|reschedule|update|switch|edit|adjust|"
@@ -26,6 +26,9 @@ Readings = list[tuple[str, Arguments]]
 
 
 def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
+    if kind != "timer" and (once := re.search(ONCE, heard.words)):
+        arguments = read_change(replace(heard, words=heard.words[: once.start()]), context, kind)
+        return None if arguments is None else arguments | {"only_next": True}
     words = re.sub(f"^{WISH}", "", heard.words)
     if re.search(ASKING, words) or words.startswith(("dont", "do not")):
         return None
@@ -36,7 +39,7 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     words = re.sub(r" (?:just|only)(?= for | on | tomorrow| today| tonight)| only$", "", words)
     words = re.sub(r"^have (?=my .* repeat )", "make ", words)
     words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)
-    for read in (_read_renaming, _read_shift, _read_new_time):
+    for read in (_read_renaming, _read_more_days, _read_shift, _read_new_time):
         for target, change in read(replace(heard, words=words), context, kind):
             which = which_in(target, context, kind)
             if (
@@ -57,6 +60,20 @@ def _read_renaming(heard: Heard, _: Context, kind: Kind) -> Readings:
         rf"(?:rename|name|call|label) (.*?\b{noun}|{IT})(?: to| as)? (?!off\b)(.+)", heard.words
     )
     return [(found[1], {"label": typed_to_the_end(heard, found[2])})] if found else []
+
+
+def _read_more_days(heard: Heard, _: Context, kind: Kind) -> Readings:
+    days = rf"(?:on |at |for |every )?(?:the )?(?P<days>{DAY_LIST})"
+    ring = r"(?:ring|repeat|go off)"
+    forms = (
+        rf"(?:add|include) {days} (?:to|in|on) (?P<target>.+)",
+        rf"(?:make|have|let) (?P<target>.+?) (?:{ring} )?{days} (?:too|as well|also)",
+        rf"(?:make|have|let) (?P<target>.+?) also {ring} {days}",
+    )
+    found = next(filter(None, (re.fullmatch(form, heard.words) for form in forms)), None)
+    if not found or kind == "timer" or re.match(r"an(?:other)?\b|a\b", found["target"]):
+        return []
+    return [(found["target"], {"add_days": read_repeat(found["days"])})]
 
 
 def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
@@ -87,7 +104,8 @@ def _read_shift(heard: Heard, _: Context, kind: Kind) -> Readings:
         return [(found[1], {"add_seconds": 0})] if found and " to " not in found[1] else []
     # A day at the end tells which of its times is meant.
     words, last = heard.words, find_parts(heard.words)[-1]
-    day = f" {last.words}" if last.kind == "day" and last.end == len(words) else ""
+    is_day = last.kind in ("day", "repeat") and last.end == len(words)
+    day = words[last.start - 1 :] if is_day and last.start else ""
     for sign, form in forms:
         if found := re.fullmatch(form, words[: last.start - 1] if day else words):
             seconds = read_duration(found["length"])

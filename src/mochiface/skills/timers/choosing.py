@@ -27,6 +27,9 @@ _IDLE_WORDS = (
 )
 _ID = r"#([0-9a-f]{8})"
 _DATE = r"\d{4}-\d\d-\d\d"
+_WEEKLY = "weekly"
+# Not "Friday's alarm", which has lost its apostrophe by now.
+_EVERY_WEEK = rf"\b(?:(?:on|at|for) (?:{WEEKDAY}|week ?day|weekend)s\b(?! {_NOUN})|every {WEEKDAY})"
 _EXCEPT = r" (?:except|but|apart from|other than) "
 _REWRITES = (
     (r"^(?:my )?(?=\d(?:st|nd|rd|th) |second )", "the "),
@@ -41,12 +44,14 @@ _REWRITES = (
 class Choice:
     """`entries` fit the words, which ask for them all if `is_all`.
 
-    `days` are named by the words too, and mean only those times of an entry that repeats.
+    `days` are named by the words too, and mean only those times of an entry that repeats. If it
+    `is_weekly`, as "on Fridays" is, they mean those days of every week.
     """
 
     entries: list[Entry]
     is_all: bool
     days: list[date]
+    is_weekly: bool = False
 
 
 def in_order(entries: Sequence[Entry], now: Now) -> list[Entry]:
@@ -54,9 +59,15 @@ def in_order(entries: Sequence[Entry], now: Now) -> list[Entry]:
     return sorted(entries, key=lambda e: 0 if e.kind == "timer" else e.due(now).timestamp())
 
 
-def as_which(entries: Sequence[Entry], is_all: bool = False, days: Sequence[date] = ()) -> str:
+def as_which(
+    entries: Sequence[Entry],
+    is_all: bool = False,
+    days: Sequence[date] = (),
+    is_weekly: bool = False,
+) -> str:
     """Words for `choose` that mean exactly these."""
-    return " ".join([*["all"] * is_all, *(f"#{each.id}" for each in entries), *map(str, days)])
+    ids = [f"#{each.id}" for each in entries]
+    return " ".join([*["all"] * is_all, *ids, *map(str, days), *[_WEEKLY] * is_weekly])
 
 
 def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = False) -> Choice:
@@ -65,7 +76,7 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
     if ids := re.findall(_ID, which):
         days = [day for each in re.findall(_DATE, which) if (day := read_day(each, today))]
         named = [each for each in entries if each.id in ids]
-        return Choice(in_order(named, now), which.startswith("all"), days)
+        return Choice(in_order(named, now), which.startswith("all"), days, _WEEKLY in which)
     words, *unwanted = re.split(_EXCEPT, words_of(which), maxsplit=1)
     is_all = bool(re.search(_ALL, words))
     for pattern, plain in _REWRITES:
@@ -96,6 +107,7 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
         days = days_in_range(day_range, today, today + timedelta(is_today_over))
     weekdays = when.repeat or re.findall(rf"^{WEEKDAY}\b", when.day_words)
     same = [each for each in fitting if each.repeat and set(each.repeat) == set(weekdays)]
+    is_weekly = bool(when.repeat and not day_range and re.search(_EVERY_WEEK, words))
     if day_range:
         fitting = [each for each in same or fitting if _rings_on_any(each, days, now)]
     elif same:
@@ -106,13 +118,14 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
             days * (len(others) > 1),
         )
     elif days:
-        fitting = [each for each in fitting if _rings_on_any(each, days, now)]
+        every_week = set(when.repeat if is_weekly else ())
+        fitting = [e for e in fitting if every_week & {*e.repeat} or _rings_on_any(e, days, now)]
     if place:
         fitting = _at_place(fitting, place[0], now, is_answer)
     if unwanted:
         spared = choose(fitting, re.sub(_EXCEPT, " ", unwanted[0]), now).entries
         fitting = [each for each in fitting if each not in spared] if spared else []
-    return Choice(in_order(fitting, now), is_all, days)
+    return Choice(in_order(fitting, now), is_all, days, is_weekly and bool(days))
 
 
 def _each_named(entries: Sequence[Entry], words: str, now: Now) -> list[Entry]:

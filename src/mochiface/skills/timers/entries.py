@@ -1,7 +1,7 @@
 """Timers, alarms and reminders as they are stored, and when each falls due."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
@@ -138,6 +138,12 @@ class Entry(Spec):
         times = times_after(moment, self.at.time(), self.repeat)
         at = next(each for each in times if each.date() not in self.skip)
         return self.but(at=at, skip=[day for day in self.skip if day >= moment.date()])
+
+    def on_days(self, days: Collection[Weekday], now: Now) -> "Entry":
+        """The same, but repeating on `days`, which are not to be empty."""
+        repeat = [each for each in WEEKDAYS if each in days]
+        entry = self.but(repeat=repeat, skip=[day for day in self.skip if weekday_of(day) in days])
+        return entry.next_after(now.local) or entry
 
     def corrected(self, now: Now) -> "Entry":
         """What is stored, put right after the clock has been changed."""

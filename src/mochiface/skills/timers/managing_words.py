@@ -20,7 +20,7 @@ from mochiface.skills.timers.setting_words import (
     answer_about_time,
     answered_when,
 )
-from mochiface.skills.timers.when import find_parts
+from mochiface.skills.timers.when import DAY_LIST, find_parts
 
 NOUNS: dict[Kind, str] = {"timer": TIMER, "alarm": ALARM, "reminder": REMINDER}
 ERASE = (
@@ -43,7 +43,7 @@ RESUME = (
 )
 IT = r"(?:it|that|that 1|this|this 1)"
 ASKING = r"^(?:did|do|does|have|has|is|are|was|will|how|what\w*|when\w*|why|which|who)\b(?! not)"
-_ONCE = r" (?:just |only |for )*(?:this (?:once|time)|(?:just|only) once)(?: only)?$"
+ONCE = r" (?:just |only |for )*(?:this (?:once|time)|(?:just|only) once)(?: only)?$"
 DENIAL = r"\b(?:dont|do not|never|not|didnt|keep)\b"
 
 
@@ -89,8 +89,9 @@ def _read_choice(heard: Heard, context: Context) -> Arguments | None:
             return None
     if not choice.entries:
         return None
-    days = choose(offered, heard.known.get("which", ""), now).days or choice.days
-    return {"which": as_which(choice.entries, choice.is_all, days)}
+    asked = choose(offered, heard.known.get("which", ""), now)
+    named = asked if asked.days else choice
+    return {"which": as_which(choice.entries, choice.is_all, named.days, named.is_weekly)}
 
 
 def _names_something(words: str) -> bool:
@@ -116,7 +117,7 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
 
 
 def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
-    words = re.sub(_ONCE, "", heard.words)
+    words = re.sub(ONCE, "", heard.words)
     arguments = _cancelled_in(replace(heard, words=words), context, kind)
     if arguments is not None and (words != heard.words or re.match(f"{WISH}skip", words)):
         return arguments | {"only_next": True} if kind != "timer" else None
@@ -124,7 +125,7 @@ def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
 
 
 def _cancelled_in(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
-    words = heard.words
+    words = heard.words if kind == "timer" else _with_plain_days(heard.words, NOUNS[kind])
     if kind != "timer" and re.search(DAY_RANGE, words):
         words = re.sub(rf"^{WISH}(?:pause|suspend|mute)\b", "cancel", words)
     forms = (
@@ -155,6 +156,19 @@ def _cancelled_in(heard: Heard, context: Context, kind: Kind) -> Arguments | Non
     if re.fullmatch(IT, target) and not re.match(r"cancel|delete|remove|undo|scra|get rid", words):
         return None
     return which_in(target, context, kind)
+
+
+def _with_plain_days(words: str, noun: str) -> str:
+    """Puts "for the week" and "take Friday off my alarm" into words that `choose` reads."""
+    before = rf"\b((?:{noun})|off|me|up) for the"
+    words = re.sub(f"{before} week$", r"\1 this week", words)
+    words = re.sub(f"{before} (?:rest of the )?day$", r"\1 today", words)
+    if found := re.fullmatch(
+        rf"{WISH}(?:{ERASE}|take) (?:the )?({DAY_LIST}) (?:from|off|off of|out of) (.+)", words
+    ):
+        days = re.sub(r"(?<=day|end)\b", "s", found[1])
+        return f"cancel {found[2]} on {days}"
+    return words
 
 
 def read_resume(heard: Heard, context: Context, kind: Kind) -> Arguments | None:

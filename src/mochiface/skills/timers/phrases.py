@@ -65,9 +65,19 @@ def say_when(entry: Entry, now: Now, form: Literal["for", "at"] = "for") -> str:
     return phrase(f"when.{form}", time=at)
 
 
+def _say_weekdays(days: tuple[str, ...]) -> str:
+    names = [phrase(f"weekday.{each}") for each in days]
+    if days in _REPEATS or len(days) < 4:
+        return phrase(_REPEATS.get(days, "when.every"), days=listed(names))
+    if len(left_out := [each for each in WEEKDAYS if each not in days]) == 1:
+        return phrase("when.every_day_except", day=phrase(f"weekday.{left_out[0]}"))
+    if days == WEEKDAYS[WEEKDAYS.index(days[0]) :][: len(days)]:
+        return phrase("when.every", days=phrase("when.run", first=names[0], last=names[-1]))
+    return phrase("when.every", days=listed(names))
+
+
 def _say_repeat(entry: Entry, now: Now) -> str:
-    weekdays = listed([phrase(f"weekday.{each}") for each in entry.repeat])
-    days = phrase(_REPEATS.get(entry.repeat, "when.every"), days=weekdays)
+    days = _say_weekdays(entry.repeat)
     if skipped := [day for day in entry.skip if day >= now.local.date()]:
         return phrase("when.but_not", days=days, skipped=say_dates(skipped, entry, now, "or"))
     return days

@@ -22,15 +22,15 @@ from mochiface.skills.spoken_times import (
 MARK = "@"
 _SHORT_DAY = r"(?:mon|tues?|weds?|thu|thurs?|fri|sat|sun)"
 _DAYS = rf"(?:{WEEKDAY}s?|{_SHORT_DAY}|week ?days?|work ?days?|week ?nights?|weekends?)"
-_DAY_LIST = rf"{_DAYS}(?:(?: and| or| to| through| thru| till)?(?: on| every)? {_DAYS})*"
+DAY_LIST = rf"{_DAYS}(?:(?: and| or| to| through| thru| till)?(?: on| every)? {_DAYS})*"
 _PERIOD = r"(?:morning|afternoon|evening|night)"
 _EVERY = r"(?:every|each)(?: single)?"
 _REPEAT = (
     rf"(?:(?:{_EVERY} (?:day|{_PERIOD})|everyday|daily|nightly|all week|{_EVERY} day of the week)|"
-    rf"(?:{_EVERY} (?:week (?:on )?)?|weekly (?:on )?){_DAY_LIST}|"
-    rf"{_DAY_LIST} (?:every week|weekly)|"
-    rf"(?:from )?(?={WEEKDAY}s|week|work|{_DAYS} (?:\w+ )?{_DAYS}\b){_DAY_LIST}|during the week)"
-    rf"(?: {_PERIOD}s?)?(?: (?:except|but not|but|apart from)(?: on| for)? {_DAY_LIST})?(?: only)?"
+    rf"(?:{_EVERY} (?:week (?:on )?)?|weekly (?:on )?){DAY_LIST}|"
+    rf"{DAY_LIST} (?:every week|weekly)|"
+    rf"(?:from )?(?={WEEKDAY}s|week|work|{_DAYS} (?:\w+ )?{_DAYS}\b){DAY_LIST}|during the week)"
+    rf"(?: {_PERIOD}s?)?(?: (?:except|but not|but|apart from)(?: on| for)? {DAY_LIST})?(?: only)?"
 )
 _OTHER_REPEAT = (
     rf"(?:(?!{_EVERY} day\b){_EVERY} (?:other \w+|(?:(?:[\d./]+|half|few|couple|quarter|of|an)"
@@ -158,7 +158,7 @@ def read_when(parts: Sequence[Part], now: datetime) -> When:
     others = " ".join(part.words for part in parts if not part.kind.endswith("clock"))
     days = {read_day_part(words, now.date()) for words in by_kind.get("day", ())}
     clock = read_clock(by_kind["clock"][0]) if "clock" in kinds else None
-    repeat = _read_repeat(" ".join(by_kind.get("repeat", ())))
+    repeat = read_repeat(" ".join(by_kind.get("repeat", ())))
     if None in days or len(days) > 1 or ("clock" in kinds and not clock):
         return unclear
     if "repeat" in kinds and not repeat:
@@ -195,7 +195,8 @@ def read_day_part(words: str, today: date) -> date | None:
     return today if words == "this" else read_day(words, today)
 
 
-def _read_repeat(words: str) -> tuple[str, ...]:
+def read_repeat(words: str) -> tuple[str, ...]:
+    """The days of the week in words such as "weekdays except Friday"."""
     wanted, *unwanted = re.split(r" (?:except|but|apart from) ", words)
     days = _days_in(wanted) or set(range(7) if words else ())
     return tuple(WEEKDAYS[day] for day in sorted(days - _days_in(" ".join(unwanted))))
