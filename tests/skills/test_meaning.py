@@ -214,6 +214,7 @@ def test_a_remark_asks_for_nothing(rig, text):
         ("my wife is asleep, be quieter", "volume"),
         ("the baby is sleeping so be quiet", "stop"),
         ("the kids are asleep, mute", "volume_mute"),
+        ("my train was cancelled so cancel my alarm", "alarm_cancel"),
         ("we are tied flip a coin", "chance_coin"),
         ("you need some sleep", "sleep"),
     ],

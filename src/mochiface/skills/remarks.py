@@ -64,7 +64,7 @@ def request_after_reason(matcher: Matcher) -> Request | None:
     if _REPORTED_SPEECH.search(words) or re.search(r"(?<!keep )\b(?:it|them)\b", asking.words):
         return None
     request = asking.by_form(None)
-    return request if request and is_instant(matcher.skills[request.skill]) else None
+    return request if request and acts(matcher.skills[request.skill]) else None
 
 
 def _has_other_clause(matcher: Matcher) -> bool:

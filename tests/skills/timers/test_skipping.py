@@ -56,6 +56,15 @@ def test_a_run_of_days_is_said_by_its_ends(converse):
     )
 
 
+def test_weekdays_named_with_a_run_of_days_are_the_only_ones_skipped(converse):
+    assert converse("turn off my alarm on Fridays for a month") == (
+        "Your alarm for 7 AM on weekdays will stay silent every Friday from Friday, March 12 to "
+        "Friday, April 9.",
+        ["11T07:00"],
+    )
+    assert converse("skip my alarm on Mondays this week")[1] == ["11T07:00"]
+
+
 def test_too_many_days_change_nothing(converse):
     answer, due = converse("turn off my alarm for 100 days")
     assert (answer.startswith("I can skip only 30 days."), due) == (True, ["11T07:00"])

@@ -104,10 +104,12 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
     days = _days_named(when, today)
     if day_range:
         is_today_over = not any(each.due(now).date() == today for each in fitting)
-        days = days_in_range(day_range, today, today + timedelta(is_today_over))
+        run = days_in_range(day_range, today, today + timedelta(is_today_over))
+        days = [day for day in run if weekday_of(day) in when.repeat or not when.repeat] or days
     weekdays = when.repeat or re.findall(rf"^{WEEKDAY}\b", when.day_words)
     same = [each for each in fitting if each.repeat and set(each.repeat) == set(weekdays)]
-    is_weekly = bool(when.repeat and not day_range and re.search(_EVERY_WEEK, words))
+    has_end = day_range or re.search(r"\b(?:until|till)\b", words)
+    is_weekly = bool(when.repeat and not has_end and re.search(_EVERY_WEEK, words))
     if day_range:
         fitting = [each for each in same or fitting if _rings_on_any(each, days, now)]
     elif same:

@@ -35,9 +35,14 @@ def say_dates(
 ) -> str:
     """Some of the entry's days, in order. A run of three or more is said by its ends."""
     between = (days[0] + timedelta(ahead) for ahead in range((days[-1] - days[0]).days))
-    if len(days) > 2 and all(day in days or weekday_of(day) not in entry.repeat for day in between):
-        first, last = (say_date(day, now, is_bare=True) for day in (days[0], days[-1]))
-        return phrase("day.span", first=first, last=last)
+    left_out = {weekday_of(day) for day in between if day not in days}
+    weekdays = tuple(sorted({weekday_of(day) for day in days}, key=WEEKDAYS.index))
+    first, last = (say_date(day, now, is_bare=True) for day in (days[0], days[-1]))
+    span = phrase("day.span", first=first, last=last)
+    if len(days) > 2 and left_out.isdisjoint(entry.repeat):
+        return span
+    if len(days) > 3 and left_out.isdisjoint(weekdays) and len(weekdays) < len(days):
+        return phrase("day.weekly_span", days=_say_weekdays(weekdays), span=span)
     return listed([say_date(day, now) for day in days], joint)
 
 
