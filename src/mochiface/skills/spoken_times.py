@@ -28,6 +28,7 @@ DURATION = (
 _HOUR = r"(?:2[0-4]|[01]?\d)"
 _HALF = r"(?:[ap] ?m|in the (?:morning|afternoon|evening|night)|at night)"
 _NAMED = r"(?:noon|midday|midnight)"
+_SIGNS = {"am": r"\ba ?m\b|morning", "pm": r"\bp ?m\b|afternoon|evening", "night": "(?<!fort)night"}
 _OFFSET = (
     r"(?:(?:(?:a )?quarter|1/4|half|[12]?\d(?: min(?:ute)?s?)?) (?:past|after)|half|"
     r"(?:(?:a )?quarter|1/4|5|10|20|25|[12]?\d min(?:ute)?s?) (?:to|till?|before)|quarter of)"
@@ -120,8 +121,7 @@ class ClockTime:
 
 def part_of_day(words: str) -> str | None:
     """ "am", "pm" or "night", if the words say."""
-    signs = (("am", r"\ba ?m\b|morning"), ("pm", r"\bp ?m\b|afternoon|evening"), ("night", "night"))
-    return next((part for part, sign in signs if re.search(sign, words)), None)
+    return next((part for part, sign in _SIGNS.items() if re.search(sign, words)), None)
 
 
 def read_clock(words: str) -> ClockTime | None:
@@ -132,7 +132,7 @@ def read_clock(words: str) -> ClockTime | None:
         offset = int(count * 60 if count < 1 else count)
         offset *= -1 if re.search(r"(?:to|till?|before|of) $", found[0]) else 1
         words = words[found.end() :]
-    if named := re.search(_NAMED, words):
+    if named := re.search(rf"\b{_NAMED}", words):
         return _shifted(ClockTime(time(0 if named[0] == "midnight" else 12)), offset)
     figures = re.sub(r"\b(?:oh?|0) (?=\d)", "0", words)
     digits = "".join(re.findall(r"\d", figures))

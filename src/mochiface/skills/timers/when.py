@@ -46,7 +46,8 @@ _DATE = (
 _SPAN = r"(?:\d+|an?) (?:days?|weeks?|fortnight|months?|years?)"
 DAY = (
     rf"(?:(?:{WEEKDAY} )?{_DATE}|(?:{WEEKDAY} )?the {_NTH}(?: of (?:this|next) month)?"
-    r"(?=$| (?:at|to|in|that|about)\b)|(?:the )?day after tomorrow|todays?|tomorrows?|tonights?|"
+    r"(?=$| (?:at|to|in|that|about|remind|wake|set)\b)|"
+    r"(?:the )?day after tomorrow|todays?|tomorrows?|tonights?|"
     rf"yesterday|(?:(?:this coming|this|next|coming|next week(?: on)?) )?{WEEKDAY}(?: next week)?|"
     rf"{_SPAN} from (?:today|tomorrow|now|{WEEKDAY})|in {_SPAN}(?: time| from now| from)?"
     rf"(?! (?:and )?\d+ {UNIT}| and 1/2)|this(?= {_PERIOD})|(?<=on ){spoken_days.HOLIDAY}|"
@@ -175,7 +176,7 @@ def settled(when: When, now: datetime, is_for_waking: bool) -> When:
     if day is None:
         return when
     is_small_hours = bool(clock and not clock.is_either and clock.at < time(5))
-    is_night = "night" in words or bool(clock and clock.at == time(0))
+    is_night = part_of_day(words) == "night" or bool(clock and clock.at == time(0))
     if is_small_hours and is_night and not (day == now.date() and clock and now.time() < clock.at):
         day += timedelta(1)
     elif words.startswith("tomorrow") and is_for_waking and now.hour < 4:
