@@ -13,12 +13,12 @@ _WONDERING = re.compile(
 )
 _HOW_TO = re.compile(r"how (?:(?:do|can|would|should) (?:i|you|we)|to) ")
 
-_OWNER = r"(?:my|our|his|her|their|the|this|that|these|those)"
+OWNER = r"(?:my|our|his|her|their|the|this|that|these|those)"
 _SUBJECT = (
     r"(?:(?P<speaker>i|we)|"
-    rf"(?P<robot>it|that|this|{_OWNER} (?:\w+ )?(?:volume|sound|audio|noise|voice|speaker|speech|"
+    rf"(?P<robot>it|that|this|{OWNER} (?:\w+ )?(?:volume|sound|audio|noise|voice|speaker|speech|"
     r"beep\w*|ring\w*|alarm|timer|reminder|robot|answer|mode|face)s?)|"
-    rf"he|she|they|some(?:one|body)|every(?:one|body)|{_OWNER} \w+(?: \w+)??)"
+    rf"he|she|they|some(?:one|body)|every(?:one|body)|{OWNER} \w+(?: \w+)??)"
 )
 # "I wanted an alarm" is a request. So is "I set a timer", which is how "Mochi, set" is misheard.
 _WISHED = r"(?:need|needed|wanted|asked|decided|wished|hoped|wondered|requested|ordered)\b"
@@ -26,7 +26,7 @@ _PAST = (
     rf"(?:(?!{_WISHED})\w\w+ed|woke|got up|went|rang|took|slept|was|were|been|quit|told me|threw|"
     r"fell|(?<!^i )set)"
 )
-_STATEMENT = re.compile(
+STATEMENT = re.compile(
     rf"\b(?:{_SUBJECT}|its(?= been)|ive)(?: (?:already|just|finally|also|have|has|had))* "
     rf"(?:(?P<past>{_PAST})|is|are)"
     r"(?: (?:an?|the|my|his|her|their) (?:\w+ )?(?:timer|alarm))?(?P<rest> .+)"
@@ -37,8 +37,7 @@ _WISH = re.compile(
     r"(?<!to )(?:set|start|make|give|wake|remind|cancel|stop|turn|be|keep|speak|talk|mute|unmute|"
     r"shush|hush|switch|go|do|roll|flip|toss|pick|choose))\b"
 )
-_CLAUSE_END = r"(?:[,;!?]|(?<!\.m)\.) (?!and |but |because )"
-_REPORTED_SPEECH = re.compile(r"\b(?:said|says?|tells?|told|ask\w*|shout\w*|yell\w*|goes)\b")
+CLAUSE_END = r"(?:[,;!?]|(?<!\.m)\.) (?!and |but |because )"
 
 
 def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request | None:
@@ -54,29 +53,16 @@ def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request 
     return None if is_wondering or _is_remark(matcher, skill) else request
 
 
-def request_after_reason(matcher: Matcher) -> Request | None:
-    """That of "the baby is asleep, be quieter". In "the TV is loud, turn it down" there is none."""
-    reason, *rest = re.split(f"{_CLAUSE_END}| so ", matcher.unaddressed, maxsplit=1)
-    found = _STATEMENT.fullmatch(words := words_of(reason))
-    if not (rest and found) or found["robot"]:
-        return None
-    asking = matcher.of(rest[0])
-    if _REPORTED_SPEECH.search(words) or re.search(r"(?<!keep )\b(?:it|them)\b", asking.words):
-        return None
-    request = asking.by_form(None)
-    return request if request and acts(matcher.skills[request.skill]) else None
-
-
 def _has_other_clause(matcher: Matcher) -> bool:
     """Whether a part of the words is no statement, as in "I started the rice, ten minutes"."""
     meant = set(matcher.words.split())
-    clauses = map(words_of, re.split(_CLAUSE_END, matcher.text))
+    clauses = map(words_of, re.split(CLAUSE_END, matcher.text))
     # A clause with none of those words is only politeness.
-    return any(meant.intersection(each.split()) and not _STATEMENT.search(each) for each in clauses)
+    return any(meant.intersection(each.split()) and not STATEMENT.search(each) for each in clauses)
 
 
 def _is_remark(matcher: Matcher, skill: Skill) -> bool:
-    found = _STATEMENT.fullmatch(matcher.words)
+    found = STATEMENT.fullmatch(matcher.words)
     if not found or _WISH.search(found["rest"]) or _has_other_clause(matcher):
         return False
     if skill.name in ("timer", "alarm"):

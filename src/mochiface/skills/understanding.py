@@ -16,7 +16,8 @@ from mochiface.skills.joined_requests import (
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
 from mochiface.skills.qualifiers import CONDITION, REFUSALS, qualified, qualifier_in
-from mochiface.skills.remarks import request_after_reason, unless_only_mentioned
+from mochiface.skills.reasons import request_after_reason, without_timed_reason
+from mochiface.skills.remarks import unless_only_mentioned
 from mochiface.skills.timers.listed_times import first_time_and_rest
 
 # What these do happens once the robot has spoken, so it can happen to only one of them.
@@ -101,6 +102,7 @@ class Understanding:
         matcher = await asyncio.to_thread(Matcher, text, self.context)
         if not self.context.runtime.settings.is_english:
             return await asyncio.to_thread(self._in_other_language, matcher, question)
+        matcher = await asyncio.to_thread(without_timed_reason, matcher)
         if not (request := await asyncio.to_thread(matcher.by_form, question)):
             meaning = Meaning()
             if self.meanings:

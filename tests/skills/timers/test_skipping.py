@@ -50,6 +50,51 @@ def test_skipping_a_day_on_which_it_is_silent_does_not_cancel_it(converse, text)
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("turn off my alarm from Friday until Tuesday", [12, 15]),
+        ("turn off my alarm from Friday to Tuesday", [12, 15, 16]),
+        ("turn off my alarm from the 15th to the 18th", [15, 16, 17, 18]),
+        ("turn off my alarm between tomorrow and Monday", [11, 12, 15]),
+        ("turn off my alarm tomorrow through Monday", [11, 12, 15]),
+        ("turn off my alarm for three days from Monday", [15, 16, 17]),
+        ("pause my alarm for a week starting on Friday", [12, 15, 16, 17, 18]),
+        ("starting Friday, pause my alarm for a week", [12, 15, 16, 17, 18]),
+        ("turn off my alarm tomorrow and on Monday", [11, 15]),
+        ("I'm off tomorrow so turn off my alarm", [11]),
+        ("I'm off tomorrow cancel my alarm", [11]),
+        ("no work tomorrow, so could you turn off my alarm, please?", [11]),
+        ("turn off my alarm because tomorrow is a holiday", [11]),
+        ("cancel my alarm, I have Friday off", [12]),
+        ("I booked Friday off so don't wake me", [12]),
+        ("I'm off tomorrow so turn off my alarm on Friday", [12]),
+        ("I'm off tomorrow and Monday so cancel my alarm", [11, 15]),
+        ("We're away until Tuesday. Cancel my alarm.", [11, 12, 15]),
+        ("I'm back on Monday, turn off my alarm", [11, 12]),
+        ("I have the week off, cancel my alarm", [11, 12]),
+        ("I have six days off, cancel my alarm", [11, 12, 15, 16]),
+        ("I'm away from the 16th to the 18th so turn off my alarm", [16, 17, 18]),
+        ("I start late on Friday so move my alarm to 8", [12]),
+    ],
+)
+def test_just_the_days_named_are_skipped(converse, robot, text, days):
+    converse(text)
+    (alarm,) = [each for each in robot.timers.entries() if each.repeat]
+    assert [day.day for day in alarm.skip] == days
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I quit my job on Monday so cancel my alarm",
+        "I finish work on Friday so delete my alarm for good",
+    ],
+)
+def test_a_day_in_the_reason_does_not_always_save_it(converse, text):
+    assert converse(text)[1] == []
+
+
 def test_a_run_of_days_is_said_by_its_ends(converse):
     assert converse("turn off tomorrow's alarm|turn off my alarm for two weeks")[0] == (
         "Your alarm for 7 AM on weekdays will stay silent from tomorrow to Wednesday, March 24."

@@ -30,6 +30,10 @@ def alarms_after(robot):
         ("skip my alarm every Friday", "mon tue wed thu"),
         ("skip my alarm on Friday|remove Friday from my alarm", "mon tue wed thu"),
         ("change my alarm to 7 on Fridays", "fri"),
+        ("only wake me on Mondays and Fridays", "mon fri"),
+        ("cancel my alarm every day except Monday", "mon"),
+        ("turn off my alarm except on Mondays", "mon"),
+        ("I don't work on Fridays any more, so turn off my alarm", "mon tue wed thu"),
     ],
 )
 def test_days_are_added_and_removed_for_good(alarms_after, turns, days):

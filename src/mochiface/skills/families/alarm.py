@@ -23,7 +23,7 @@ from mochiface.skills.timers.actions import (
     Which,
 )
 from mochiface.skills.timers.changing import change
-from mochiface.skills.timers.changing_words import CHANGE, read_change
+from mochiface.skills.timers.changing_words import CHANGE, ONLY_ON_DAYS, read_change
 from mochiface.skills.timers.day_ranges import is_repeat_with_end
 from mochiface.skills.timers.entries import Entry, Kind, new_id
 from mochiface.skills.timers.managing_words import (
@@ -173,6 +173,7 @@ def alarm_cancel(context: Context, which: Which = "", only_next: OnlyNext = Fals
         _ABOUT,
         rf"(?:sorry )?(?:{CHANGE}|add|i meant?|i said|not|call|name|rename) .+",
         r"[ap] ?m|in the \w+|at night",
+        ONLY_ON_DAYS,
     ],
     needs=rf"\b{ALARM}\b",
     read=managing("alarm", read_change),

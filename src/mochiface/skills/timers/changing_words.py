@@ -22,6 +22,10 @@ CHANGE = (
     r"(?:change|postpone|delay|move|shift|reschedule|update|switch|edit|adjust|"
     r"reset|push|put|make|set|bring)"
 )
+ONLY_ON_DAYS = (
+    rf"(?=.*\bonly\b)(?:only )?wake me(?: up)?(?: only)? (?:on|at) (?P<days>{DAY_LIST})(?<=s)"
+    r"(?: only)?"
+)
 Readings = list[tuple[str, Arguments]]
 
 
@@ -36,6 +40,8 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
         r"^(.+?) (?:should|needs to|has to|must) be (?!\w+ed\b)", r"change \1 to ", words
     )
     words = re.sub(r"\b(another|an extra) (?=minute\b|hour\b)", r"\1 1 ", words)
+    if kind == "alarm" and (found := re.fullmatch(ONLY_ON_DAYS, words)):
+        return {"repeat": read_repeat(found["days"])} if of_kind(context, kind) else None
     words = re.sub(r" (?:just|only)(?= for | on | tomorrow| today| tonight)| only$", "", words)
     words = re.sub(r"^have (?=my .* repeat )", "make ", words)
     words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)

@@ -8,10 +8,18 @@ from datetime import date, timedelta
 from mochiface.skills.heard import words_of
 from mochiface.skills.keywords import keywords
 from mochiface.skills.spoken_days import WEEKDAY, read_day
-from mochiface.skills.timers.day_ranges import DAY_RANGE, days_in_range
+from mochiface.skills.timers.day_ranges import DAY_RANGE, days_in_range, with_from
 from mochiface.skills.timers.entries import Entry, Now, weekday_of
 from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER
-from mochiface.skills.timers.when import MARK, When, find_parts, marked, read_when
+from mochiface.skills.timers.when import (
+    DAY_LIST,
+    MARK,
+    When,
+    find_parts,
+    marked,
+    read_day_part,
+    read_when,
+)
 
 _NOUN = rf"\b(?:{TIMER}|{ALARM}|{REMINDER})\b"
 _ALL = (
@@ -29,8 +37,12 @@ _ID = r"#([0-9a-f]{8})"
 _DATE = r"\d{4}-\d\d-\d\d"
 _WEEKLY = "weekly"
 # Not "Friday's alarm", which has lost its apostrophe by now.
-_EVERY_WEEK = rf"\b(?:(?:on|at|for) (?:{WEEKDAY}|week ?day|weekend)s\b(?! {_NOUN})|every {WEEKDAY})"
+_EVERY_WEEK = (
+    rf"\b(?:(?:on|at|for) (?:{WEEKDAY}|week ?day|weekend)s\b(?! {_NOUN})|"
+    rf"every (?:{WEEKDAY}|day except))"
+)
 _EXCEPT = r" (?:except|but|apart from|other than) "
+_ALL_BUT_DAYS = rf"(?:(?<=alarm)|(?<=reminder)| every day){_EXCEPT}(?:on |at )?({DAY_LIST})$"
 _REWRITES = (
     (r"^(?:my )?(?=\d(?:st|nd|rd|th) |second )", "the "),
     ("the second", "the 2nd"),
@@ -77,7 +89,8 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
         days = [day for each in re.findall(_DATE, which) if (day := read_day(each, today))]
         named = [each for each in entries if each.id in ids]
         return Choice(in_order(named, now), which.startswith("all"), days, _WEEKLY in which)
-    words, *unwanted = re.split(_EXCEPT, words_of(which), maxsplit=1)
+    words = re.sub(_ALL_BUT_DAYS, r" every day except \1", with_from(words_of(which)))
+    words, *unwanted = re.split(f"(?<!every day){_EXCEPT}", words, maxsplit=1)
     is_all = bool(re.search(_ALL, words))
     for pattern, plain in _REWRITES:
         words = re.sub(pattern, plain, words)
@@ -95,13 +108,17 @@ def choose(entries: Sequence[Entry], which: str, now: Now, *, is_answer: bool = 
     place = re.search(_PLACE, words)
     words = re.sub(_PLACE, "", words)
     parts = find_parts(words)
-    when, rest = read_when(parts, now.local), marked(words, parts).replace(MARK, "")
+    rest = marked(words, parts).replace(MARK, "")
+    # Of "tomorrow and Friday", the first stands for both until the days are counted.
+    more = [part for part in parts if part.kind == "day"][1:]
+    when = read_when([part for part in parts if part not in more], now.local)
     if half := re.search(r"(?<!i )\b[ap]m\b", rest):
         when = replace(when, period=half[0], clock=when.clock and when.clock.within(half[0]))
     fitting = _labelled(entries, re.sub(rf"{_ALL}|\b[ap]m\b", "", rest))
     fitting = [each for each in fitting if _is_at(each, when, now)]
 
-    days = _days_named(when, today)
+    more_days = filter(None, (read_day_part(part.words, today) for part in more))
+    days = sorted({*_days_named(when, today), *more_days})
     if day_range:
         is_today_over = not any(each.due(now).date() == today for each in fitting)
         run = days_in_range(day_range, today, today + timedelta(is_today_over))

@@ -10,7 +10,7 @@ from mochiface.skills.heard import Heard
 from mochiface.skills.keywords import keywords
 from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers.choosing import as_which, choose
-from mochiface.skills.timers.day_ranges import DAY_RANGE
+from mochiface.skills.timers.day_ranges import DAY_RANGE, FOR_GOOD
 from mochiface.skills.timers.entries import Entry, Kind
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
@@ -117,9 +117,9 @@ def which_in(words: str, context: Context, kind: Kind) -> Arguments | None:
 
 
 def read_cancel(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
-    words = re.sub(ONCE, "", heard.words)
+    words = re.sub(f"{ONCE}|{FOR_GOOD}", "", heard.words)
     arguments = _cancelled_in(replace(heard, words=words), context, kind)
-    if arguments is not None and (words != heard.words or re.match(f"{WISH}skip", words)):
+    if arguments is not None and re.search(f"{ONCE}|^{WISH}skip", heard.words):
         return arguments | {"only_next": True} if kind != "timer" else None
     return arguments
 

@@ -46,7 +46,7 @@ _DATE = (
 _SPAN = r"(?:\d+|an?) (?:days?|weeks?|fortnight|months?|years?)"
 DAY = (
     rf"(?:(?:{WEEKDAY} )?{_DATE}|(?:{WEEKDAY} )?the {_NTH}(?: of (?:this|next) month)?"
-    r"(?=$| (?:at|to|in|that|about|remind|wake|set)\b)|"
+    r"(?=$| (?:at|to|in|that|about|remind|wake|set|until|till|through|and|for)\b)|"
     r"(?:the )?day after tomorrow|todays?|tomorrows?|tonights?|"
     rf"yesterday|(?:(?:this coming|this|next|coming|next week(?: on)?) )?{WEEKDAY}(?: next week)?|"
     rf"{_SPAN} from (?:today|tomorrow|now|{WEEKDAY})|in {_SPAN}(?: time| from now| from)?"
