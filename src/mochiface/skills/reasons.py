@@ -62,8 +62,11 @@ def without_timed_reason(matcher: Matcher) -> Matcher:
         return matcher
     for reason_text, text in _readings(matcher.unaddressed):
         reason, asking = matcher.of(reason_text), matcher.of(text)
-        request = asking.by_form(None) if _is_timed_reason(reason) else None
-        if not request or (request.skill in _SETTING and not find_parts(asking.words)):
+        # The comma of "a 1 hour, 15 minute timer" ends no reason.
+        times = _times_in(asking)
+        is_split = times <= _times_in(matcher) and _is_timed_reason(reason)
+        request = asking.by_form(None) if is_split else None
+        if not request or (request.skill in _SETTING and not times):
             continue
         whole = matcher.by_form(None)
         if whole and not matcher.skills[whole.skill].is_built_in:
@@ -86,6 +89,10 @@ def _readings(text: str) -> Iterator[tuple[str, str]]:
         words = words_of(reason := text[found.end() :])
         if found["because"] or (_SENTENCE.match(words) and not _AFTERTHOUGHT.search(words)):
             yield reason, text[: found.start()]
+
+
+def _times_in(matcher: Matcher) -> set[str]:
+    return {part.words for part in find_parts(matcher.words)}
 
 
 def _is_timed_reason(reason: Matcher) -> bool:

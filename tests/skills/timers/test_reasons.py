@@ -18,6 +18,7 @@ import pytest
         ("I only slept 4 hours, wake me in 20 minutes", "10T15:30"),
         ("set a timer for 20 minutes because dinner is at 7", "10T15:30"),
         ("the film is 2 hours long, set a timer for 90 minutes", "10T16:40"),
+        ("start a one hour, fifteen minute timer", "10T16:25"),
     ],
 )
 def test_it_is_set_for_the_time_in_the_request(robot, text, due):
