@@ -75,6 +75,7 @@ def test_skipping_a_day_on_which_it_is_silent_does_not_cancel_it(converse, text)
         ("I have the week off, cancel my alarm", [11, 12]),
         ("I have six days off, cancel my alarm", [11, 12, 15, 16]),
         ("I'm away from the 16th to the 18th so turn off my alarm", [16, 17, 18]),
+        ("wake me at 8 tomorrow instead", [11]),
         ("I start late on Friday so move my alarm to 8", [12]),
     ],
 )

@@ -3,6 +3,8 @@
 import random
 from datetime import datetime, timedelta
 
+import pytest
+
 NOW = datetime(2027, 3, 10, 15, 10)
 HOURS = "twelve one two three four five six seven eight nine ten eleven twelve"
 CLOCKS = {
@@ -66,3 +68,24 @@ def test_a_fortnight_is_not_a_night(robot):
     robot.say("set an alarm for 8 in a fortnight")
     robot.say("set an alarm for 2 am in a fortnight")
     assert [f"{each.at:%d %H}" for each in robot.timers.entries()] == ["24 08", "24 02"]
+
+
+@pytest.mark.parametrize(
+    ("text", "at"),
+    [
+        ("set an alarm for 6 for my morning run", "11 06"),
+        ("remind me at 6 to tell Tom that we leave on Friday", "10 18"),
+        ("remind me at 6 to return that book on Friday", "12 18"),
+        ("remind me at 5 it's time to go", "10 17"),
+    ],
+)
+def test_the_other_words_tell_which_time_is_meant(robot, text, at):
+    robot.say(text)
+    assert [f"{each.at:%d %H}" for each in robot.timers.entries()] == [at]
+
+
+@pytest.mark.parametrize(
+    "text", ["remind me at 5 New York time to call", "remind me at 5 pm EST to call"]
+)
+def test_a_time_in_another_zone_is_asked_for_again(robot, text):
+    assert (robot.say(text), list(robot.timers.entries())) == ("When shall I remind you?", [])

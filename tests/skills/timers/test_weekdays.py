@@ -67,6 +67,32 @@ def test_a_new_time_for_some_weekdays_leaves_the_others(alarms_after, text):
     assert alarms_after(text) == ["07:00 mon tue wed thu", "08:00 fri"]
 
 
+@pytest.mark.parametrize(
+    ("text", "alarms"),
+    [
+        ("from now on wake me at 6", ["06:00 mon tue wed thu fri"]),
+        ("move my alarm to 6 from now on", ["06:00 mon tue wed thu fri"]),
+        ("wake me at 6 instead of 7", ["06:00 mon tue wed thu fri"]),
+        ("wake me up at 8 on Fridays instead", ["07:00 mon tue wed thu", "08:00 fri"]),
+        ("cancel my alarm|wake me at 6 from now on", ["06:00 mon tue wed thu fri sat sun"]),
+    ],
+)
+def test_waking_at_another_time_adds_no_second_alarm(alarms_after, text, alarms):
+    assert alarms_after(text) == alarms
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("wake me at 9 on weekends from now on", "09:00 sat sun"),
+        ("wake me at 9 on Saturday instead", "09:00"),
+        ("move my alarm to 9 on Saturday", "09:00"),
+    ],
+)
+def test_a_time_on_a_day_that_it_lacks_is_an_alarm_of_its_own(alarms_after, text, other):
+    assert alarms_after(text) == ["07:00 mon tue wed thu fri", other]
+
+
 def test_the_days_outlast_a_question(alarms_after):
     assert alarms_after("wake me at 9 every day|don't wake me on Fridays|both") == [
         "07:00 mon tue wed thu",

@@ -23,9 +23,9 @@ from mochiface.skills.timers.actions import (
     Which,
 )
 from mochiface.skills.timers.changing import change
-from mochiface.skills.timers.changing_words import CHANGE, ONLY_ON_DAYS, read_change
+from mochiface.skills.timers.changing_words import CHANGE, WAKE_OTHERWISE, read_change
 from mochiface.skills.timers.day_ranges import is_repeat_with_end
-from mochiface.skills.timers.entries import Entry, Kind, new_id
+from mochiface.skills.timers.entries import WEEKDAYS, Entry, Kind, new_id
 from mochiface.skills.timers.managing_words import (
     END,
     ERASE,
@@ -43,6 +43,7 @@ from mochiface.skills.timers.ringing_words import RINGER, read_missed, read_snoo
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     ALARM,
+    FROM_NOW_ON,
     REMINDER,
     TIMER,
     WAKE,
@@ -173,7 +174,7 @@ def alarm_cancel(context: Context, which: Which = "", only_next: OnlyNext = Fals
         _ABOUT,
         rf"(?:sorry )?(?:{CHANGE}|add|i meant?|i said|not|call|name|rename) .+",
         r"[ap] ?m|in the \w+|at night",
-        ONLY_ON_DAYS,
+        WAKE_OTHERWISE,
     ],
     needs=rf"\b{ALARM}\b",
     read=managing("alarm", read_change),
@@ -209,7 +210,8 @@ def alarm_change(
 def _read_new(heard: Heard, context: Context) -> Arguments | None:
     if heard.asked:
         return answer_about_time(heard, context, is_for_waking=True)
-    words, now = heard.words, local_now(context)
+    words, is_from_now_on = re.subn(FROM_NOW_ON, "", heard.words)
+    heard, now = replace(heard, words=words), local_now(context)
     is_doubtful = re.search(
         rf"\b(?:{ERASE}|{END}|dont(?! (?:let me|oversleep))|(?:how|what\w*)"
         r"(?! about)|did|when is)\b",
@@ -235,6 +237,10 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     if found is None:
         return None
     when, label = found
+    if is_from_now_on and when.clock and not (when.day or when.repeat):
+        when = replace(when, repeat=WEEKDAYS)
+    if when.clock and "morning" in label.lower():
+        when = replace(when, clock=when.clock.within("am"))
     if when.clock and when.clock.at.hour >= 4 and re.search(WAKE, words):
         is_a_nap = now.hour >= 12 and 0 < when.clock.choices[-1].hour - now.hour <= 2
         is_a_nap = (

@@ -55,12 +55,13 @@ def change(
             return Result(context.say("alarm.silent_already", name=full_name(old, now)), note="")
     days_moved = choice.days or ([day] if clock and day and weekday_of(day) in old.repeat else [])
     days_moved = days_moved or ([due.date()] if only_next else [])
+    is_once = days_moved or (clock and day) or in_seconds
     if weekly and weekly < {*old.repeat} and (clock or add_seconds):
         kept = [old.on_days({*old.repeat} - weekly, now)]
         base = old.on_days(weekly, now).but(id=new_id())
-    elif days_moved and old.repeat and not (repeat or label or choice.is_weekly):
-        kept = [with_skipped(context, old, days_moved)]
-        due = datetime.combine(days_moved[0], due.time())
+    elif is_once and old.repeat and not (repeat or label or choice.is_weekly):
+        kept = [with_skipped(context, old, days_moved) if days_moved else old]
+        due = datetime.combine(days_moved[0], due.time()) if days_moved else due
         base = Entry(id=new_id(), kind=kind, label=old.label, at=due)
     days = repeat or (() if day or in_seconds else base.repeat)
 
@@ -92,6 +93,6 @@ def change(
         kept = []
     timers.replace([old], [*kept, new])
     text = context.say("timer.changed", name=short_name(new), when=say_when(new, now))
-    if kept and new.repeat:
+    if kept and (new.repeat or not days_moved):
         text += " " + context.say("alarm.other_days", when=say_when(kept[0], now))
     return timers.mention(new, Result(text, note=say_clock(new.due(now).time())))

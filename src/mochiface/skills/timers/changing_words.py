@@ -12,20 +12,18 @@ from mochiface.skills.timers.entries import Kind
 from mochiface.skills.timers.managing_words import ASKING, IT, NOUNS, ONCE, WISH, of_kind, which_in
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
+    FROM_NOW_ON,
     answered_when,
     local_now,
     when_arguments,
 )
-from mochiface.skills.timers.when import DAY_LIST, find_parts, read_repeat
+from mochiface.skills.timers.when import DAY_LIST, find_parts, is_all_when, read_repeat, read_when
 
 CHANGE = (
     r"(?:change|postpone|delay|move|shift|reschedule|update|switch|edit|adjust|"
     r"reset|push|put|make|set|bring)"
 )
-ONLY_ON_DAYS = (
-    rf"(?=.*\bonly\b)(?:only )?wake me(?: up)?(?: only)? (?:on|at) (?P<days>{DAY_LIST})(?<=s)"
-    r"(?: only)?"
-)
+WAKE_OTHERWISE = r"(?=.*\b(?:only|instead|from now on)\b).*\bwake me .+"
 Readings = list[tuple[str, Arguments]]
 
 
@@ -40,8 +38,9 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
         r"^(.+?) (?:should|needs to|has to|must) be (?!\w+ed\b)", r"change \1 to ", words
     )
     words = re.sub(r"\b(another|an extra) (?=minute\b|hour\b)", r"\1 1 ", words)
-    if kind == "alarm" and (found := re.fullmatch(ONLY_ON_DAYS, words)):
-        return {"repeat": read_repeat(found["days"])} if of_kind(context, kind) else None
+    if kind == "alarm" and re.fullmatch(WAKE_OTHERWISE, words):
+        words = _as_change_of_alarm(words, context)
+    words = re.sub(FROM_NOW_ON, "", words)
     words = re.sub(r" (?:just|only)(?= for | on | tomorrow| today| tonight)| only$", "", words)
     words = re.sub(r"^have (?=my .* repeat )", "make ", words)
     words = re.sub(r"^i want (?=(?:the|my) .* (?:later|earlier)$)", "move ", words)
@@ -58,6 +57,30 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
             if which is not None:
                 return which | change
     return None
+
+
+def _as_change_of_alarm(words: str, context: Context) -> str:
+    """For "wake me at 8 instead" and the like. With no alarm to change, they ask for a new one."""
+    alarms, wake = of_kind(context, "alarm"), r"(?:only )?wake me(?: up)?(?: only)?"
+    forms = [
+        rf"{wake} (?P<new>(?:on|at) {DAY_LIST})(?<=s)(?: only)?",
+        rf"{wake} (?P<new>.+) instead.*",
+    ]
+    if any(each.repeat for each in alarms) and re.search(FROM_NOW_ON, words):
+        forms.append(rf"{wake} (?P<new>.+)")
+    plain = re.sub(FROM_NOW_ON, "", words)
+    found = next(filter(None, (re.fullmatch(form, plain) for form in forms)), None)
+    if not (alarms and found and is_all_when(found["new"])):
+        return words
+    # A time for other days, such as the weekend, is an alarm of its own.
+    when = read_when(find_parts(found["new"]), local_now(context))
+    if (
+        when.clock
+        and when.repeat
+        and all({*each.repeat}.isdisjoint(when.repeat) for each in alarms)
+    ):
+        return words
+    return f"change my alarm to {found['new']}"
 
 
 def _read_renaming(heard: Heard, _: Context, kind: Kind) -> Readings:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from mochiface.skills.free_text import tidy, typed_to_the_end
 from mochiface.skills.heard import Heard
-from mochiface.skills.timers.setting_words import ARTICLES, REMINDER, SET, WANT
+from mochiface.skills.timers.setting_words import ARTICLES, OTHER_ZONE, REMINDER, SET, WANT
 from mochiface.skills.timers.when import (
     MARK,
     Part,
@@ -27,6 +27,11 @@ REMIND = (
 PROMPT = r"(?:(?:tell|notify|alert|nudge|prompt|ping) me|give me a nudge|jog my memory)"
 # Where a reminder's words may begin, and what is left of one that cannot lose its time.
 _TEXT_LEAD = r"(?:to|that says|saying|that|about|of|for|called|so i|i (?:need|have) to)"
+# What follows a time and makes it another: "at 5 New York time", "an hour before".
+_ANOTHER_TIME = (
+    rf"(?:before|after|ahead|earlier|prior|when|if|once|{OTHER_ZONE}|"
+    r"(?!its? |my time)(?:\w+ ){1,2}time to)\b"
+)
 _NO_TEXT = r"(?:do )?(?:something|this|that|it|a thing|stuff|something else|a task)"
 
 
@@ -71,7 +76,7 @@ def read_reminder(heard: Heard, now: datetime) -> tuple[When, str] | None:
             break
     lead = re.match(rf"(?:{_TEXT_LEAD}(?: |$)|remind me )*", words[at:])
     assert lead
-    if not lead[0] and re.match(r"(?:before|after|ahead|earlier|prior|when|if|once)\b", words[at:]):
+    if not lead[0] and re.match(_ANOTHER_TIME, words[at:]):
         # We cannot tell when that is. The words that follow "to" may still be kept.
         _, _, text = words[at:].partition(" to ")
         return When(is_unclear=True), text and typed_to_the_end(heard, text)
@@ -119,7 +124,11 @@ def _tail(parts: Sequence[Part], head: Sequence[Part], words: str, lead: str) ->
     """The parts that end a reminder's words and add to what the `head` has said."""
     tail: list[Part] = []
     taken = {_role(part) for part in head}
-    if "time" in taken and (lead.startswith("that") or any(p.kind == "length" for p in head)):
+    # In "at 6 to say that we leave on Friday", Friday is a part of what is to be said.
+    has_clause = lead.startswith("that") or re.search(
+        r" that (?:i|we|he|she|they|it|the|my) ", words
+    )
+    if "time" in taken and (has_clause or any(p.kind == "length" for p in head)):
         return tail
     end = len(words)
     for part in reversed(parts):

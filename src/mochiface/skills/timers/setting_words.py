@@ -29,6 +29,8 @@ WHEN_IT_RINGS = (
     r"(?:ends|rings|finishes|goes off|runs out|is (?:up|done|over))"
 )
 WAKE = r"(?:(?:wake|get) (?:me|us) up|wake (?:me|us)|wake up|be (?:up|awake|woken(?: up)?)|get up)"
+FROM_NOW_ON = r"^from now on | from now on$"
+OTHER_ZONE = r"(?:utc|gmt|bst|cet|[ecmp][sd]t)"
 WANT = (
     r"(?:i (?:need|want|have|would like|will need)|id like|ill need|(?:can|"
     r"could|may) i (?:have|get))"
@@ -161,6 +163,6 @@ def _explains_all(frame: str) -> bool:
     """Whether nothing is left in the words that could change when is meant."""
     doubt = (
         r"\d|\b(?:before|after|earlier|later|every|except|not|dont|minus|half|quarter|until|past|"
-        rf"starting|utc|gmt|bst|cet|[ecmp][sd]t)\b|{MARK} (?:\w+ ){{1,2}}time$|\bon my (?!phone)"
+        rf"starting|last|week|month|{OTHER_ZONE})\b|{MARK} (?:\w+ ){{1,2}}time$|\bon my (?!phone)"
     )
     return not re.search(doubt, frame) and not part_of_day(frame.replace("i am", ""))
