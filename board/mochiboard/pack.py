@@ -72,6 +72,7 @@ class Pack:
         return self._built(json.loads(self.data(offset)))
 
     def forget(self) -> None:
+        self._glyphs.clear()
         for table in self._tables:
             table.decoded.clear()
 

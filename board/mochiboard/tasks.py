@@ -22,14 +22,15 @@ if TYPE_CHECKING:
 
 # At 115200 baud, the serial port's buffer fills in 22 ms.
 _REST_MS = 4
+# What is made at a start lasts, so it must not be scattered among more garbage than this.
+_GARBAGE_BYTES = 1024
 
 
 class Board:
     """`folder` holds the exported files. Call `control` and `draw` in turn, and often."""
 
     def __init__(self, folder: str, ticks_ms: Callable[[], int] = board_ticks_ms) -> None:
-        # What is made here lasts, so it must not be scattered among garbage.
-        gc.threshold(1024)  # type: ignore[attr-defined]
+        gc.threshold(_GARBAGE_BYTES)  # type: ignore[attr-defined]
         data = (folder + "/" if folder else "") + "mochidata/"
         clock = self.clock = Clock(ticks_ms)
         console = self.console = Console(clock)
@@ -83,7 +84,10 @@ class Board:
     def _start_again(self) -> None:
         self.controller.forget()
         self._make_room("The character starts again.")
+        usual = gc.threshold()  # type: ignore[attr-defined]
+        gc.threshold(_GARBAGE_BYTES)  # type: ignore[attr-defined]
         self.controller.start(self._pack.mode, _seed(), {})
+        gc.threshold(usual)  # type: ignore[attr-defined]
 
     def _make_room(self, outcome: str) -> None:
         self.display.painter.forget()

@@ -8,7 +8,7 @@ from tests.board.rig import START
 from tests.board.test_same_character import tour
 
 
-@pytest.mark.parametrize("heap_kb", [192, 200, 208])
+@pytest.mark.parametrize("heap_kb", [190, 192, 200, 208])
 def test_running_out_of_memory_is_reported_and_the_face_goes_on(rig, packs, heap_kb):
     events = tour(packs.library)
     until_ms = events[-1][0]
