@@ -36,8 +36,8 @@ _SENTENCE = re.compile(
 )
 _THANKS = re.compile(r"(?:,? (?:please|thanks|thank you))?\W{0,3}$", re.IGNORECASE)
 _SETTING = ("timer", "alarm")
-_ON_SOME_DAYS = re.compile(r"(?:alarm|reminder)_(?:cancel|change)")
 _ON_NO_DAY = re.compile(r"timer(?:_cancel|_change)?|alarm_resume")
+_TAKES_REASON = re.compile(rf"alarm|(?:alarm|reminder)_(?:cancel|change)|{_ON_NO_DAY.pattern}")
 
 
 def request_after_reason(matcher: Matcher) -> Request | None:
@@ -58,25 +58,23 @@ def without_timed_reason(matcher: Matcher) -> Matcher:
 
     "My flight is at 9 on Friday, so wake me at 6" becomes "wake me at 6 on Friday".
     """
-    if not has_when(matcher.words):
-        return matcher
     for reason_text, text in _readings(matcher.unaddressed):
-        reason, asking = matcher.of(reason_text), matcher.of(text)
+        if not _is_timed_reason(reason := matcher.of(reason_text)):
+            continue
+        times = _times_in(asking := matcher.of(text))
         # The comma of "a 1 hour, 15 minute timer" ends no reason.
-        times = _times_in(asking)
-        is_split = times <= _times_in(matcher) and _is_timed_reason(reason)
-        request = asking.by_form(None) if is_split else None
-        if not request or (request.skill in _SETTING and not times):
+        request = asking.by_form(None) if times <= _times_in(matcher) else None
+        skill = request.skill if request else ""
+        if not _TAKES_REASON.fullmatch(skill) or (skill in _SETTING and not times):
             continue
         whole = matcher.by_form(None)
         if whole and not matcher.skills[whole.skill].is_built_in:
             break
-        if _ON_NO_DAY.fullmatch(request.skill):
+        if _ON_NO_DAY.fullmatch(skill):
             return asking
-        if request.skill == "alarm" or _ON_SOME_DAYS.fullmatch(request.skill):
-            half = half_meant(reason.words, asking.words)
-            days = days_meant(reason.words, asking.words, is_new=request.skill == "alarm")
-            return matcher.of(" ".join(filter(None, (_THANKS.sub("", text, 1), half, days))))
+        half = half_meant(reason.words, asking.words)
+        days = days_meant(reason.words, asking.words, is_new=skill == "alarm")
+        return matcher.of(" ".join(filter(None, (_THANKS.sub("", text, 1), half, days))))
     return matcher
 
 

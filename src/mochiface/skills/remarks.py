@@ -15,7 +15,7 @@ _HOW_TO = re.compile(r"how (?:(?:do|can|would|should) (?:i|you|we)|to) ")
 
 OWNER = r"(?:my|our|his|her|their|the|this|that|these|those)"
 _SUBJECT = (
-    r"(?:(?P<speaker>i|we)|"
+    r"(?:i|we|"
     rf"(?P<robot>it|that|this|{OWNER} (?:\w+ )?(?:volume|sound|audio|noise|voice|speaker|speech|"
     r"beep\w*|ring\w*|alarm|timer|reminder|robot|answer|mode|face)s?)|"
     rf"he|she|they|some(?:one|body)|every(?:one|body)|{OWNER} \w+(?: \w+)??)"

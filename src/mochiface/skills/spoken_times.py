@@ -28,7 +28,11 @@ DURATION = (
 _HOUR = r"(?:2[0-4]|[01]?\d)"
 _HALF = r"(?:[ap] ?m|in the (?:morning|afternoon|evening|night)|at night)"
 _NAMED = r"(?:noon|midday|midnight)"
-_SIGNS = {"am": r"\ba ?m\b|morning", "pm": r"\bp ?m\b|afternoon|evening", "night": "(?<!fort)night"}
+_SIGNS = {
+    "am": r"\b(?:a m|(?<!\bi )am)\b|morning",
+    "pm": r"\bp ?m\b|afternoon|evening",
+    "night": "(?<!fort)night",
+}
 _OFFSET = (
     r"(?:(?:(?:a )?quarter|1/4|half|[12]?\d(?: min(?:ute)?s?)?) (?:past|after)|half|"
     r"(?:(?:a )?quarter|1/4|5|10|20|25|[12]?\d min(?:ute)?s?) (?:to|till?|before)|quarter of)"

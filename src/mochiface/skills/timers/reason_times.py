@@ -65,4 +65,4 @@ def _days(parts: Sequence[Part]) -> list[Part]:
 def _clock_in(words: str) -> ClockTime | None:
     clocks = (read_clock(part.words) for part in find_parts(words) if part.kind.endswith("clock"))
     clock = next(clocks, None)
-    return clock and clock.within(part_of_day(re.sub(r"\bi am\b", "", words)))
+    return clock and clock.within(part_of_day(words))

@@ -165,4 +165,4 @@ def _explains_all(frame: str) -> bool:
         r"\d|\b(?:before|after|earlier|later|every|except|not|dont|minus|half|quarter|until|past|"
         rf"starting|last|week|month|{OTHER_ZONE})\b|{MARK} (?:\w+ ){{1,2}}time$|\bon my (?!phone)"
     )
-    return not re.search(doubt, frame) and not part_of_day(frame.replace("i am", ""))
+    return not re.search(doubt, frame) and not part_of_day(frame)
