@@ -124,3 +124,10 @@ def test_no_day_is_added_to_one_that_does_not_repeat(robot):
     before = robot.timers.entries()
     assert "does not repeat" in robot.say("add Saturday to my alarm")
     assert robot.timers.entries() == before
+
+
+def test_a_day_that_is_replaced_is_not_added(robot):
+    robot.say("wake me at 7 on Friday")
+    assert robot.say("move my alarm to 9 on Saturday instead of 7 on Friday") == (
+        "Your alarm is now set for 9 AM on Saturday, March 13."
+    )

@@ -31,7 +31,7 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
     if kind != "timer" and (once := re.search(ONCE, heard.words)):
         arguments = read_change(replace(heard, words=heard.words[: once.start()]), context, kind)
         return None if arguments is None else arguments | {"only_next": True}
-    words = re.sub(f"^{WISH}", "", heard.words)
+    words = _with_instead_last(re.sub(f"^{WISH}", "", heard.words))
     if re.search(ASKING, words) or words.startswith(("dont", "do not")):
         return None
     words = re.sub(
@@ -57,6 +57,19 @@ def read_change(heard: Heard, context: Context, kind: Kind) -> Arguments | None:
             if which is not None:
                 return which | change
     return None
+
+
+def _with_instead_last(words: str) -> str:
+    """The day of "at 9 instead of 7 on Friday" belongs to the new time too."""
+    before, instead, after = words.partition(" instead")
+    last = next(reversed(find_parts(after)), None)
+    if not last or last.kind not in ("day", "repeat") or last.end < len(after):
+        return words
+    replaced = after[: last.start].rstrip()
+    # In "on Saturday instead of 7 on Friday", Friday is what is replaced.
+    if replaced == " of" or any(part.kind in ("day", "repeat") for part in find_parts(before)):
+        return words
+    return f"{before} {after[last.start :]}{instead}{replaced}"
 
 
 def _as_change_of_alarm(words: str, context: Context) -> str:

@@ -8,7 +8,8 @@ from mochiface.skills.timers.day_ranges import DAY_RANGE, FOR_GOOD, FROM, with_f
 from mochiface.skills.timers.when import DAY, Part, find_parts
 
 _PAST = (
-    r"\b(?:was|were|had|did|didnt|went|woke|got|slept|overslept|quit|lost|left|last|\w+[^e]ed)\b"
+    r"\b(?:was|were|had|did|didnt|went|woke|got|slept|overslept|quit|lost|left|last|"
+    r"(?:i|we) \w+[^e]ed)\b"
 )
 _AHEAD = (
     r"\b(?:im|am|is|are|will|ive|tomorrow|tonight|next|this|until|till|to \w+day|off|away|"
