@@ -40,6 +40,26 @@ def test_a_change_for_a_while_is_made_and_said_to_last(rig):
     assert rig.setting("mute")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "be quiet for an hour",
+        "Stay quiet until three.",
+        "don't disturb me for half an hour",
+        "please stop talking for ten minutes",
+    ],
+)
+def test_a_long_silence_is_not_agreed_to_by_saying_nothing(rig, text):
+    answer = "I cannot time that. Say mute, and then unmute when you want me back."
+    assert rig.ask(text).text == answer
+    assert (rig.setting("mute"), rig.setting("volume")) == (False, 0.5)
+
+
+@pytest.mark.parametrize("text", ["be quiet for a second", "hush for a minute", "stay quiet"])
+def test_a_moment_of_silence_is_a_stop(rig, text):
+    assert rig.understand(text).skill == "stop"
+
+
 def test_a_timer_is_set_without_the_condition_that_follows_it(rig):
     answer = rig.ask("set a timer for five minutes unless I already have one").text
     assert "5 minutes" in answer

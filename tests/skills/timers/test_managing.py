@@ -190,6 +190,15 @@ def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):
     assert ("call mum" in answer, "7 AM" in answer, "no timers" in answer) == (True, True, False)
 
 
+def test_silence_does_not_pass_for_having_cancelled_everything(robot):
+    assert robot.say("cancel everything") == ""
+    robot.say("set a timer for 2 minutes")
+    assert robot.say("cancel everything").startswith("I have cancelled nothing yet.")
+    assert len(robot.timers.entries()) == 1
+    robot.say("cancel all timers")
+    assert not robot.timers.entries()
+
+
 def test_another_minute_is_one_more(robot):
     robot.say("set a timer for 2 minutes")
     assert "3 minutes" in robot.say("actually give it another minute")

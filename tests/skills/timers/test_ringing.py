@@ -97,7 +97,13 @@ def test_turning_off_an_alarm_that_a_touch_has_just_stopped_does_not_cancel_it(r
 
 
 @pytest.mark.parametrize(
-    ("text", "seconds"), [("snooze", 600), ("five more minutes", 300), ("snooze for 2", 120)]
+    ("text", "seconds"),
+    [
+        ("snooze", 600),
+        ("five more minutes", 300),
+        ("snooze for 2", 120),
+        ("be quiet for three minutes", 180),
+    ],
 )
 @pytest.mark.parametrize("is_touched_first", [False, True])
 def test_a_snooze_rings_again(robot, text, seconds, is_touched_first):

@@ -26,6 +26,7 @@ def alarms_after(robot):
         ("make my alarm ring on weekends too", "mon tue wed thu fri sat sun"),
         ("remove Friday from my alarm", "mon tue wed thu"),
         ("take Monday and Tuesday off my alarm", "wed thu fri"),
+        ("knock Fridays off my alarm", "mon tue wed thu"),
         ("don't wake me on Fridays any more", "mon tue wed thu"),
         ("skip my alarm every Friday", "mon tue wed thu"),
         ("skip my alarm on Friday|remove Friday from my alarm", "mon tue wed thu"),

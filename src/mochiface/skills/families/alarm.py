@@ -39,7 +39,13 @@ from mochiface.skills.timers.managing_words import (
 from mochiface.skills.timers.phrases import say_when, short_name
 from mochiface.skills.timers.reminder_words import REMIND
 from mochiface.skills.timers.ringer import missed_words
-from mochiface.skills.timers.ringing_words import RINGER, read_missed, read_snooze, read_stop
+from mochiface.skills.timers.ringing_words import (
+    RINGER,
+    SILENCE,
+    read_missed,
+    read_snooze,
+    read_stop,
+)
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.timers.setting_words import (
     ALARM,
@@ -90,6 +96,7 @@ def alarm_stop(context: Context) -> Result:
         r"(?:(?:give me|i need|let me sleep(?: for)?) )?(?=another|"
         rf".*\bmore\b){DURATION}(?: more)?",
         rf"(?:remind|ask|tell|wake) me(?: up)?(?: again)? (?:later|in {DURATION})|not yet|later",
+        rf"(?:{SILENCE}) for {DURATION}",
     ],
     needs=r"\bsnooz",
     read=read_snooze,

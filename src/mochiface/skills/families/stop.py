@@ -5,6 +5,7 @@ import re
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
+from mochiface.skills.timers.service import Timers
 
 _HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget|discard)"
 _WHAT = (
@@ -17,7 +18,9 @@ _WHAT = (
 _ONE_OF_SEVERAL = r"\b(?:the|my) (?!last|previous|current)\w+ 1$"
 
 
-def _read(heard: Heard, _: Context) -> Arguments | None:
+def _read(heard: Heard, context: Context) -> Arguments | None:
+    if heard.words == "cancel everything" and context.service(Timers).known_entries():
+        return {"may_mean_timers": True}
     return None if re.search(_ONE_OF_SEVERAL, heard.words) else {}
 
 
@@ -27,7 +30,7 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
         r"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
         rf"{_HALT} {_WHAT}(?: then)?",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
-        r"(?:be |keep )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?",
+        r"(?:be |keep |stay )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?",
         r"(?:silence|shut up|zip it|shush|hush|shh+)(?: for (?:a|now)\b.*)?",
         r"(?:turn|switch) (?:it |that )?off",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
@@ -42,6 +45,8 @@ def _read(heard: Heard, _: Context) -> Arguments | None:
     read=_read,
     is_tool=False,
 )
-def stop() -> Result:
+def stop(context: Context, may_mean_timers: bool = False) -> Result:
     """Says nothing, which ends the turn, and then ends any other sound."""
+    if may_mean_timers:
+        return Result(context.say("unable.cancel_everything"), "curious")
     return Result(afterwards=("cancel", {}))

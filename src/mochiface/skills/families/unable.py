@@ -81,6 +81,12 @@ def unable_later(context: Context) -> Result:
 
 
 @skill(is_tool=False)
+def unable_silence(context: Context) -> Result:
+    """Says that a silence cannot be timed, and what can be done."""
+    return Result(context.say("unable.silence"), "embarrassed")
+
+
+@skill(is_tool=False)
 def unable_condition(context: Context) -> Result:
     """Says that nothing can be done on a condition."""
     return Result(context.say("unable.condition"), "embarrassed")

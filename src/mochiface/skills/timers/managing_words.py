@@ -164,7 +164,9 @@ def _with_plain_days(words: str, noun: str) -> str:
     words = re.sub(f"{before} week$", r"\1 this week", words)
     words = re.sub(f"{before} (?:rest of the )?day$", r"\1 today", words)
     if found := re.fullmatch(
-        rf"{WISH}(?:{ERASE}|take) (?:the )?({DAY_LIST}) (?:from|off|off of|out of) (.+)", words
+        rf"{WISH}(?:{ERASE}|take|knock|strike|cross|leave) (?:the )?({DAY_LIST}) "
+        r"(?:from|off|off of|out of) (.+)",
+        words,
     ):
         days = re.sub(r"(?<=day|end)\b", "s", found[1])
         return f"cancel {found[2]} on {days}"
