@@ -110,11 +110,11 @@ class Models:
     def transcribe(self, samples):
         return self.run(self._models.transcribe(samples, "en"))
 
-    def transcribe_here(self, samples, hint, name):
-        return self.run(self._models.transcribe_here(samples, "en", hint, name))
+    def transcribe_here(self, samples, hint):
+        return self.run(self._models.transcribe_here(samples, "en", hint))
 
-    def chance_of_name(self, samples, hint, name):
-        return self.run(self._models.chance_of_name(samples, "en", hint, name))
+    def chance_of_name(self, samples, hint, before, name):
+        return self.run(self._models.chance_of_name(samples, "en", hint, before, name))
 
     def close(self):
         self._tasks.call(self._models.close)

@@ -4,12 +4,13 @@ import pytest
 
 from mochiface.models.name_sounds import count_syllables
 from mochiface.voice.addressing import (
+    after_garbled_name,
     after_name,
+    before_name,
     ends_in_stop,
     is_garbled_call,
     is_remark,
     may_be_stop,
-    request_in,
 )
 
 
@@ -23,6 +24,8 @@ from mochiface.voice.addressing import (
         ("Mochi", "Machai. Tell me a joke.", "Tell me a joke."),
         ("Mochi", "Okay, Moe Chee, 5 plus 5.", "5 plus 5."),
         ("Mochi", "What time is it, Mochi?", "What time is it?"),
+        ("Mochi", "Hey Mochi, I need a timer.", "I need a timer."),
+        ("Luna", "Hey Luna, a joke please.", "A joke please."),
         ("Pip", "Hip what time is it?", "What time is it?"),
         ("Zoë", "Zoe, hello.", "Hello."),
         ("R2-D2", "R2D2, come here.", "Come here."),
@@ -70,9 +73,35 @@ def test_a_stop_that_came_out_as_other_words_is_worth_hearing_again():
     assert [is_garbled_call(text, "Pip") for text in texts] == [True, True, False, False]
 
 
-def test_a_request_is_found_after_a_name_that_was_misheard():
-    texts = ("Hey kids, tell me a joke.", "What time is it?", "Mocha, please, and a bun.")
-    assert list(map(request_in, texts)) == ["Tell me a joke.", "What time is it?", None]
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("Hey kids, tell me a joke.", "Tell me a joke."),
+        ("No cheese, set a timer.", "Set a timer."),
+        ("What time is it?", "What time is it?"),
+        ("Much he.", ""),
+        ("Mocha, please, and a bun.", None),
+        ("Mochi can dance well.", None),
+        ("Mochi sleeps.", None),
+        ("Don't set a timer.", None),
+    ],
+)
+def test_a_name_that_was_misheard_takes_only_its_own_place(text, rest):
+    assert after_garbled_name(text, "Mochi") == rest
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "before"),
+    [
+        ("Mochi, what time is it?", "What time is it?", ""),
+        ("Hey Moe Chee.", "", "Hey"),
+        ("Good morning, Mochi.", "", "Good morning"),
+        ("Hey, what time is it?", "What time is it?", ""),
+        ("What time is it, Mochi?", "What time is it?", "What time is it,"),
+    ],
+)
+def test_the_name_is_looked_for_after_the_words_that_came_before_it(text, words, before):
+    assert before_name(text, "Mochi", words) == before
 
 
 def test_a_remark_is_about_the_speaker_or_the_robot():

@@ -29,14 +29,14 @@ def talk(start, wyoming, spoken, monkeypatch):
         room = Room(**room_options)
         usual = {"hearing.listen": True, "hearing.wake_word": "name", "llm.lines": False}
         rig = start(usual | (settings or {}), body=room, mode=mode)
-        rig.room, rig.recognised, rig.chance = room, [], 0
+        rig.room, rig.recognised, rig.chance = room, [], None
 
-        async def transcribe_here(samples, language, hint, name):
+        async def transcribe_here(samples, language, hint):
             rig.recognised.append(samples)
             return wyoming.transcript
 
-        async def chance_of_name(*_):
-            return rig.chance
+        async def chance_of_name(samples, language, hint, before, name):
+            return float(name in wyoming.transcript) if rig.chance is None else rig.chance
 
         def say(text, quiet_ms=900):
             wyoming.transcript = text
@@ -77,55 +77,63 @@ def test_a_real_recogniser_hears_the_name_and_the_question(real_models, start, c
 
 
 @pytest.mark.parametrize(
-    ("name", "called"), [("Juniper", "Jennifer"), ("Marcle", "Michael"), ("Juniper", "Juniper")]
+    ("name", "other"), [("Juniper", "Jennifer"), ("Marcle", "Michael"), ("Zorblax", "Relax")]
 )
-def test_expecting_its_name_does_not_make_it_of_another(smallest, spoken, name, called):
-    pcm, hint = spoken(f"{called}, can you come here?"), hints(name, "en")[0]
-    assert smallest.transcribe_here(pcm, hint, "").startswith(name)
-    assert smallest.transcribe_here(pcm, hint, name).startswith(called)
+@pytest.mark.parametrize("before", ["", "Hey"])
+def test_the_chance_of_a_name_is_high_only_where_it_was_said(smallest, spoken, name, other, before):
+    sounds = (spoken(f"{before} {word}, can you come here?".strip()) for word in (name, other))
+    hint = hints(name, "en")[1]
+    said, unsaid = (smallest.chance_of_name(each, hint, before, name) for each in sounds)
+    assert said > 0.5 > unsaid
 
 
-def test_the_chance_of_a_name_is_high_only_where_it_was_said(smallest, spoken):
-    hint = hints("Max", "en")[0]
-    said, other = (spoken(f"{word}, can you come here?") for word in ("Max", "Jennifer"))
-    assert smallest.chance_of_name(said, hint, "Max") > 0.25
-    assert smallest.chance_of_name(other, hint, "Max") < 0.05
+def test_a_hint_alone_would_make_its_name_of_another(smallest, spoken):
+    pcm, hint = spoken("Jennifer, can you come here?"), hints("Juniper", "en")[0]
+    assert smallest.transcribe_here(pcm, hint).startswith("Juniper")
 
 
 @pytest.mark.parametrize(
-    ("name", "written", "chance", "wakes"),
+    ("name", "written", "too_little", "enough"),
     [
-        ("Pip", "Okay.", 0.5, True),
-        ("Pip", "Pip.", 0.1, False),
-        ("Pip", "Pip, have you seen my keys?", 0.1, True),
-        ("Pip", "Pip, have you seen my keys?", 0.01, False),
-        ("Pip", "Hey Pip, have you seen my keys?", 0.01, True),
-        ("Juniper", "June burr.", 0.5, True),
-        ("Juniper", "June burr.", 0.3, False),
-        ("Juniper", "June is warm.", 0.9, False),
+        ("Pip", "Okay.", 0.3, 0.5),
+        ("Pip", "Pip.", 0.3, 0.5),
+        ("Juniper", "June burr.", 0.5, 0.7),
+        ("Pip", "Pip, what time is it?", 0.05, 0.2),
+        ("Pip", "Hey kids, what time is it?", 0.05, 0.2),
+        ("Pip", "Pip, have you seen my keys?", 0.4, 0.55),
+        ("Juniper", "Juniper, come here.", 0.55, 0.7),
+        ("Juniper", "Juniper, I am home.", 0.55, 0.7),
     ],
 )
-def test_a_little_sound_is_judged_by_the_chance_of_the_name(talk, name, written, chance, wakes):
+def test_the_less_it_is_like_talk_to_a_robot_the_surer_the_name_must_be(
+    talk, name, written, too_little, enough
+):
     rig = talk({"name": name})
-    rig.chance = chance
-    rig.say(written)
-    assert bool(rig.names("state")) == wakes
-
-
-@pytest.mark.parametrize(
-    ("name", "first", "whole", "wakes"),
-    [
-        ("Mochi", "Nochi.", "Why is the sky blue?", True),
-        ("Mochi", "Nochi.", "It was a long day.", False),
-        ("Mochi", "Nancy.", "Why is the sky blue?", False),
-        ("Pip", "Pop.", "Why is the sky blue?", False),
-    ],
-)
-def test_nearly_its_name_is_a_call_if_a_request_follows(talk, name, first, whole, wakes):
-    rig = talk({"name": name})
-    rig.say(first, quiet_ms=200)
+    rig.chance = too_little
+    rig.say(written, quiet_ms=2000)
     assert (bool(rig.recognised), rig.names("state")) == (True, [])
-    rig.say(whole)
+    rig.chance = enough
+    rig.say(written)
+    assert rig.names("state")
+
+
+@pytest.mark.parametrize(
+    ("quiet_ms", "then", "wakes"),
+    [
+        (200, "What time is it?", True),
+        (900, "What time is it?", True),
+        (2000, "What time is it?", False),
+        (200, "Why is the sky blue?", False),
+        (200, "It was a long day.", False),
+    ],
+)
+def test_a_name_in_doubt_is_a_call_if_a_skill_is_asked_for_next(talk, quiet_ms, then, wakes):
+    rig = talk()
+    rig.chance = 0.3
+    rig.say("Nochi.", quiet_ms)
+    assert (bool(rig.recognised), rig.names("state")) == (True, [])
+    rig.chance = 0
+    rig.say(then)
     assert bool(rig.names("state")) == wakes
 
 
@@ -189,6 +197,17 @@ def test_a_recogniser_that_listens_anyway_checks_the_wake_word(
         rig.say("Mochi why is the sky blue?")
         assert rig.has_answered()
         assert questions(rig)[0] == "Why is the sky blue?"
+
+
+@pytest.mark.parametrize(("chance", "is_denied"), [(0.9, False), (0.1, True)])
+def test_a_wake_word_that_only_the_hint_made_is_denied(talk, chance, is_denied):
+    async def transcribe_here(samples, language, hint):
+        return "Hey Jarvis." if hint else "Hey, drop this."
+
+    rig = talk()
+    rig.chance, rig.brain.models.transcribe_here = chance, transcribe_here
+    denial = rig.brain.hearing.spotter.denies("Hey Jarvis", bytes(32_000))
+    assert rig.runtime.tasks.run(denial) == is_denied
 
 
 @pytest.mark.parametrize("silence_seconds", [0, 2])
@@ -266,6 +285,7 @@ def test_a_cough_costs_it_a_moment_and_stop_silences_it(talk, room):
     rig.tell_story()
     rig.room.wait(2500)
     assert (rig.recognised, rig.room.cuts) == ([], 0)
+    rig.chance = 1
     rig.say("Ahem, ahem.", 0)
     assert rig.room.wait_for(lambda: rig.room.is_playing)
     rig.room.wait(3000)

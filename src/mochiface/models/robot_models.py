@@ -141,15 +141,17 @@ class RobotModels:
         slot = self.slots.get(NAME_HEARING) or self.slots.get(HEARING)
         return isinstance(slot, LocalSlot) and slot.state == READY
 
-    async def transcribe_here(self, samples: bytes, language: str, hint: str, name: str) -> str:
-        """The words, from a model on this machine that a `hint` helps to hear the `name`."""
+    async def transcribe_here(self, samples: bytes, language: str, hint: str) -> str:
+        """The words, from a model on this machine that favours those in `hint`."""
         slot = await self._name_recogniser()
-        return str(await slot.call("transcribe", samples, language, hint, name))
+        return str(await slot.call("transcribe", samples, language, hint))
 
-    async def chance_of_name(self, samples: bytes, language: str, hint: str, name: str) -> float:
-        """How likely that same model finds it that the first word is the `name`."""
+    async def chance_of_name(
+        self, samples: bytes, language: str, hint: str, before: str, name: str
+    ) -> float:
+        """How likely that same model finds it that the word after `before` is the `name`."""
         slot = await self._name_recogniser()
-        return float(await slot.call("chance_of_name", samples, language, hint, name))
+        return float(await slot.call("chance_of_name", samples, language, hint, before, name))
 
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """It does not wait for the model to load, since skills can do without."""

@@ -1,13 +1,14 @@
 """Whether some recognised words call the robot by its name, which may be misspelt."""
 
 import re
+from itertools import takewhile
 
-from mochiface.models.name_sounds import count_syllables, is_near, plain_word, sounds_like
+from mochiface.models.name_sounds import is_near, plain_word, sounds_like
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 # A recogniser may write "a" for "hey".
 _GREETINGS = re.compile(r"hey|hay|a|hi|hello|ok|okay|oh|so|um|uh|yo|good|morning|evening")
-_MOST_GREETINGS = 2
+_MOST_GREETINGS = _MOST_GARBLED_WORDS = 2
 # How a request begins. Without one, or a comma, the name is only being talked about.
 _REQUEST = re.compile(
     r"(?:what|whats|whos?|hows?|wheres?|when|why|which|tell|set|stop|start|turn|give|show|say|be|"
@@ -17,6 +18,7 @@ _REQUEST = re.compile(
 _REMARK = re.compile(
     r"(?:i|im|ive|ill|my|we|were|you|youre|your|its|thats|thanks?|good|hello|hi|hey|well done)\b"
 )
+_NEGATIONS = frozenset(("dont", "not", "never", "cant", "wont"))
 _MOST_STOP_WORDS = 4
 _OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a) st\w+$")
 
@@ -29,19 +31,6 @@ def hints(name: str, language: str) -> tuple[str, str]:
     return f"{name}, hello. Hey {name}. {name}, are you there?", f"The robot is called {name}."
 
 
-def count_words(text: str) -> int:
-    return len(_words(text))
-
-
-def begins_with(text: str, name: str) -> bool:
-    return _words(text)[:1] == _words(name)
-
-
-def is_nearly(text: str, name: str) -> bool:
-    """Whether it is a long name but for one sound. Too many words are that near a short one."""
-    return count_syllables(name) > 1 and is_near("".join(_words(text)), "".join(_words(name)))
-
-
 def is_request(text: str) -> bool:
     return bool(_REQUEST.match(" ".join(_words(text))))
 
@@ -51,10 +40,26 @@ def is_remark(text: str) -> bool:
     return bool(_REMARK.match(" ".join(_words(text))))
 
 
-def request_in(text: str) -> str | None:
-    """The request, after at most a greeting and a name that came out as anything."""
-    rests = [text[word.start() :] for word in _WORD.finditer(text)][:3]
-    return next((rest[0].upper() + rest[1:] for rest in rests if is_request(rest)), None)
+def after_garbled_name(text: str, name: str) -> str | None:
+    """As `after_name`, for a text in which the name came out as anything, or not at all."""
+    words, starts = _words(text), [each.start() for each in _WORD.finditer(text)]
+    greetings = len(list(takewhile(_GREETINGS.fullmatch, words)))
+    for count, start in enumerate(starts[: _MOST_GARBLED_WORDS + 1]):
+        # In "Mochi can dance" and "don't dance", more than a name comes before the verb.
+        is_one_name = count <= greetings + 1 or text[:start].endswith(", ")
+        if is_one_name and _NEGATIONS.isdisjoint(words[:count]) and is_request(text[start:]):
+            return text[start].upper() + text[start + 1 :]
+    return "" if len(words) <= _MOST_GARBLED_WORDS and not is_part_of(name, text) else None
+
+
+def before_name(text: str, name: str, words: str) -> str:
+    """What comes before the name, or would, in a text that says `words` to the robot."""
+    before, comma, last = text.rpartition(",")
+    if words and comma and _words(last) == _words(name) and _words(before) == _words(words):
+        return before + comma
+    others = _words(text)[: len(_words(text)) - len(_words(words))]
+    # The last of them stands for the name, even if it came out as "hey".
+    return " ".join(takewhile(_GREETINGS.fullmatch, others[:-1])).capitalize()
 
 
 def after_name(text: str, name: str) -> str | None:
@@ -66,8 +71,10 @@ def after_name(text: str, name: str) -> str | None:
     words = [plain_word(each[0]) for each in found]
     if not wanted:
         return None
-    # A recogniser may split a name in two, or join two into one.
-    lengths = range(len(_words(name)) + 1, 0, -1)
+    # A recogniser may split a name in two, or join two into one. The longest comes last, since
+    # "Mochi, I" also sounds like Mochi.
+    count = len(_words(name))
+    lengths = [*range(count, 0, -1), count + 1]
     for start in range(min(_MOST_GREETINGS + 1, len(words))):
         for end in (start + length for length in lengths if start + length <= len(words)):
             heard, rest = "".join(words[start:end]), text[found[end - 1].end() :]

@@ -94,7 +94,7 @@ class Hearing:
         )
         if has_name and not self._runtime.settings.hearing.url:
             hint = hints(name, language)[0]
-            text = words_in(await self._models.transcribe_here(samples, language, hint, ""))
+            text = words_in(await self._models.transcribe_here(samples, language, hint))
         else:
             text = words_in(await self._models.transcribe(samples, language))
         return text if (words := after_name(text, name)) is None else words

@@ -14,19 +14,17 @@ from mochiface.models.name_sounds import count_syllables
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
 from mochiface.voice.addressing import (
+    after_garbled_name,
     after_name,
-    begins_with,
-    count_words,
+    before_name,
     ends_in_stop,
     has_beginning_of,
     hints,
     is_garbled_call,
-    is_nearly,
     is_part_of,
     is_remark,
     is_request,
     may_be_stop,
-    request_in,
 )
 from mochiface.voice.audio_stream import AudioStream
 from mochiface.voice.endpointer import GUESS_AFTER_MS, LEAST_SPEECH_MS, words_in
@@ -41,10 +39,13 @@ _ENOUGH_MS = 1000
 _LEAD_FRAMES = 26
 # A machine that has fallen this far behind skips utterances until it has caught up.
 _MOST_BEHIND_MS = 4000
+# A name that was in doubt still counts for words that begin within this long.
+_DOUBT_MS = 1000
 _SECOND_OPINION_SECONDS = 2
-# The least chances of a name of one syllable, and of a longer one. They were chosen on synthetic
-# voices, with six names and about 30 other short words.
-_SHORT_ALONE, _SHORT_BEFORE_REQUEST, _LONG_ALONE = 0.25, 0.05, 0.4
+# The least chance of the name, by what comes with it. The more that is like talk to a robot, the
+# less is needed. They were chosen on synthetic voices.
+_WITH_SKILL, _WITH_REQUEST, _WITH_OTHER_WORDS = 0.1, 0.5, 0.6
+_SHORT_ALONE, _LONG_ALONE = 0.4, 0.6
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,18 @@ class Call:
 
     question: AudioStream | None = None
     is_name_alone: bool = False
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """`words` are without the name, or None if not for the robot.
+
+    `chance_alone` is the chance that the sound was the name and no more.
+    """
+
+    words: str | None = None
+    chance_alone: float = 0
+    is_stop: bool = False
 
 
 class NameSpotter:
@@ -74,122 +87,136 @@ class NameSpotter:
 
     async def next_call(self, frames: AudioStream, cancels_echo: bool) -> Call:
         """Reads frames until the robot is spoken to."""
-        while True:
-            if call := await self._hear_utterance(frames, cancels_echo):
-                return call
+        result: Call | float = 0.0
+        while not isinstance(result, Call):
+            result = await self._hear_utterance(frames, cancels_echo, result)
+        return result
 
     async def denies(self, phrase: str, samples: bytes) -> bool:
         """Whether what was taken for a wake word is other words. In doubt it is not."""
         word, self.is_busy = phrase.split()[-1], True
         try:
             async with asyncio.timeout(_SECOND_OPINION_SECONDS):
-                text = await self._models.transcribe_here(samples, "en", f"{phrase}.", word)
+                hear, hint = partial(self._models.transcribe_here, samples, "en"), f"{phrase}."
+                before, found, _ = (text := await hear(hint)).partition(word)
+                chance = partial(self._models.chance_of_name, samples, "en", hint, before.strip())
+                if found and await chance(word) < _WITH_OTHER_WORDS:
+                    text = await hear("")
         except Exception:
             return False
         finally:
             self.is_busy = False
         return bool(words_in(text)) and not has_beginning_of(text, word)
 
-    async def _hear_utterance(self, frames: AudioStream, cancels_echo: bool) -> Call | None:
-        recording, checked_ms, words = Recording(_LEAD_FRAMES), 0, None
+    async def _hear_utterance(
+        self, frames: AudioStream, cancels_echo: bool, chance: float
+    ) -> Call | float:
+        """Gives a call, or else the chance that all it heard was the name. The next takes that."""
+        recording, checked_ms, verdict = Recording(_LEAD_FRAMES), 0, _Verdict()
         heard: list[Heard] = []
         own_words: dict[str, None] = {}
-        clear_ms, had_name = 0, False
+        clear_ms = waited_ms = 0
         while recording.silent_ms < UTTERANCE_GAP_MS and not recording.is_full:
             recording.add(frame := await anext(frames))
             heard.append(frame)
             if not recording.spoken_ms:
                 del heard[:-_LEAD_FRAMES]
+                chance = chance if (waited_ms := waited_ms + FRAME_MS) <= _DOUBT_MS else 0
                 continue
             if frame.interrupts and not cancels_echo:
                 own_words[self._runtime.snapshot().caption] = None
             elif recording.may_be_speaking and (clear_ms := clear_ms + FRAME_MS) > ECHO_MS:
                 own_words.clear()  # It has gone on for longer than any echo of a paused sound.
-            if _is_due(recording, checked_ms, words == ""):
+            if _is_due(recording, checked_ms, verdict.words == ""):
                 if frames.behind_ms > _MOST_BEHIND_MS:
-                    return None
+                    return 0
                 checked_ms, self.is_busy = recording.spoken_ms, True
                 try:
-                    text = await self._hear(samples := recording.audio())
-                    words, is_stop = await self._judge(samples, text, " ".join(own_words), had_name)
+                    verdict = await self._judge(recording.audio(), " ".join(own_words), chance)
                 finally:
                     self.is_busy = False
-                if is_stop:
+                if verdict.is_stop:
                     return Call()
-                had_name = words == "" or is_nearly(text, self._name)
-            if words:
+                chance = max(chance, verdict.chance_alone)
+            if verdict.words:
                 question = AudioStream([*heard, *frames.take_unread()], has_name=True)
                 # A server that the user has chosen may well hear better than we do.
                 if recording.silent_ms and not self._runtime.settings.hearing.url:
-                    question.known = (checked_ms, words)
+                    question.known = (checked_ms, verdict.words)
                 return Call(question)
-        return None if words is None else Call(AudioStream(frames.take_unread()), True)
+        if verdict.words is None:
+            return verdict.chance_alone
+        return Call(AudioStream(frames.take_unread()), is_name_alone=True)
 
-    async def _hear(self, samples: bytes, hint: str | None = None) -> str:
-        """With no `hint` given, it is the one that makes the name easiest to hear."""
-        name, language = self._name, self._runtime.settings.language
-        hint = hints(name, language)[0] if hint is None else hint
-        return words_in(await self._models.transcribe_here(samples, language, hint, name))
+    async def _hear(self, samples: bytes, hint: str) -> str:
+        language = self._runtime.settings.language
+        return words_in(await self._models.transcribe_here(samples, language, hint))
 
-    async def _judge(
-        self, samples: bytes, text: str, own_words: str, had_name: bool
-    ) -> tuple[str | None, bool]:
-        """The words without the name, or None if they are not for the robot. Also: is it "stop"?
+    async def _judge(self, samples: bytes, own_words: str, earlier_chance: float) -> _Verdict:
+        """`earlier_chance` is that of the name in the first of this sound, or just before it.
 
-        With `had_name`, their beginning by itself has been heard as the name, or nearly. A
-        recogniser often leaves that out once there are more words.
+        A recogniser often leaves the name out once there are more words.
         """
         now, language = self._runtime.snapshot(), self._runtime.settings.language
         name, hear = self._name, partial(self._hear, samples)
         ready, wary = hints(name, language)
+        text = await hear(ready)
         self._runtime.warnings.clear("name")
         if not text or is_part_of(text, own_words):
-            return None, False
+            return _Verdict()
         is_ringing = any(str(note.get("id")).startswith("ringing-") for note in now.notes)
         is_busy = is_ringing or now.has_more_to_say or now.state == THINKING
         # Whoever silences a robot seldom names it, and its own sound may have covered the name.
         can_stop = is_busy and language == "en"
         if can_stop and ends_in_stop(text, now.has_more_to_say):
-            return None, True
+            return _Verdict(is_stop=True)
         is_in_doubt = can_stop and now.has_more_to_say and may_be_stop(text)
         if is_in_doubt and ends_in_stop(await hear(f"{name}, stop."), is_over_sound=True):
-            return None, True
+            return _Verdict(is_stop=True)
         first, words = text, after_name(text, name)
-        if language == "en" and not is_busy:
-            words = await self._by_chance_of_name(samples, text, name, words)
-        if words and (is_part_of(text, ready) or not is_request(words)):
+        if words and (is_part_of(text, ready) or not await self._is_for_a_robot(text, words)):
             # "Much of it" can come out as "Mochi, it", and half a word as the hint itself.
-            is_likely = is_request(words) or is_remark(words) or await self._skill_for(words)
-            words = after_name(text := await hear(wary if is_likely else ""), name)
+            words = after_name(text := await hear(wary if is_request(words) else ""), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
-                return None, True
-        if words is None and now.has_more_to_say and is_garbled_call(first, name):
-            return "", False
-        if had_name and words is None:
-            words = request_in(text)
+                return _Verdict(is_stop=True)
         skill = await self._skill_for(words or text) if can_stop else ""
+        if skill in ("stop", "alarm_stop"):
+            return _Verdict(is_stop=True)
         if is_ringing and skill == "alarm_snooze":
-            return words or text, False
-        return words, skill in ("stop", "alarm_stop")
+            return _Verdict(words or text)
+        if words is None and now.has_more_to_say and is_garbled_call(first, name):
+            text, words = first, ""
+        if words is None and language == "en":
+            words = after_garbled_name(text, name)
+            # A cough can be heard as any short word, and must not cost the answer.
+            words = None if is_busy and not words else words
+        if words is None:
+            return _Verdict()
+        return await self._weigh(samples, before_name(text, name, words), words, earlier_chance)
 
-    async def _by_chance_of_name(
-        self, samples: bytes, text: str, name: str, words: str | None
-    ) -> str | None:
-        """Corrects `words`, which `after_name` gave, where there was too little sound to spell."""
-        count = count_words(text)
-        insistent, (_, wary) = f"{name}. {name}. {name}, are you there?", hints(name, "en")
+    async def _weigh(
+        self, samples: bytes, before: str, words: str, earlier_chance: float
+    ) -> _Verdict:
+        """Whether the name, between `before` and `words`, was heard surely enough."""
+        name, language = self._name, self._runtime.settings.language
+        least, (_, wary) = await self._least_chance(words), hints(name, language)
+        chance = await self._models.chance_of_name(samples, language, wary, before, name)
+        if words:
+            return _Verdict(words if max(chance, earlier_chance) >= least else None)
+        return _Verdict("" if chance >= least else None, chance)
 
-        async def has_chance(least: float, hint: str) -> bool:
-            return await self._models.chance_of_name(samples, "en", hint, name) >= least
+    async def _least_chance(self, words: str) -> float:
+        if not words:
+            return _SHORT_ALONE if count_syllables(self._name) == 1 else _LONG_ALONE
+        # What no skill can do, such as "come here", is more often said to a person.
+        if (skill := await self._skill_for(words)) and not skill.startswith("unable"):
+            return _WITH_SKILL
+        return _WITH_REQUEST if is_request(words) else _WITH_OTHER_WORDS
 
-        if count_syllables(name) != 1:
-            is_garbled = words is None and count <= 2 and await has_chance(_LONG_ALONE, wary)
-            return "" if is_garbled else words
-        if count == 1:
-            return "" if await has_chance(_SHORT_ALONE, insistent) else None
-        if words and is_request(words) and begins_with(text, name):
-            return words if await has_chance(_SHORT_BEFORE_REQUEST, wary) else None
-        return words
+    async def _is_for_a_robot(self, text: str, words: str) -> bool:
+        """`words` are those of `text` after the name. A greeting before it is sign enough."""
+        is_plain = is_request(words) or is_remark(words) or is_remark(text)
+        return is_plain or bool(await self._skill_for(words))
 
 
 def _is_due(recording: Recording, checked_ms: int, had_name: bool) -> bool:

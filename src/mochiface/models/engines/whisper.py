@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +13,22 @@ from faster_whisper.tokenizer import Tokenizer
 from mochiface.audio.levels import FRAME_MS, frame_levels_db
 from mochiface.audio.wav import SAMPLE_RATE, SAMPLES_PER_MS
 from mochiface.core.model.errors import MochifaceError
-from mochiface.models.name_sounds import count_syllables
+from mochiface.models.name_sounds import plain_word, sounds_like
 
 FULL_WINDOW_SECONDS = 30
 _SHORTEST_WINDOW_SECONDS = 6
 _MARGIN_SECONDS = 4
 _TOKENS_PER_SECOND = 8
 _NO_SPEECH = 0.6
-# A name is not believed if, with no hint, another word has this share of its chance, and this much.
-_RIVAL_SHARE, _RIVAL_CHANCE = 0.8, 0.3
 _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 _ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
-# A name of two or more syllables is heard more surely than this, if it was said.
-_LONG_NAME_CHANCE = 0.6
-_MOST_NAME_TOKENS = 5
 _ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
-# A first consonant is quiet, and it is most of what tells "Pip" from "hit".
-_NAME_LEAD_MS = 250
+_MOST_WORD_TOKENS = 5
+_WRITTEN_WITHOUT_SPACES = ("ja", "lo", "my", "th", "yue", "zh")
+# The weights of four log-chances in a name's log-odds. They are from a logistic regression with
+# whisper-base, on 17 names and words like them, in synthetic voices.
+_PLAIN, _HINTED, _RIVAL, _IN_SILENCE, _BIAS = 0.28, 0.37, -0.49, -0.23, -1.2
+_WEAKEST_RIVAL = -5.0
 
 
 class Whisper:
@@ -39,43 +39,40 @@ class Whisper:
         self._model = WhisperModel(
             str(file.parent), "cpu", compute_type="int8", cpu_threads=threads
         )
+        self._in_silence: dict[tuple[str, str], float] = {}
         self.transcribe(bytes(SAMPLE_RATE), "en")
 
-    def transcribe(self, pcm: bytes, language: str, hint: str = "", name: str = "") -> str:
+    def transcribe(self, pcm: bytes, language: str, hint: str = "") -> str:
         """The words in up to 30 s of sound, or "" if there are none.
 
-        It favours the words in `hint`, which it takes to have just been said. That can turn
-        "Jennifer" into "Juniper", so the hint is dropped if a `name` is heard only because of it.
+        It favours the words in `hint`, which it takes to have just been said.
 
         Whisper pads everything to 30 s, and takes a fifth of the time with 6. Now and then that
         sets it repeating itself, and then it is given a longer window after all, unless all that it
         repeats is one whole sentence.
         """
-        pcm = _from_first_sound(pcm, _LEAD_MS) if name else pcm
+        pcm = _from_first_sound(pcm) if hint else pcm
         window = max(len(pcm) // (2 * SAMPLE_RATE) + _MARGIN_SECONDS, _SHORTEST_WINDOW_SECONDS)
         while True:
             window = min(window, FULL_WINDOW_SECONDS)
-            text, is_sound = self.decode(pcm, language, window, hint, name)
+            text, is_sound = self.decode(pcm, language, window, hint)
             if is_sound or window == FULL_WINDOW_SECONDS:
                 return text
             window = 2 * window + _MARGIN_SECONDS
 
     def decode(
-        self, pcm: bytes, language: str, window_seconds: int, hint: str = "", name: str = ""
+        self, pcm: bytes, language: str, window_seconds: int, hint: str = ""
     ) -> tuple[str, bool]:
         """The words, and whether they came to a natural end with no repeats."""
         model, tokenizer = self._model, self._tokenizer(language)
         pcm = pcm[: 2 * window_seconds * SAMPLE_RATE]
         sound = self._encode(pcm, window_seconds)
-        earlier = tokenizer.encode(" " + hint) if hint else []
+        earlier = _tokens(tokenizer, hint)
         prompt = model.get_prompt(tokenizer, earlier, without_timestamps=True)
         most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(pcm) // (2 * SAMPLE_RATE)
-        result = self._generate(sound, prompt, most, with_logits=bool(name))
+        result = self._generate(sound, prompt, most)
         if result.no_speech_prob > _NO_SPEECH:
             return "", True
-        if name and self._is_doubtful(name, result, sound, tokenizer):
-            prompt = model.get_prompt(tokenizer, [], without_timestamps=True)
-            result = self._generate(sound, prompt, most)
         tokens = result.sequences_ids[0]
         text = str(tokenizer.decode(tokens)).strip()
         if (once := _ONE_SENTENCE_AGAIN.fullmatch(text)) and once[1].startswith(once[2].strip()):
@@ -83,15 +80,40 @@ class Whisper:
         repeats = len(text.encode()) > 1.25 * len(zlib.compress(text.encode())) * (1 + most / 200)
         return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
 
-    def chance_of_name(self, pcm: bytes, language: str, hint: str, name: str) -> float:
-        """The chance that the sound begins with the name, given that `hint` has just been said."""
+    def chance_of_name(self, pcm: bytes, language: str, hint: str, before: str, name: str) -> float:
+        """The chance that the word after `before` is the name, which `hint` mentions.
+
+        A hint can turn "Jennifer" into "Juniper", and with none a rare name is seldom written. So
+        the name is weighed both ways. The word that is heard in its place counts against it. How
+        unlikely the name is in silence counts for it, since that much is due only to its spelling.
+        """
         tokenizer = self._tokenizer(language)
-        sound = self._encode(_from_first_sound(pcm, _NAME_LEAD_MS), _SHORTEST_WINDOW_SECONDS)
-        earlier, tokens = tokenizer.encode(" " + hint), tokenizer.encode(" " + name)
-        prompt = self._model.get_prompt(tokenizer, earlier, without_timestamps=True) + tokens
-        result = self._generate(sound, prompt, len(prompt) // 2 + len(tokens), with_logits=True)
-        steps = zip(tokens, result.logits[0], strict=False)
-        return float(np.prod([_chances(logits)[token] for token, logits in steps]))
+        steps = partial(self._steps, tokenizer, self._encode(_from_first_sound(pcm)), before)
+        word, rival = _first_word(steps("", ""))
+        if sounds_like(plain_word(word), plain_word(name)):
+            plain, rival = rival, _WEAKEST_RIVAL
+        else:
+            plain, rival = _total(steps("", name)), max(rival, _WEAKEST_RIVAL)
+        if (language, name) not in self._in_silence:
+            unheard = self._steps(tokenizer, self._encode(b""), "", "", name)
+            self._in_silence[language, name] = _total(unheard)
+        odds = _PLAIN * plain + _HINTED * _total(steps(hint, name)) + _RIVAL * rival + _BIAS
+        return float(1 / (1 + np.exp(-odds - _IN_SILENCE * self._in_silence[language, name])))
+
+    def _steps(
+        self, tokenizer: Tokenizer, sound: Any, before: str, hint: str, words: str
+    ) -> list[tuple[str, float]]:
+        """Each piece of `words` after `before`, with its log-chance. With none, Whisper chooses."""
+        earlier, skipped, given = (_tokens(tokenizer, each) for each in (hint, before, words))
+        prompt = self._model.get_prompt(tokenizer, earlier, without_timestamps=True)
+        prompt, most = prompt + skipped + given, len(skipped) + (len(given) or _MOST_WORD_TOKENS)
+        # The result begins with the words that it was given.
+        result = self._generate(sound, prompt, len(prompt) // 2 + most, with_logits=True)
+        steps = list(zip(result.sequences_ids[0], result.logits[0], strict=False))
+        return [
+            (tokenizer.decode([token]), _log_chance(logits, token))
+            for token, logits in steps[len(skipped) : most]
+        ]
 
     def _tokenizer(self, language: str) -> Tokenizer:
         model = self._model
@@ -102,33 +124,11 @@ class Whisper:
         except ValueError:
             raise MochifaceError(f"Whisper does not know the language {language!r}.") from None
 
-    def _encode(self, pcm: bytes, window_seconds: int) -> Any:
+    def _encode(self, pcm: bytes, window_seconds: int = _SHORTEST_WINDOW_SECONDS) -> Any:
         samples = np.zeros(window_seconds * SAMPLE_RATE, np.float32)
         heard = np.frombuffer(pcm, np.int16)[: len(samples)]
         samples[: len(heard)] = heard / 32768
         return self._model.encode(self._model.feature_extractor(samples, padding=0))
-
-    def _is_doubtful(self, name: str, hinted: Any, sound: Any, tokenizer: Tokenizer) -> bool:
-        """Whether the name was heard faintly, or with no hint another word is about as likely."""
-        tokens, name = hinted.sequences_ids[0], name.casefold()
-        rests = (tokenizer.decode(tokens[at:]).casefold().lstrip() for at in range(len(tokens)))
-        at = next((at for at, rest in enumerate(rests) if rest.startswith(name)), None)
-        if at is None:
-            return False
-        own_chance = _chances(hinted.logits[0][at])[tokens[at]]
-        if own_chance < _LONG_NAME_CHANCE and count_syllables(name) > 1:
-            return True
-        least = max(_RIVAL_SHARE * own_chance, _RIVAL_CHANCE)
-        prompt = self._model.get_prompt(tokenizer, [], without_timestamps=True) + tokens[:at]
-        # The result begins with the words that it was given.
-        plain = self._generate(sound, prompt, at + _MOST_NAME_TOKENS, with_logits=True)
-        word, chance = "", 1.0
-        for token, logits in zip(plain.sequences_ids[0][at:], plain.logits[0][at:], strict=False):
-            piece = tokenizer.decode([token]).casefold()
-            if word and not piece.isalpha():
-                break
-            word, chance = word + piece.strip(" ,.!?"), chance * _chances(logits)[token]
-        return bool(chance >= least) and not name.startswith(word)
 
     def _generate(self, sound: Any, prompt: list[int], most: int, with_logits: bool = False) -> Any:
         [result] = self._model.model.generate(
@@ -143,16 +143,34 @@ class Whisper:
         return result
 
 
-def _from_first_sound(pcm: bytes, lead_ms: int) -> bytes:
+def _from_first_sound(pcm: bytes) -> bytes:
     """A short first word is heard better with little before it."""
     levels = frame_levels_db(np.frombuffer(pcm, np.int16) / 32768)
     if not len(levels):
         return pcm
     least = max(np.percentile(levels, 10) + _ABOVE_QUIET_DB, levels.max() - _BELOW_PEAK_DB)
     first_ms = int(np.argmax(levels > least)) * FRAME_MS
-    return pcm[2 * SAMPLES_PER_MS * max(0, first_ms - lead_ms) :]
+    return pcm[2 * SAMPLES_PER_MS * max(0, first_ms - _LEAD_MS) :]
 
 
-def _chances(logits: Any) -> Any:
-    weights = np.exp(np.ravel(logits) - np.max(logits))
-    return weights / weights.sum()
+def _tokens(tokenizer: Tokenizer, words: str) -> list[int]:
+    space = "" if tokenizer.language_code in _WRITTEN_WITHOUT_SPACES else " "
+    return list(tokenizer.encode(space + words)) if words else []
+
+
+def _total(steps: list[tuple[str, float]]) -> float:
+    return sum(log_chance for _, log_chance in steps)
+
+
+def _first_word(steps: list[tuple[str, float]]) -> tuple[str, float]:
+    word, total = "", 0.0
+    for piece, log_chance in steps:
+        if word and not piece.isalpha():
+            break
+        word, total = word + piece.strip(" ,.!?"), total + log_chance
+    return word, total
+
+
+def _log_chance(logits: Any, token: int) -> float:
+    shifted = np.ravel(logits) - np.max(logits)
+    return float(shifted[token] - np.log(np.exp(shifted).sum()))
