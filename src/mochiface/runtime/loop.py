@@ -128,6 +128,10 @@ class Loop:
         with self._lock:
             self._stepped.wait_for(lambda: self._closed or ready(), seconds)
 
+    def wait_until_handled(self) -> None:
+        """Returns when no event is left in the queue."""
+        self.wait_until(lambda: self.engine.due_ms > 0)
+
     def snapshot(self) -> Snapshot:
         with self._lock:
             return snapshot_of(self.engine.character, self.engine.packs, self.now_ms())

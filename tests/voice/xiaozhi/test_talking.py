@@ -62,6 +62,20 @@ async def test_silence_ends_its_listening(start_hub, wyoming, mode):
     assert (board.packets, board.captions, wyoming.heard) == ([], [], [])
 
 
+async def test_a_slow_hub_does_not_hang_up_on_listening_that_has_just_begun(
+    main, monkeypatch, wyoming, question
+):
+    board = main.pair(mode="realtime")
+    await board.wake()
+    await eventually(lambda: main.device(board)["state"] == "listening", every=0.1)
+    # Now any delay is longer than the grace.
+    monkeypatch.setattr("mochiface.bridges.xiaozhi.session.LISTENING_GRACE_SECONDS", 0)
+    for spells in (1, 2):
+        board.say(question)
+        await eventually(lambda spells=spells: board.spells == spells or not board.is_connected)
+    assert board.texts("stt") == [wyoming.transcript] * 2
+
+
 async def test_a_wordless_mode_answers_in_its_sounds(main, llm, wyoming):
     board = main.pair(mode="manual")
     main.api.put(f"/devices/{board.id}", json={"mode": "astromech"})
@@ -330,7 +344,8 @@ async def test_the_public_client_pairs_asks_and_is_answered(main, wyoming, spoke
     await client.send_text("What is six times seven?")
     await eventually(lambda: spells() == 1)
     speech, size = spoken(wyoming.transcript), 32 * client.audio_frame_duration
-    await asyncio.sleep(0.3)
+    # The whole question is sent in an instant, so none of it may come before the listening.
+    await eventually(lambda: main.api.get("/devices").json()[0]["state"] == "listening", every=0.1)
     for at in range(0, len(speech), size):
         await client.send_audio(speech[at : at + size].ljust(size, b"\0"))
     await client.send_silence_audio()

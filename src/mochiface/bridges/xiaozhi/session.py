@@ -133,10 +133,11 @@ class Session:
                 await self._listen()
             if now.state in IN_CONVERSATION or downlink.is_speaking:
                 self._busy_at = time.monotonic()
-            grace = LISTENING_GRACE_SECONDS if self._is_listening else IDLE_GRACE_SECONDS
-            is_over = now.state != SAD and time.monotonic() > self._busy_at + grace
-            if is_over and not await self._is_held():
-                return
+            if self._is_over() and not await self._is_held():
+                # Listening or a question may have been asked for, and not yet have begun.
+                await asyncio.to_thread(self._runtime.loop.wait_until_handled)
+                if self._is_over():
+                    return
             if time.monotonic() > downlink.sent_at + KEEP_ALIVE_SECONDS:
                 downlink.send("llm", emotion="neutral")
             seconds = max(downlink.queued_seconds(), 0.05) if downlink.is_speaking else 0.5
@@ -154,6 +155,12 @@ class Session:
 
     def _has_sound_due(self) -> bool:
         return self._was_asked_to_play and self._runtime.snapshot().has_more_to_say
+
+    def _is_over(self) -> bool:
+        if self._runtime.snapshot().state in (SAD, *IN_CONVERSATION) or self._downlink.is_speaking:
+            return False
+        grace = LISTENING_GRACE_SECONDS if self._is_listening else IDLE_GRACE_SECONDS
+        return time.monotonic() > self._busy_at + grace
 
     async def _is_held(self) -> bool:
         seconds = await asyncio.to_thread(self._board.seconds_until_due)
