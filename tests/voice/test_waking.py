@@ -87,6 +87,21 @@ def test_the_chance_of_a_name_is_high_only_where_it_was_said(smallest, spoken, n
     assert said > 0.5 > unsaid
 
 
+def test_a_word_that_is_nothing_like_the_name_has_almost_no_chance(smallest, spoken):
+    hint = hints("Max", "en")[1]
+    said, other = (spoken(f"{word}, can you come here?") for word in ("Max", "Jennifer"))
+    assert smallest.chance_of_name(said, hint, "", "Max") > 0.25
+    assert smallest.chance_of_name(other, hint, "", "Max") < 0.05
+
+
+def test_a_name_scores_the_same_just_after_its_sound_was_transcribed(smallest, spoken):
+    pcm, (ready, wary) = spoken("Jennifer, hello."), hints("Juniper", "en")
+    alone = smallest.chance_of_name(pcm, wary, "", "Juniper")
+    for transcribed in (pcm, spoken("Juniper, hello.")):
+        smallest.transcribe_here(transcribed, ready)
+        assert smallest.chance_of_name(pcm, wary, "", "Juniper") == alone
+
+
 def test_a_hint_alone_would_make_its_name_of_another(smallest, spoken):
     pcm, hint = spoken("Jennifer, can you come here?"), hints("Juniper", "en")[0]
     assert smallest.transcribe_here(pcm, hint).startswith("Juniper")
@@ -135,6 +150,33 @@ def test_a_name_in_doubt_is_a_call_if_a_skill_is_asked_for_next(talk, quiet_ms, 
     rig.chance = 0
     rig.say(then)
     assert bool(rig.names("state")) == wakes
+
+
+def test_a_name_that_was_nearly_sure_is_a_call_if_any_question_follows(talk):
+    rig = talk()
+    rig.chance = 0.55
+    rig.say("Nochi.", 200)
+    assert rig.names("state") == []
+    rig.chance = 0
+    rig.say("Why is the sky blue?")
+    assert rig.names("state")
+
+
+@pytest.mark.parametrize(("name", "text"), [("Juniper", "June is warm."), ("Max", "Max is here.")])
+def test_talk_that_only_mentions_it_is_no_call_however_sure_the_name(talk, name, text):
+    rig = talk({"name": name})
+    rig.chance = 0.9
+    rig.say(text)
+    assert (bool(rig.recognised), rig.names("state")) == (True, [])
+
+
+def test_told_to_cancel_everything_as_it_talks_it_says_that_its_timer_runs_on(talk):
+    rig = talk(echo=0, cancels_echo=True)
+    rig.asking("Set a timer for ten minutes.")
+    assert rig.has_answered()
+    rig.tell_story()
+    rig.say("Cancel everything.")
+    assert rig.room.wait_for(lambda: "cancelled nothing" in rig.brain.skills.last_said)
 
 
 def test_only_talk_that_is_for_it_goes_to_the_server_and_silence_costs_nothing(talk, wyoming):

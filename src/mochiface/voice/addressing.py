@@ -20,7 +20,7 @@ _REMARK = re.compile(
 )
 _NEGATIONS = frozenset(("dont", "not", "never", "cant", "wont"))
 _MOST_STOP_WORDS = 4
-_OTHER_STOP = re.compile(r"\b(?:dont|not|cant|wont|bus|to|a) st\w+$")
+_OTHER_STOP = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)}|bus|to|a) st\w+$")
 
 
 def hints(name: str, language: str) -> tuple[str, str]:

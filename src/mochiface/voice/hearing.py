@@ -39,11 +39,8 @@ class Hearing:
     def __init__(
         self, runtime: Runtime, models: RobotModels, skills: Skills, on_change: Callable[[], None]
     ) -> None:
-        async def skill_for(text: str) -> str:
-            return request.skill if (request := await skills.understand(text)) else ""
-
         self._runtime, self._models = runtime, models
-        self.spotter = NameSpotter(runtime, models, skill_for)
+        self.spotter = NameSpotter(runtime, models, skills)
         self.listener = WakeListener(runtime, self.spotter, on_change)
         self._follow_ups = 0
 

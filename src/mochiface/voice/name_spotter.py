@@ -5,7 +5,6 @@ is dropped at once.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +12,8 @@ from mochiface.core.model.events import THINKING
 from mochiface.models.name_sounds import count_syllables
 from mochiface.models.robot_models import RobotModels
 from mochiface.runtime.runtime import Runtime
+from mochiface.skills.declaration import Request
+from mochiface.skills.skills import Skills
 from mochiface.voice.addressing import (
     after_garbled_name,
     after_name,
@@ -69,13 +70,12 @@ class _Verdict:
 
 
 class NameSpotter:
-    """`skill_for` names the skill that some words ask for. It is for the asyncio loop."""
+    """It is for the asyncio loop."""
 
-    def __init__(
-        self, runtime: Runtime, models: RobotModels, skill_for: Callable[[str], Awaitable[str]]
-    ) -> None:
+    def __init__(self, runtime: Runtime, models: RobotModels, skills: Skills) -> None:
         self.is_busy = False
-        self._runtime, self._models, self._skill_for = runtime, models, skill_for
+        self._runtime, self._models, self._skills = runtime, models, skills
+        self._understood: dict[str, Request | None] = {}
 
     @property
     def is_on(self) -> bool:
@@ -135,6 +135,7 @@ class NameSpotter:
                     verdict = await self._judge(recording.audio(), " ".join(own_words), chance)
                 finally:
                     self.is_busy = False
+                    self._understood.clear()
                 if verdict.is_stop:
                     return Call()
                 chance = max(chance, verdict.chance_alone)
@@ -179,10 +180,11 @@ class NameSpotter:
             words = after_name(text := await hear(wary if is_request(words) else ""), name)
             if can_stop and ends_in_stop(text, now.has_more_to_say):
                 return _Verdict(is_stop=True)
-        skill = await self._skill_for(words or text) if can_stop else ""
-        if skill in ("stop", "alarm_stop"):
-            return _Verdict(is_stop=True)
-        if is_ringing and skill == "alarm_snooze":
+        request = await self._understand(words or text) if can_stop else None
+        if request and request.skill in ("stop", "alarm_stop"):
+            # One with arguments has an answer, as "cancel everything" has while a timer runs.
+            return _Verdict(words or text) if request.arguments else _Verdict(is_stop=True)
+        if request and is_ringing and request.skill == "alarm_snooze":
             return _Verdict(words or text)
         if words is None and now.has_more_to_say and is_garbled_call(first, name):
             text, words = first, ""
@@ -200,23 +202,28 @@ class NameSpotter:
         """Whether the name, between `before` and `words`, was heard surely enough."""
         name, language = self._name, self._runtime.settings.language
         least, (_, wary) = await self._least_chance(words), hints(name, language)
+        if words and earlier_chance >= least:
+            return _Verdict(words)
         chance = await self._models.chance_of_name(samples, language, wary, before, name)
-        if words:
-            return _Verdict(words if max(chance, earlier_chance) >= least else None)
-        return _Verdict("" if chance >= least else None, chance)
+        return _Verdict(words if chance >= least else None, 0 if words else chance)
 
     async def _least_chance(self, words: str) -> float:
         if not words:
             return _SHORT_ALONE if count_syllables(self._name) == 1 else _LONG_ALONE
         # What no skill can do, such as "come here", is more often said to a person.
-        if (skill := await self._skill_for(words)) and not skill.startswith("unable"):
+        if (request := await self._understand(words)) and not request.skill.startswith("unable"):
             return _WITH_SKILL
         return _WITH_REQUEST if is_request(words) else _WITH_OTHER_WORDS
 
     async def _is_for_a_robot(self, text: str, words: str) -> bool:
         """`words` are those of `text` after the name. A greeting before it is sign enough."""
         is_plain = is_request(words) or is_remark(words) or is_remark(text)
-        return is_plain or bool(await self._skill_for(words))
+        return is_plain or bool(await self._understand(words))
+
+    async def _understand(self, words: str) -> Request | None:
+        if words not in self._understood:
+            self._understood[words] = await self._skills.understand(words)
+        return self._understood[words]
 
 
 def _is_due(recording: Recording, checked_ms: int, had_name: bool) -> bool:

@@ -1,6 +1,7 @@
 """Speech recognition with faster-whisper. It runs in a worker."""
 
 import re
+import threading
 import zlib
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ _SAID_TWICE = re.compile(r"\b(\w.{2,}?)\W+\1\W*$", re.IGNORECASE)
 _ONE_SENTENCE_AGAIN = re.compile(r"(\w[^.?!]+[.?!])(?: \1)+([^.?!]*)")
 _ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
 _MOST_WORD_TOKENS = 5
+_KEPT_SECONDS = 3
 _WRITTEN_WITHOUT_SPACES = ("ja", "lo", "my", "th", "yue", "zh")
 # The weights of four log-chances in a name's log-odds. They are from a logistic regression with
 # whisper-base, on 17 names and words like them, in synthetic voices.
@@ -40,6 +42,7 @@ class Whisper:
             str(file.parent), "cpu", compute_type="int8", cpu_threads=threads
         )
         self._in_silence: dict[tuple[str, str], float] = {}
+        self._encoded: dict[bytes, Any] = {}
         self.transcribe(bytes(SAMPLE_RATE), "en")
 
     def transcribe(self, pcm: bytes, language: str, hint: str = "") -> str:
@@ -67,6 +70,8 @@ class Whisper:
         model, tokenizer = self._model, self._tokenizer(language)
         pcm = pcm[: 2 * window_seconds * SAMPLE_RATE]
         sound = self._encode(pcm, window_seconds)
+        if hint and window_seconds == _SHORTEST_WINDOW_SECONDS:
+            self._keep_for_a_moment(pcm, sound)
         earlier = _tokens(tokenizer, hint)
         prompt = model.get_prompt(tokenizer, earlier, without_timestamps=True)
         most = 12 + len(earlier) + _TOKENS_PER_SECOND * len(pcm) // (2 * SAMPLE_RATE)
@@ -87,8 +92,11 @@ class Whisper:
         the name is weighed both ways. The word that is heard in its place counts against it. How
         unlikely the name is in silence counts for it, since that much is due only to its spelling.
         """
-        tokenizer = self._tokenizer(language)
-        steps = partial(self._steps, tokenizer, self._encode(_from_first_sound(pcm)), before)
+        tokenizer, pcm = self._tokenizer(language), _from_first_sound(pcm)
+        sound = self._encoded.get(pcm)
+        steps = partial(
+            self._steps, tokenizer, self._encode(pcm) if sound is None else sound, before
+        )
         word, rival = _first_word(steps("", ""))
         if sounds_like(plain_word(word), plain_word(name)):
             plain, rival = rival, _WEAKEST_RIVAL
@@ -129,6 +137,13 @@ class Whisper:
         heard = np.frombuffer(pcm, np.int16)[: len(samples)]
         samples[: len(heard)] = heard / 32768
         return self._model.encode(self._model.feature_extractor(samples, padding=0))
+
+    def _keep_for_a_moment(self, pcm: bytes, sound: Any) -> None:
+        """The name may be scored next. The talk may not be for the robot, so it is soon let go."""
+        self._encoded = {pcm: sound}
+        timer = threading.Timer(_KEPT_SECONDS, self._encoded.clear)
+        timer.daemon = True
+        timer.start()
 
     def _generate(self, sound: Any, prompt: list[int], most: int, with_logits: bool = False) -> Any:
         [result] = self._model.model.generate(
