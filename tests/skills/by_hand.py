@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mochiface.core.model.effects import Speak, Traced
+from mochiface.skills.timed_mute import TimedMute
 from mochiface.skills.timers.service import Timers
 from tests.skills.rig import Rig
 
@@ -47,7 +48,7 @@ class HandRobot(Rig):
     def _take_clocks(self, context):
         context.clock = lambda: self.machine.wall
         self.runtime.loop.now_ms = lambda: self.now_ms
-        self.timers = context.service(Timers)
+        self.timers, self._mute = context.service(Timers), context.service(TimedMute)
         self.timers.uptime, self.timers.boot = (
             lambda: self.machine.uptime,
             lambda: self.machine.boot,
@@ -68,13 +69,13 @@ class HandRobot(Rig):
         return result.text
 
     def step(self):
-        """Gives the service a turn, as its thread does when it is woken."""
-        wait = self.timers.check()
-        self._due = float("inf") if wait is None else self.machine.uptime + wait
+        """Gives the services a turn, as their threads do when they are woken."""
+        waits = [wait for wait in (self._mute.check(), self.timers.check()) if wait is not None]
+        self._due = self.machine.uptime + min(waits, default=float("inf"))
         self._deliver()
 
     def wait(self, seconds, *others):
-        """The service is run only as often as it asks to be."""
+        """The services are run only as often as they ask to be."""
         robots, end = (self, *others), self.machine.uptime + seconds
         while (left := end - self.machine.uptime) > 1e-6:
             soonest = min(each._due for each in robots) - self.machine.uptime
@@ -102,6 +103,7 @@ class HandRobot(Rig):
     def _deliver(self):
         for effect in self.runtime.loop.engine.step(self.now_ms):
             self.timers.on_effect(effect)
+            self._mute.on_effect(effect)
             if isinstance(effect, Speak):
                 self.said.append(effect.text)
             elif isinstance(effect, Traced):

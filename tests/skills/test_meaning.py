@@ -43,6 +43,20 @@ def rig(start, embedder):
     return start(embedder=embedder)
 
 
+@pytest.mark.parametrize(
+    ("text", "skill"),
+    [
+        ("turn on the fan for ten minutes", "unable"),
+        ("keep the lights on for 20 minutes", "unable"),
+        ("play music for an hour", "unable"),
+        ("I'm on a call, mute for 45 minutes", "volume_mute"),
+        ("boil the eggs for six minutes", "timer"),
+    ],
+)
+def test_a_length_does_not_make_a_timer_of_another_request(rig, text, skill):
+    assert skill_for(rig, text) == skill
+
+
 def skill_for(rig, text):
     return getattr(rig.understand(text), "skill", None)
 

@@ -36,23 +36,6 @@ def test_what_cannot_wait_or_be_checked_is_declined_whole(rig, text, answer):
 
 def test_a_change_for_a_while_is_made_and_said_to_last(rig):
     assert rig.ask("turn it down for ten minutes").text == f"Volume 35 percent. {SPAN}"
-    assert rig.ask("mute for an hour").text == f"Muted. {SPAN}"
-    assert rig.setting("mute")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "be quiet for an hour",
-        "Stay quiet until three.",
-        "don't disturb me for half an hour",
-        "please stop talking for ten minutes",
-    ],
-)
-def test_a_long_silence_is_not_agreed_to_by_saying_nothing(rig, text):
-    answer = "I cannot time that. Say mute, and then unmute when you want me back."
-    assert rig.ask(text).text == answer
-    assert (rig.setting("mute"), rig.setting("volume")) == (False, 0.5)
 
 
 @pytest.mark.parametrize("text", ["be quiet for a second", "hush for a minute", "stay quiet"])

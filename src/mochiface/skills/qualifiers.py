@@ -10,7 +10,7 @@ from mochiface.skills.declaration import Request, Skill
 from mochiface.skills.heard import is_question, words_of
 from mochiface.skills.joined_requests import splits_of, takes_any_words
 from mochiface.skills.matcher import Matcher, is_refusal
-from mochiface.skills.timers.ringing_words import SILENCE
+from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers.setting_words import WHEN_IT_RINGS
 
 CONDITION, LATER, SPAN = "condition", "later", "span"
@@ -23,7 +23,9 @@ _SETTING = re.compile(r"timer|alarm")
 _EDITING = re.compile(r"\w+_(?:cancel|change|resume|rename)")
 _WITH_WORDS = re.compile(r"reminder|memory(?:_forget|_name)?")
 
-_LENGTH = r"(?:\S+ ){1,4}(?:second|minute|min|hour|day|week)s?(?: time| from now| and a half)?"
+_LENGTH = (
+    rf"(?:{DURATION}|(?:\S+ ){{1,4}}(?:second|minute|min|hour|day|week)s?)(?: time| from now)?"
+)
 _DAY = r"tomorrow|tonight|(?:on |next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
 _PART_OF_DAY = r"(?:morning|afternoon|evening|night)s?"
 _CLOCK = (
@@ -61,7 +63,6 @@ _IF_THERE_IS_ONE = re.compile(r"if (?:there|i have|ive|you have|its (?:still )?(
 _REASON = re.compile(r" (?:i|im|ive|ill|we|were|because|theres|(?:see|to|catch) you)\b")
 # "I am going to sleep in ten minutes" asks for nothing.
 _STATEMENT = re.compile(r"(?:im|ill|were|(?:i|we) (?:am|are|will|have|usually|always)) ")
-_MOMENT = re.compile(r"for (?:just )?(?:a|1|a few|\d+(?= sec)) (?:second|minute|min)s?")
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,6 @@ def qualified(request: Request | None, matcher: Matcher) -> Request | None:
     That is the request, perhaps with a caveat, or a refusal, or None if they ask for nothing.
     """
     skills, qualifier = matcher.skills, qualifier_in(matcher.text, matcher.words)
-    is_snooze = request and request.skill == "alarm_snooze"
-    if qualifier and _is_long_silence(qualifier) and not is_snooze:
-        return Request("unable_silence")
     action = request if request and acts(skills[request.skill]) else None
     if not qualifier or (action and _takes(skills[action.skill], action, qualifier)):
         return request
@@ -114,12 +112,6 @@ def qualified(request: Request | None, matcher: Matcher) -> Request | None:
     if action and is_instant(skill := skills[action.skill]):
         return _for_instant_skill(action, skill, qualifier)
     return _on_condition(action, qualifier) if action and is_condition else request
-
-
-def _is_long_silence(qualifier: Qualifier) -> bool:
-    """To fall silent would pass for having agreed to the whole time."""
-    is_long = qualifier.kind == SPAN and not _MOMENT.fullmatch(qualifier.words)
-    return is_long and bool(re.fullmatch(SILENCE, qualifier.rest))
 
 
 def _for_instant_skill(request: Request, skill: Skill, qualifier: Qualifier) -> Request | None:
@@ -158,6 +150,8 @@ def _takes(skill: Skill, request: Request, qualifier: Qualifier) -> bool:
     has_number = any(type(each) in (int, float) for each in request.arguments.values())
     if has_number and re.fullmatch(r"at \d+", qualifier.words):
         return True
+    if skill.name == "volume_mute":
+        return qualifier.kind == SPAN
     if skill.name == "reminder" and re.fullmatch(WHEN_IT_RINGS, qualifier.words):
         return " timer " in qualifier.words or not qualifier.is_first
     if skill.is_built_in:

@@ -7,7 +7,7 @@ from itertools import islice
 from mochiface.skills.declaration import Request
 from mochiface.skills.heard import words_of
 from mochiface.skills.matcher import Matcher
-from mochiface.skills.qualifiers import acts
+from mochiface.skills.qualifiers import acts, is_instant
 from mochiface.skills.remarks import CLAUSE_END, OWNER, STATEMENT
 from mochiface.skills.timers.reason_times import days_meant, half_meant, has_when
 from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER
@@ -34,6 +34,7 @@ _SENTENCE = re.compile(
     r"(?:(?:i|we|it|he|she|they|there)(?:m|ve|re|s|ll)?|\w+(?:day|row)(?:s| is)|"
     rf"{OWNER} (?:\w+ ){{1,2}}(?:are|were|have|\w+s|\w+ed)) "
 )
+_ABOUT_SPEAKER = re.compile(r"(?:im|were|ive got|weve got|(?:i|we) (?:am|have)) ")
 _THANKS = re.compile(r"(?:,? (?:please|thanks|thank you))?\W{0,3}$", re.IGNORECASE)
 _SETTING = ("timer", "alarm")
 _ON_NO_DAY = re.compile(r"timer(?:_cancel|_change)?|alarm_resume")
@@ -44,13 +45,15 @@ def request_after_reason(matcher: Matcher) -> Request | None:
     """That of "the baby is asleep, be quieter". In "the TV is loud, turn it down" there is none."""
     reason, *rest = _AFTER_REASON.split(matcher.unaddressed, maxsplit=1)
     found = STATEMENT.fullmatch(words := words_of(reason))
-    if not (rest and found) or found["robot"]:
+    is_about_speaker = _ABOUT_SPEAKER.match(words) and not _NO_REASON.search(words)
+    if not rest or (found["robot"] if found else not is_about_speaker):
         return None
     asking = matcher.of(rest[0])
     if _REPORTED_SPEECH.search(words) or re.search(r"(?<!keep )\b(?:it|them)\b", asking.words):
         return None
     request = asking.by_form(None)
-    return request if request and acts(matcher.skills[request.skill]) else None
+    is_wanted = acts if found else is_instant
+    return request if request and is_wanted(matcher.skills[request.skill]) else None
 
 
 def without_timed_reason(matcher: Matcher) -> Matcher:

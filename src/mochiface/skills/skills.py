@@ -21,6 +21,7 @@ from mochiface.skills.declaration import Request, Result, Skill
 from mochiface.skills.matcher import Question
 from mochiface.skills.meaning import Meanings
 from mochiface.skills.memories import Memories
+from mochiface.skills.timed_mute import TimedMute
 from mochiface.skills.timers.service import Timers
 from mochiface.skills.tool_sources import OfferedTool, ToolSources
 from mochiface.skills.understanding import Understanding
@@ -53,7 +54,7 @@ class Skills:
     """
 
     def __init__(self, runtime: Runtime, embedder: TextEmbedder | None) -> None:
-        self.context = Context(runtime, (Timers, Memories))
+        self.context = Context(runtime, (Timers, Memories, TimedMute))
         self.sources = ToolSources(self._tool_skills, runtime.warnings)
         self.approval = Approval(self.context)
         self.has_capable_model = False

@@ -1,6 +1,7 @@
 """The order in which a text is tried against the skills: whole, in parts, by form, by meaning."""
 
 import asyncio
+import re
 from dataclasses import dataclass, replace
 
 from mochiface.skills.context import Context
@@ -15,10 +16,11 @@ from mochiface.skills.joined_requests import (
 )
 from mochiface.skills.matcher import Matcher, Question
 from mochiface.skills.meaning import Meaning, Meanings
-from mochiface.skills.qualifiers import CONDITION, REFUSALS, qualified, qualifier_in
+from mochiface.skills.qualifiers import CONDITION, REFUSALS, SPAN, qualified, qualifier_in
 from mochiface.skills.reasons import request_after_reason, without_timed_reason
 from mochiface.skills.remarks import unless_only_mentioned
 from mochiface.skills.timers.listed_times import first_time_and_rest
+from mochiface.skills.timers.setting_words import TIMER
 
 # What these do happens once the robot has spoken, so it can happen to only one of them.
 _DONE_LAST = ("perform", "sleep", "stop")
@@ -123,12 +125,20 @@ class Understanding:
         return None if is_ours else request
 
     def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
-        if request := matcher.by_meaning(meaning) or request_after_reason(matcher):
+        request = request_after_reason(matcher) or matcher.by_meaning(meaning)
+        if request and not (request.skill == "timer" and _is_other_work_for_a_while(matcher)):
             return request
         if self.has_more_tools:
             return None
         request = matcher.refusal(meaning)
         return request if request or self.has_capable_model else matcher.unclear(meaning)
+
+
+def _is_other_work_for_a_while(matcher: Matcher) -> bool:
+    """With its length, "turn on the fan for ten minutes" looks like a timer."""
+    qualifier = qualifier_in(matcher.text, matcher.words)
+    is_span = qualifier and qualifier.kind == SPAN and not re.search(TIMER, matcher.words)
+    return bool(is_span and matcher.refusal(Meaning()))
 
 
 def _lacks_time(request: Request) -> bool:

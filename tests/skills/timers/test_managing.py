@@ -190,10 +190,11 @@ def test_what_is_coming_up_is_answered_only_from_what_is_set(robot):
     assert ("call mum" in answer, "7 AM" in answer, "no timers" in answer) == (True, True, False)
 
 
-def test_silence_does_not_pass_for_having_cancelled_everything(robot):
-    assert robot.say("cancel everything") == ""
+@pytest.mark.parametrize("text", ["cancel everything", "scrap everything", "abort everything"])
+def test_silence_does_not_pass_for_having_cancelled_everything(robot, text):
+    assert robot.say(text) == ""
     robot.say("set a timer for 2 minutes")
-    assert robot.say("cancel everything").startswith("I have cancelled nothing yet.")
+    assert robot.say(text).startswith("I have cancelled nothing yet.")
     assert len(robot.timers.entries()) == 1
     robot.say("cancel all timers")
     assert not robot.timers.entries()

@@ -47,6 +47,7 @@ def test_days_are_added_and_removed_for_good(alarms_after, turns, days):
         "cancel Friday's alarm",
         "cancel my alarm on Monday and Friday",
         "take tomorrow off my alarm",
+        "strike tomorrow from my alarm",
         "remove Sunday from my alarm|yes",
         "don't wake me on Fridays until April|yes",
         "change my alarm on weekends to 8|yes",

@@ -60,12 +60,6 @@ class Board:
             closers.callback(self._take_notes_off_hub)
             self.close = closers.pop_all().close
 
-    def seconds_until_due(self) -> float | None:
-        """Until its next timer, alarm or reminder rings. It reads a file."""
-        now = self.timers.now()
-        lefts = [each.left(now) for each in self.timers.known_entries() if not each.is_paused]
-        return min((left for left in lefts if left is not None), default=None)
-
     def borrow_from_hub(self, closers: ExitStack) -> None:
         """Takes the user's own skills and tool servers, as they are now."""
         skills, theirs = self.brain.skills, self._hub_brain.skills

@@ -163,7 +163,7 @@ class Session:
         return time.monotonic() > self._busy_at + grace
 
     async def _is_held(self) -> bool:
-        seconds = await asyncio.to_thread(self._board.seconds_until_due)
+        seconds = await asyncio.to_thread(self._board.timers.seconds_until_due)
         can_wait_long = not (self._is_listening or self.reboots)
         return seconds is not None and (seconds <= HOLD_SECONDS or can_wait_long)
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
+from mochiface.skills.silence_words import SILENCE
 from mochiface.skills.spoken_times import DURATION, say_duration
 from mochiface.skills.timers import actions
 from mochiface.skills.timers.actions import (
@@ -41,7 +42,6 @@ from mochiface.skills.timers.reminder_words import REMIND
 from mochiface.skills.timers.ringer import missed_words
 from mochiface.skills.timers.ringing_words import (
     RINGER,
-    SILENCE,
     read_missed,
     read_snooze,
     read_stop,

@@ -5,6 +5,8 @@ import re
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
+from mochiface.skills.silence_words import HUSH
+from mochiface.skills.timers.managing_words import ERASE
 from mochiface.skills.timers.service import Timers
 
 _HALT = r"(?:stop|cancel|abort|halt|quit|cease|scrap|scratch|drop|disregard|ignore|forget|discard)"
@@ -16,12 +18,13 @@ _WHAT = (
 )
 # "Scrap the egg one" is about a thing, and silence would pass for having done it.
 _ONE_OF_SEVERAL = r"\b(?:the|my) (?!last|previous|current)\w+ 1$"
+_ERASE_ALL = rf"(?:never ?mind )?(?:{ERASE}|abort|discard) (?:everything|it all|the lot)(?: then)?"
 
 
 def _read(heard: Heard, context: Context) -> Arguments | None:
-    if heard.words == "cancel everything" and context.service(Timers).known_entries():
+    if re.fullmatch(_ERASE_ALL, heard.words) and context.service(Timers).known_entries():
         return {"may_mean_timers": True}
-    return None if re.search(_ONE_OF_SEVERAL, heard.words) else {}
+    return None if "erase" in heard.groups or re.search(_ONE_OF_SEVERAL, heard.words) else {}
 
 
 @skill(
@@ -30,9 +33,9 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
         r"(?:(?:stop|cancel|wait) )*(?:stop|cancel|abort|halt|quit|cease|end|pause|scrap|undo)",
         rf"{_HALT} {_WHAT}(?: then)?",
         rf"never ?mind(?: that| it| then)?(?: {_HALT}(?: {_WHAT})?)?",
-        r"(?:be |keep |stay )?(?:quiet|silent)(?: (?:im|i am|for a) .+)?",
-        r"(?:silence|shut up|zip it|shush|hush|shh+)(?: for (?:a|now)\b.*)?",
+        rf"(?:{HUSH})(?: (?:im|i am) .+| for (?:a|now)\b.*)?",
         r"(?:turn|switch) (?:it |that )?off",
+        rf"(?P<erase>{_ERASE_ALL})",
         r"(?:thats |that is )?enough(?: of that| talking)?|(?:thats|that is|that will be) all",
     ],
     needs=(
@@ -48,5 +51,7 @@ def _read(heard: Heard, context: Context) -> Arguments | None:
 def stop(context: Context, may_mean_timers: bool = False) -> Result:
     """Says nothing, which ends the turn, and then ends any other sound."""
     if may_mean_timers:
+        timers = context.service(Timers)
+        timers.stop(timers.ringing())
         return Result(context.say("unable.cancel_everything"), "curious")
     return Result(afterwards=("cancel", {}))

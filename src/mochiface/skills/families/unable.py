@@ -38,7 +38,7 @@ def unable_mode(context: Context, mode: str) -> Result:
     patterns=[
         r"(?:turn|switch|shut|power|put) (?:(?:on|off|up|down) .+|(?:the|my|all) .+ (?:on|off))",
         rf"(?:turn|set|dim|brighten|open|close|shut|lock|unlock|start|stop|preheat|raise|lower|"
-        rf"make|mute) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
+        rf"make|mute|keep|leave|run) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
         rf"(?:is|are) (?:the|my) {_ANY}{_DEVICE} (?:still )?(?:on|off|open|closed|locked)",
         r"play (?!(?:a |another )?game|with\b|dead\b|along\b|20 questions|i spy).+",
         rf"(?:louder|quieter|pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
@@ -78,12 +78,6 @@ def unable(context: Context, is_look_up: bool = False) -> Result:
 def unable_later(context: Context) -> Result:
     """Says that something can be done only at once."""
     return Result(context.say("unable.later"), "embarrassed")
-
-
-@skill(is_tool=False)
-def unable_silence(context: Context) -> Result:
-    """Says that a silence cannot be timed, and what can be done."""
-    return Result(context.say("unable.silence"), "embarrassed")
 
 
 @skill(is_tool=False)

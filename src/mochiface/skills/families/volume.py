@@ -10,7 +10,12 @@ from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, ending, is_negated, unless_opposed
+from mochiface.skills.silence_words import MOMENT, SILENCE, UNTIL_TOLD, seconds_of_span, split_span
 from mochiface.skills.spoken_numbers import NUMBER, read_number
+from mochiface.skills.spoken_times import say_duration
+from mochiface.skills.timed_mute import TimedMute
+from mochiface.skills.timers.entries import MOST_SECONDS
+from mochiface.skills.timers.service import Timers
 
 _STEP = 15
 _LEAST = 5
@@ -141,20 +146,42 @@ def volume_get(context: Context) -> Result:
 
 
 def _read_mute(heard: Heard, context: Context) -> Arguments | None:
-    is_to_stay_on = re.search(rf"{_SOUND} (?:back )?on$", heard.words)
-    return None if is_to_stay_on else unless_opposed(_MUTE)(heard, context)
+    words, span = split_span(heard.words)
+    is_silence = bool(re.fullmatch(f"(?:{SILENCE})(?: for .+)?", words))
+    if is_silence and re.fullmatch(f"(?:{MOMENT})?", span):
+        return None  # That is a stop.
+    is_to_stay_on = re.search(rf"{_SOUND} (?:back )?on$", words)
+    if is_to_stay_on or not (is_silence or unless_opposed(_MUTE)(heard, context) == {}):
+        return None
+    if not span or re.fullmatch(UNTIL_TOLD, span):
+        return {}
+    now = context.service(Timers).now()
+    return {"seconds": seconds_of_span(span, now.local, now.is_known) or 0}
 
 
 @skill(
     examples=["mute"],
-    patterns=[rf"mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND}"],
+    patterns=[
+        rf"(?:mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND})"
+        r"(?: (?:for|until|till) .+)?",
+        rf"(?:{SILENCE}) (?:for|until|till) .+",
+    ],
     needs=r"\b(?:mute\w*|silent|sounds?|noises?|audio|speaker)\b",
     read=_read_mute,
 )
-def volume_mute(context: Context) -> Result:
+def volume_mute(
+    context: Context,
+    seconds: Annotated[int | None, Field(description="Only if it is for a while")] = None,
+) -> Result:
     """Turns off all of your sound."""
-    context.send("settings", mute=True)
-    return Result(context.say("volume.muted"))
+    if seconds is None:
+        context.send("settings", mute=True)
+        return Result(context.say("volume.muted"))
+    if not 0 < seconds <= MOST_SECONDS:
+        return Result(context.say("volume.mute_until_when"), "confused")
+    context.service(TimedMute).begin(seconds)
+    length = say_duration(seconds if seconds < 300 else round(seconds / 60) * 60)
+    return Result(context.say("volume.muted_for", length=length))
 
 
 @skill(

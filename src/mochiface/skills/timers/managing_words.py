@@ -20,7 +20,7 @@ from mochiface.skills.timers.setting_words import (
     answer_about_time,
     answered_when,
 )
-from mochiface.skills.timers.when import DAY_LIST, find_parts
+from mochiface.skills.timers.when import DAY, DAY_LIST, find_parts
 
 NOUNS: dict[Kind, str] = {"timer": TIMER, "alarm": ALARM, "reminder": REMINDER}
 ERASE = (
@@ -164,12 +164,12 @@ def _with_plain_days(words: str, noun: str) -> str:
     words = re.sub(f"{before} week$", r"\1 this week", words)
     words = re.sub(f"{before} (?:rest of the )?day$", r"\1 today", words)
     if found := re.fullmatch(
-        rf"{WISH}(?:{ERASE}|take|knock|strike|cross|leave) (?:the )?({DAY_LIST}) "
+        rf"{WISH}(?:{ERASE}|take|knock|strike|cross|leave) (?:(?:the )?({DAY_LIST})|({DAY})) "
         r"(?:from|off|off of|out of) (.+)",
         words,
     ):
-        days = re.sub(r"(?<=day|end)\b", "s", found[1])
-        return f"cancel {found[2]} on {days}"
+        days = found[2] or "on " + re.sub(r"(?<=day|end)\b", "s", found[1])
+        return f"cancel {found[3]} {days}"
     return words
 
 

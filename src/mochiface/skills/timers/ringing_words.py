@@ -21,10 +21,6 @@ from mochiface.skills.timers.setting_words import (
 from mochiface.skills.timers.when import find_parts, marked, read_when
 
 RINGER = rf"(?:{TIMER}|{ALARM}|{REMINDER}|ringing|beeping|noise|sound)"
-SILENCE = (
-    r"(?:(?:be|keep|stay|remain) )?(?:quiet|silent)|silence|shut up|s?hush|stop (?:talk|speak)ing|"
-    r"(?:dont|do not) (?:talk|speak|(?:disturb|bother|interrupt)(?: me| us)?)|leave (?:me|us) alone"
-)
 
 
 def read_stop(heard: Heard, context: Context) -> Arguments | None:

@@ -46,6 +46,12 @@ class Schedule(Service):
                 self._store.read()
             return self._current(self._store.last_good)
 
+    def seconds_until_due(self) -> float | None:
+        """Until the next of them rings. It reads a file."""
+        now = self.now()
+        lefts = [each.left(now) for each in self.known_entries() if not each.is_paused]
+        return min((left for left in lefts if left is not None), default=None)
+
     def change(self, edit: Callable[[list[Entry]], Sequence[Entry]]) -> None:
         """Saves what `edit` makes of the newest entries, or raises with nothing changed."""
 
