@@ -1,7 +1,7 @@
 """Finds the robot's name in the talk around it, with a recogniser on this machine.
 
 Only speech is recognised, and only the first seconds of each utterance. What was not for the robot
-is dropped at once.
+is dropped.
 """
 
 import asyncio

@@ -27,9 +27,9 @@ _ABOVE_QUIET_DB, _BELOW_PEAK_DB, _LEAD_MS = 8, 25, 80
 _MOST_WORD_TOKENS = 5
 _KEPT_SECONDS = 3
 _WRITTEN_WITHOUT_SPACES = ("ja", "lo", "my", "th", "yue", "zh")
-# The weights of four log-chances in a name's log-odds. They are from a logistic regression with
-# whisper-base, on 17 names and words like them, in synthetic voices.
-_PLAIN, _HINTED, _RIVAL, _IN_SILENCE, _BIAS = 0.28, 0.37, -0.49, -0.23, -1.2
+# A name's log-odds are `name_evidence` by these weights, and the bias. They are from a logistic
+# regression with whisper-base, in synthetic voices. benchmarks/name_score.py makes a new one.
+NAME_WEIGHTS, NAME_BIAS = (0.28, 0.37, -0.49, -0.23), -1.2
 _WEAKEST_RIVAL = -5.0
 
 
@@ -86,7 +86,14 @@ class Whisper:
         return text, len(tokens) < most - len(prompt) and not (repeats or _SAID_TWICE.search(text))
 
     def chance_of_name(self, pcm: bytes, language: str, hint: str, before: str, name: str) -> float:
-        """The chance that the word after `before` is the name, which `hint` mentions.
+        """The chance that the word after `before` is the name, which `hint` mentions."""
+        odds = np.dot(NAME_WEIGHTS, self.name_evidence(pcm, language, hint, before, name))
+        return float(1 / (1 + np.exp(-odds - NAME_BIAS)))
+
+    def name_evidence(
+        self, pcm: bytes, language: str, hint: str, before: str, name: str
+    ) -> tuple[float, float, float, float]:
+        """Log-chances of the name with no hint and with it, of its rival, and of it in silence.
 
         A hint can turn "Jennifer" into "Juniper", and with none a rare name is seldom written. So
         the name is weighed both ways. The word that is heard in its place counts against it. How
@@ -105,8 +112,7 @@ class Whisper:
         if (language, name) not in self._in_silence:
             unheard = self._steps(tokenizer, self._encode(b""), "", "", name)
             self._in_silence[language, name] = _total(unheard)
-        odds = _PLAIN * plain + _HINTED * _total(steps(hint, name)) + _RIVAL * rival + _BIAS
-        return float(1 / (1 + np.exp(-odds - _IN_SILENCE * self._in_silence[language, name])))
+        return plain, _total(steps(hint, name)), rival, self._in_silence[language, name]
 
     def _steps(
         self, tokenizer: Tokenizer, sound: Any, before: str, hint: str, words: str
