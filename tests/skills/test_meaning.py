@@ -50,6 +50,7 @@ def rig(start, embedder):
         ("keep the lights on for 20 minutes", "unable"),
         ("play music for an hour", "unable"),
         ("I'm on a call, mute for 45 minutes", "volume_mute"),
+        ("talk to me for ten minutes", None),
         ("boil the eggs for six minutes", "timer"),
     ],
 )

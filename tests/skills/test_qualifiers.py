@@ -38,7 +38,10 @@ def test_a_change_for_a_while_is_made_and_said_to_last(rig):
     assert rig.ask("turn it down for ten minutes").text == f"Volume 35 percent. {SPAN}"
 
 
-@pytest.mark.parametrize("text", ["be quiet for a second", "hush for a minute", "stay quiet"])
+@pytest.mark.parametrize(
+    "text",
+    ["be quiet for a second", "hush for a minute", "stay quiet", "hush, I'm busy for an hour"],
+)
 def test_a_moment_of_silence_is_a_stop(rig, text):
     assert rig.understand(text).skill == "stop"
 

@@ -7,21 +7,32 @@ from mochiface.skills.timers.when import find_parts, is_all_when, read_when, set
 
 HUSH = r"(?:(?:be|keep|stay|remain) )?(?:quiet|silent)|silence|shut up|zip it|s?hush|shh+"
 SILENCE = (
-    rf"{HUSH}|stop (?:talk|speak)ing|no (?:more )?(?:sounds?|noise|talking)|leave (?:me|us) alone|"
-    r"(?:dont|do not) (?:talk|speak|(?:disturb|bother|interrupt)(?: me| us)?)"
+    rf"{HUSH}|go quiet|stop (?:talk|speak)ing|no (?:more )?(?:sounds?|noise|talking)|"
+    r"(?:dont|do not) (?:talk|speak|say (?:anything|a word)|make (?:a sound|any noise)|"
+    r"(?:disturb|bother|interrupt)(?: me| us)?)|leave (?:me|us) (?:alone|in peace)|"
+    r"(?:(?:can|could) i have|i need|give me) (?:some )?(?:peace(?: and quiet)?|quiet|silence)"
 )
-MOMENT = r"for (?:just )?(?:a|1|a few|\d+(?= sec)) (?:second|minute|min)s?"
+_MOMENT = r"for (?:just )?(?:a|1|a few|\d+(?= sec)) (?:second|minute|min)s?"
 UNTIL_TOLD = r"(?:until|till) (?:i (?:say|tell|ask|unmute)\b.*|further notice)"
 _SPAN = re.compile(
     r" ((?:until|till) .+|for .*\b(?:(?:second|minute|min|hour|day|week|month)s?|(?:to)?night|"
     r"morning|afternoon|evening|today)\b.*)"
 )
+_REASON = re.compile(r"(?<!^until)(?<!^till) (?:im|i|ive|were|we|because|while|as|so) .*")
 
 
 def split_span(words: str) -> tuple[str, str]:
     """A request, and the words at its end that say how long it is for, or ""."""
     found = _SPAN.search(words)
-    return (words[: found.start()], found[1]) if found else (words, "")
+    # In "stop, I have been waiting for an hour" it belongs to the reason.
+    if not found or _REASON.search(words[: found.start()]):
+        return words, ""
+    return words[: found.start()], _REASON.sub("", found[1])
+
+
+def is_long(span: str) -> bool:
+    """To fall silent is no answer to such a span, as it would pass for having agreed to it."""
+    return bool(span) and not re.fullmatch(_MOMENT, span)
 
 
 def seconds_of_span(words: str, now: datetime, is_time_known: bool) -> int | None:

@@ -65,6 +65,10 @@ class TimedMute(Service):
             self._follow(until)
             self._set_mute(not self._is_ring_near())
 
+    def seconds_left(self) -> float | None:
+        until = None if self._is_overruled else self._until
+        return None if until is None else max(1, until - self.context.clock())
+
     def on_effect(self, effect: "Effect") -> None:
         """Anyone else's word on the mute stands. It runs on the loop's thread, with no lock."""
         if isinstance(effect, Outcome) and effect.event.name == "settings":

@@ -17,6 +17,9 @@ from tests.skills.rig import Rig
         ("don't disturb me for the next hour", 60),
         ("please stop talking for ten minutes", 10),
         ("I have a call, mute for 45 minutes", 45),
+        ("shush for half an hour, I'm in a meeting", 30),
+        ("can I have some peace for twenty minutes", 20),
+        ("don't say anything until six", 170),
         ("turn the sound off until 5", 110),
         ("Stay quiet until three.", 710),
         ("mute until tomorrow at 8", 1010),
@@ -29,6 +32,15 @@ def test_it_is_muted_for_just_as_long_as_was_asked(robot, text, minutes):
     assert robot.setting("mute")
     robot.wait(2)
     assert (robot.setting("mute"), robot.setting("volume")) == (False, 0.5)
+
+
+def test_it_says_how_long_is_left_until_it_is_muted_for_good(robot):
+    robot.say("mute for an hour")
+    robot.wait(600)
+    assert robot.say("how long are you muted for?").startswith("Muted for 50 minutes.")
+    robot.send("settings", mute=True)
+    assert robot.say("are you muted?") == "Muted."
+    assert robot.understand("you can talk now").skill == "volume_unmute"
 
 
 def test_a_time_of_day_holds_when_the_clocks_go_forward(robot):

@@ -5,7 +5,7 @@ import re
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard
-from mochiface.skills.silence_words import HUSH
+from mochiface.skills.silence_words import HUSH, is_long, split_span
 from mochiface.skills.timers.managing_words import ERASE
 from mochiface.skills.timers.service import Timers
 
@@ -24,7 +24,8 @@ _ERASE_ALL = rf"(?:never ?mind )?(?:{ERASE}|abort|discard) (?:everything|it all|
 def _read(heard: Heard, context: Context) -> Arguments | None:
     if re.fullmatch(_ERASE_ALL, heard.words) and context.service(Timers).known_entries():
         return {"may_mean_timers": True}
-    return None if "erase" in heard.groups or re.search(_ONE_OF_SEVERAL, heard.words) else {}
+    is_more = "erase" in heard.groups or is_long(split_span(heard.words)[1])
+    return None if is_more or re.search(_ONE_OF_SEVERAL, heard.words) else {}
 
 
 @skill(

@@ -10,7 +10,7 @@ from mochiface.packs.wordings import phrase
 from mochiface.skills.context import Context
 from mochiface.skills.declaration import Arguments, Result, skill
 from mochiface.skills.heard import Heard, ending, is_negated, unless_opposed
-from mochiface.skills.silence_words import MOMENT, SILENCE, UNTIL_TOLD, seconds_of_span, split_span
+from mochiface.skills.silence_words import SILENCE, UNTIL_TOLD, is_long, seconds_of_span, split_span
 from mochiface.skills.spoken_numbers import NUMBER, read_number
 from mochiface.skills.spoken_times import say_duration
 from mochiface.skills.timed_mute import TimedMute
@@ -132,6 +132,7 @@ def volume(
     patterns=[
         r"(?:whats|what is) (?:the|your) (?:current )?volume(?: level| set to| at)?",
         r"how loud are you|what volume are you (?:at|on|set to)|are you muted",
+        r"how (?:long|much longer) (?:are you|will you be) (?:muted|quiet|silent)(?: for)?",
     ],
     needs=r"(?:your|current|the) volume(?! of)|volume (?:level|are)|\bloud are\b|muted",
 )
@@ -139,16 +140,23 @@ def volume_get(context: Context) -> Result:
     """Says how loud you are."""
     settings = context.runtime.snapshot().settings
     if settings["mute"]:
-        return Result(context.say("volume.muted"))
+        return _muted(context, context.service(TimedMute).seconds_left())
     level = round(settings["volume"] * 100)
     note = phrase("note.volume", percent=level)
     return Result(context.say("volume.is", percent=level), note=note)
 
 
+def _muted(context: Context, seconds: float | None) -> Result:
+    if seconds is None:
+        return Result(context.say("volume.muted"))
+    length = say_duration(round(seconds) if seconds < 300 else round(seconds / 60) * 60)
+    return Result(context.say("volume.muted_for", length=length))
+
+
 def _read_mute(heard: Heard, context: Context) -> Arguments | None:
     words, span = split_span(heard.words)
     is_silence = bool(re.fullmatch(f"(?:{SILENCE})(?: for .+)?", words))
-    if is_silence and re.fullmatch(f"(?:{MOMENT})?", span):
+    if is_silence and not is_long(span):
         return None  # That is a stop.
     is_to_stay_on = re.search(rf"{_SOUND} (?:back )?on$", words)
     if is_to_stay_on or not (is_silence or unless_opposed(_MUTE)(heard, context) == {}):
@@ -176,12 +184,11 @@ def volume_mute(
     """Turns off all of your sound."""
     if seconds is None:
         context.send("settings", mute=True)
-        return Result(context.say("volume.muted"))
-    if not 0 < seconds <= MOST_SECONDS:
+    elif 0 < seconds <= MOST_SECONDS:
+        context.service(TimedMute).begin(seconds)
+    else:
         return Result(context.say("volume.mute_until_when"), "confused")
-    context.service(TimedMute).begin(seconds)
-    length = say_duration(seconds if seconds < 300 else round(seconds / 60) * 60)
-    return Result(context.say("volume.muted_for", length=length))
+    return _muted(context, seconds)
 
 
 @skill(
@@ -190,6 +197,7 @@ def volume_mute(
     patterns=[
         rf"un ?[mn]ute(?: yourself| {_SOUND})?|{_TURN} (?:back )?on|turn on {_SOUND}",
         ending(_MUTE),
+        r"you (?:can|may) (?:talk|speak)(?: now| again)*",
     ],
     needs=r"mute|\b(?:sound|audio|voice|speak|talk|speaker)\b",
     read=unless_opposed(_SOUND),
