@@ -48,6 +48,7 @@ class HandRobot(Rig):
     def _take_clocks(self, context):
         context.clock = lambda: self.machine.wall
         self.runtime.loop.now_ms = lambda: self.now_ms
+        self.runtime.loop.wait_until_handled = self._deliver
         self.timers, self._mute = context.service(Timers), context.service(TimedMute)
         self.timers.uptime, self.timers.boot = (
             lambda: self.machine.uptime,

@@ -18,7 +18,9 @@ _SPAN = re.compile(
     r" ((?:until|till) .+|for .*\b(?:(?:second|minute|min|hour|day|week|month)s?|(?:to)?night|"
     r"morning|afternoon|evening|today)\b.*)"
 )
-_REASON = re.compile(r"(?<!^until)(?<!^till) (?:im|i|ive|were|we|because|while|as|so) .*")
+_REASON = re.compile(
+    r"(?<!^until)(?<!^till)(?<!^can)(?<!^could) (?:im|i|ive|were|we|because|while|as|so) .*"
+)
 
 
 def split_span(words: str) -> tuple[str, str]:

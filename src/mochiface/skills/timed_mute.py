@@ -47,7 +47,7 @@ class TimedMute(Service):
             self._is_running = True
             if (saved := self._store.read()) and saved.until:
                 self._is_muting = self.context.runtime.snapshot().settings["mute"]
-                self._is_overruled = not self._is_muting
+                self._is_overruled = not (self._is_muting or self._is_ring_near())
                 self._follow(saved.until.timestamp())
 
     def close(self) -> None:
@@ -64,6 +64,7 @@ class TimedMute(Service):
             self._is_overruled = False
             self._follow(until)
             self._set_mute(not self._is_ring_near())
+        self.context.runtime.loop.wait_until_handled()
 
     def seconds_left(self) -> float | None:
         until = None if self._is_overruled else self._until
@@ -74,6 +75,8 @@ class TimedMute(Service):
         if isinstance(effect, Outcome) and effect.event.name == "settings":
             if effect.event in self._sent:
                 self._sent.remove(effect.event)
+                if not effect.accepted:
+                    self._is_muting = not effect.event.fields["mute"]  # So it is sent again.
             elif effect.accepted and "mute" in effect.event.fields and self._task:
                 self._is_overruled = True
                 self._task.poke()

@@ -127,7 +127,7 @@ class Understanding:
 
     def _by_meaning(self, matcher: Matcher, meaning: Meaning) -> Request | None:
         if _is_other_work_for_a_while(matcher):
-            meaning = replace(meaning, chances=meaning.chances | {"timer": 0})
+            meaning = replace(meaning, chances={**meaning.chances, "timer": 0})
         if request := request_after_reason(matcher) or matcher.by_meaning(meaning):
             return request
         if self.has_more_tools:

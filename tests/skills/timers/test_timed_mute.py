@@ -35,7 +35,8 @@ def test_it_is_muted_for_just_as_long_as_was_asked(robot, text, minutes):
 
 
 def test_it_says_how_long_is_left_until_it_is_muted_for_good(robot):
-    robot.say("mute for an hour")
+    answer = robot.say("mute for an hour")
+    assert robot.notes == [answer] == ["Muted for 1 hour. Timers and alarms will still ring."]
     robot.wait(600)
     assert robot.say("how long are you muted for?").startswith("Muted for 50 minutes.")
     robot.send("settings", mute=True)
@@ -60,7 +61,9 @@ def test_a_time_of_day_is_not_agreed_to_while_the_time_is_unknown(boot):
     assert boot(knows_time=False).say("be quiet until seven").startswith("I have not muted.")
 
 
-@pytest.mark.parametrize("text", ["be quiet until I say so", "mute for the meeting"])
+@pytest.mark.parametrize(
+    "text", ["be quiet until I say so", "mute for the meeting", "mute, I'm on a call for an hour"]
+)
 def test_with_no_end_it_is_a_plain_mute(robot, text):
     request = robot.understand(text)
     assert (request.skill, request.arguments) == ("volume_mute", {})

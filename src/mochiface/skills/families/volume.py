@@ -171,7 +171,7 @@ def _read_mute(heard: Heard, context: Context) -> Arguments | None:
     examples=["mute"],
     patterns=[
         rf"(?:mute(?: yourself| it| {_SOUND})?|(?:turn )?{_SOUND} off|turn off {_SOUND})"
-        r"(?: (?:for|until|till) .+)?",
+        r"(?: (?:for|until|till|im|i am) .+)?",
         rf"(?:{SILENCE}) (?:for|until|till) .+",
     ],
     needs=r"\b(?:mute\w*|silent|sounds?|noises?|audio|speaker)\b",
