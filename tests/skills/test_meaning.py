@@ -48,6 +48,7 @@ def rig(start, embedder):
     [
         ("turn on the fan for ten minutes", "unable"),
         ("keep the lights on for 20 minutes", "unable"),
+        ("run the dishwasher for fifty minutes", "unable"),
         ("play music for an hour", "unable"),
         ("I'm on a call, mute for 45 minutes", "volume_mute"),
         ("talk to me for ten minutes", None),
@@ -56,6 +57,11 @@ def rig(start, embedder):
 )
 def test_a_length_does_not_make_a_timer_of_another_request(rig, text, skill):
     assert skill_for(rig, text) == skill
+
+
+@pytest.mark.parametrize("text", ["keep talking about the car", "leave the door alone"])
+def test_talk_that_only_mentions_a_device_is_not_refused(rig, text):
+    assert skill_for(rig, text) is None
 
 
 def skill_for(rig, text):

@@ -38,7 +38,9 @@ def unable_mode(context: Context, mode: str) -> Result:
     patterns=[
         r"(?:turn|switch|shut|power|put) (?:(?:on|off|up|down) .+|(?:the|my|all) .+ (?:on|off))",
         rf"(?:turn|set|dim|brighten|open|close|shut|lock|unlock|start|stop|preheat|raise|lower|"
-        rf"make|mute|keep|leave|run) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
+        rf"make|mute) {_ANY}{_DEVICE}\b.*|{_ANY}{_DEVICE} (?:on|off)",
+        rf"(?:keep|leave) {_ANY}{_DEVICE} (?:on|off|open|closed|shut|running)\b.*",
+        rf"run (?:the |my )?(?:\S+ )?{_DEVICE}\b.*",
         rf"(?:is|are) (?:the|my) {_ANY}{_DEVICE} (?:still )?(?:on|off|open|closed|locked)",
         r"play (?!(?:a |another )?game|with\b|dead\b|along\b|20 questions|i spy).+",
         rf"(?:louder|quieter|pause|resume|skip|shuffle|stop|next|previous) {_ANY}{_MEDIA}",
