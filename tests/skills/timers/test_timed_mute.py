@@ -81,6 +81,15 @@ def test_a_timer_rings_through_it_and_then_it_is_muted_again(robot):
     assert robot.setting("mute")
 
 
+def test_what_rings_through_it_is_heard_even_if_the_volume_was_zero(robot):
+    robot.send("settings", volume=0)
+    assert robot.say("mute for an hour").endswith("will still ring.")
+    robot.say("set a timer for 1 minute")
+    assert robot.setting("mute")
+    robot.wait(61)
+    assert (robot.rings[0], robot.setting("volume")) == ("ring/timer", 0.5)
+
+
 @pytest.mark.parametrize("is_on", [True, False])
 def test_a_later_word_on_the_mute_stands(robot, is_on):
     robot.say("mute for ten minutes")

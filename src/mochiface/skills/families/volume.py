@@ -153,6 +153,12 @@ def _muted(context: Context, seconds: float | None) -> Result:
     return Result(context.say("volume.muted_for", length=length))
 
 
+def _audible_level(context: Context) -> dict[str, float]:
+    """The setting to change, if any, since at a volume of zero it is silent with no mute."""
+    is_silent = not context.runtime.snapshot().settings["volume"]
+    return {"volume": default_settings()["volume"]} if is_silent else {}
+
+
 def _read_mute(heard: Heard, context: Context) -> Arguments | None:
     words, span = split_span(heard.words)
     is_silence = bool(re.fullmatch(f"(?:{SILENCE})(?: for .+)?", words))
@@ -186,6 +192,8 @@ def volume_mute(
         context.send("settings", mute=True)
     elif 0 < seconds <= MOST_SECONDS:
         context.service(TimedMute).begin(seconds)
+        if level := _audible_level(context):
+            context.runtime.post("settings", **level)
     else:
         return Result(context.say("volume.mute_until_when"), "confused")
     return _muted(context, seconds)
@@ -204,8 +212,5 @@ def volume_mute(
 )
 def volume_unmute(context: Context) -> Result:
     """Turns your sound back on."""
-    # At a volume of zero it would still be silent.
-    is_silent = not context.runtime.snapshot().settings["volume"]
-    level = {"volume": default_settings()["volume"]} if is_silent else {}
-    context.send("settings", mute=False, **level)
+    context.send("settings", mute=False, **_audible_level(context))
     return Result(context.say("volume.unmuted"), "happy")
