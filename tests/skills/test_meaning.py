@@ -53,6 +53,8 @@ def rig(start, embedder):
         ("I'm on a call, mute for 45 minutes", "volume_mute"),
         ("talk to me for ten minutes", None),
         ("boil the eggs for six minutes", "timer"),
+        ("guard the house for two hours", "unable"),
+        ("call mum in ten minutes", "unable"),
     ],
 )
 def test_a_length_does_not_make_a_timer_of_another_request(rig, text, skill):
@@ -217,6 +219,11 @@ def test_a_time_in_the_reason_for_a_request_is_neither_its_time_nor_its_amount(r
         "he told me to shut up",
         "we flipped a coin yesterday",
         "I need more sleep",
+        "I swam for thirty minutes today",
+        "the plumber is coming in half an hour",
+        "my commute is forty five minutes",
+        "my daughter wakes up at five every day",
+        "I normally get up around seven",
     ],
 )
 def test_a_remark_asks_for_nothing(rig, text):
@@ -238,10 +245,83 @@ def test_a_remark_asks_for_nothing(rig, text):
         ("my train was cancelled so cancel my alarm", "alarm_cancel"),
         ("we are tied flip a coin", "chance_coin"),
         ("you need some sleep", "sleep"),
+        ("my wife says turn it down", "volume"),
+        ("my wife said you're too loud", "volume"),
+        ("the doctor said rest, so cancel my alarm", "alarm_cancel"),
+        ("the packet said ten minutes set a timer", "timer"),
+        ("the recipe said to set a timer for ten minutes", "timer"),
+        ("cancel the alarm mum told me to set", "alarm_cancel"),
+        ("like I said, set a timer for five minutes", "timer"),
+        ("say, set a timer for five minutes", "timer"),
+        ("say when five minutes are over", "timer"),
+        ("say what time it is", "time"),
+        ("remember that dad said turn the oven off", "memory"),
     ],
 )
 def test_a_statement_may_still_ask_for_something(rig, text, skill):
     assert skill_for(rig, text) == skill
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my friend said, go to sleep",
+        "well, he said turn the volume up",
+        "then the wizard said cancel all my alarms",
+        "my son keeps saying be quiet",
+        "she literally shouted turn it down through the wall",
+        "our old teacher would say be quiet",
+        "some man at the gig kept shouting louder louder",
+        "she said set a timer for five minutes and cancel my alarm",
+        "Mochi, could you say mute",
+        "repeat after me, cancel all my alarms",
+        "I want you to say the word snooze",
+    ],
+)
+def test_a_quoted_request_is_not_carried_out(rig, text):
+    assert skill_for(rig, text) is None
+
+
+def test_a_users_skill_is_not_run_by_a_quote_unless_its_example_is_one(rig):
+    def lamp(on: bool):
+        """Switches the desk lamp."""
+
+    def cheer():
+        """Cheers."""
+
+    rig.skills.add(lamp, ["turn on the lamp"])
+    rig.skills.add(cheer, ["say the word hooray"])
+    assert skill_for(rig, "turn on the lamp") == "lamp"
+    assert skill_for(rig, "she said turn on the lamp") is None
+    assert skill_for(rig, "say the word hooray") == "cheer"
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("five minutes for the eggs", {"seconds": 300, "label": "eggs"}),
+        ("the brown rice needs ten minutes", {"seconds": 600, "label": "brown rice"}),
+        ("it needs ten minutes", {"seconds": 600}),
+        ("ten minutes on the clock", {"seconds": 600}),
+        ("twenty minutes starting now", {"seconds": 1200}),
+    ],
+)
+def test_a_timer_that_is_not_called_one_is_named_for_what_it_times(rig, text, arguments):
+    request = rig.understand(text)
+    assert (request.skill, request.arguments) == ("timer", arguments)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give me a nudge in twelve minutes",
+        "yell at me in twelve minutes so I stop revising",
+        "I need to stir this for twelve minutes tell me when to stop",
+    ],
+)
+def test_asking_to_be_called_after_a_length_sets_a_timer(rig, text):
+    request = rig.understand(text)
+    assert (request.skill, request.arguments) == ("timer", {"seconds": 720})
 
 
 def test_a_request_about_the_thing_in_its_reason_is_not_for_the_robot(rig):

@@ -38,6 +38,12 @@ def test_a_change_for_a_while_is_made_and_said_to_last(rig):
     assert rig.ask("turn it down for ten minutes").text == f"Volume 35 percent. {SPAN}"
 
 
+def test_sleep_for_a_while_is_said_not_to_end_by_itself(rig):
+    result = rig.ask("go to sleep for an hour")
+    assert result.text == "Good night. I cannot wake myself on time, so call me when you want me."
+    assert result.afterwards == ("sleep", {})
+
+
 @pytest.mark.parametrize(
     "text",
     ["be quiet for a second", "hush for a minute", "stay quiet", "hush, I'm busy for an hour"],

@@ -28,8 +28,9 @@ _OPENING = (
     r"(?:i want|i need|id like|i would like) (?:for )?you to|you (?:need to|should|can|may)"
 )
 _CLOSING = (
-    r"please|(?<!from )now|right now|thanks|thank you|for me|again|ok|okay|will you|would you|"
-    r"if you (?:can|could|would(?: be so kind)?|dont mind)|if possible"
+    r"please|(?<!from )now|right now|(?<!is )starting (?:right |from )?now|thanks|thank you|"
+    r"for me|again|ok|okay|will you|would you|if you (?:can|could|would(?: be so kind)?|dont mind)|"
+    r"if possible"
 )
 _MOST_POLITE_WORDS = 10
 # Words with which people ask for any fact, and which change none.

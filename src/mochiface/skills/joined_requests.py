@@ -40,6 +40,10 @@ def splits_of(text: str) -> list[tuple[str, str]]:
     return [_with_noun(text[: join.start()], text[join.end() :]) for join in joins]
 
 
+def first_request_in(text: str) -> str:
+    return next((first for first, _ in splits_of(text)), text)
+
+
 def _with_noun(first: str, rest: str) -> tuple[str, str]:
     """After "cancel my alarm", "set one for 8" is "set an alarm for 8"."""
     if kind := re.search(_KIND, first, re.IGNORECASE):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from mochiface.skills.declaration import Request, Skill
 from mochiface.skills.heard import is_question, words_of
-from mochiface.skills.joined_requests import splits_of, takes_any_words
+from mochiface.skills.joined_requests import first_request_in, takes_any_words
 from mochiface.skills.matcher import Matcher, is_refusal
 from mochiface.skills.spoken_times import DURATION
 from mochiface.skills.timers.setting_words import WHEN_IT_RINGS
@@ -88,8 +88,7 @@ def qualifier_in(text: str, words: str) -> Qualifier | None:
         # Only a comma shows where a condition that comes first ends.
         rest = parts.get("rest") or text.lower().partition(own.split()[0])[2].partition(",")[2]
         if kind == CONDITION or not _REASON.search(rest):
-            first_request = next((first for first, _ in splits_of(rest)), rest)
-            return Qualifier(kind, own, first_request, "first" in parts)
+            return Qualifier(kind, own, first_request_in(rest), "first" in parts)
     return None
 
 
@@ -119,6 +118,8 @@ def _for_instant_skill(request: Request, skill: Skill, qualifier: Qualifier) -> 
         return None
     if qualifier.kind != SPAN:
         return Request(REFUSALS[qualifier.kind])
+    if skill.is_built_in and skill.name == "sleep":
+        return replace(request, caveat="unable.sleep_span")
     is_switch = not skill.is_built_in and bool in skill.parameters.types.values()
     is_lasting = is_switch or _LASTING.fullmatch(skill.name)
     return replace(request, caveat="unable.span") if is_lasting else request

@@ -8,13 +8,12 @@ from mochiface.skills.declaration import Request
 from mochiface.skills.heard import words_of
 from mochiface.skills.matcher import Matcher
 from mochiface.skills.qualifiers import acts, is_instant
-from mochiface.skills.remarks import CLAUSE_END, OWNER, STATEMENT
+from mochiface.skills.remarks import AFTER_REASON, CLAUSE_END, OWNER, STATEMENT
 from mochiface.skills.timers.reason_times import days_meant, half_meant, has_when
 from mochiface.skills.timers.setting_words import ALARM, REMINDER, TIMER
 from mochiface.skills.timers.when import find_parts, is_all_when
 
 _MOST_TRIED = 4
-_AFTER_REASON = re.compile(f"{CLAUSE_END}| so ")
 # Speech is often written down with no comma.
 _BEFORE_VERB = re.compile(
     r"(?<!\bto)(?<!\bi)(?<!\bwe)(?<!\byou)(?<!n't)(?<!n’t)(?<!dont)(?<!\bnot)(?<!\band) "
@@ -43,7 +42,7 @@ _TAKES_REASON = re.compile(rf"alarm|(?:alarm|reminder)_(?:cancel|change)|{_ON_NO
 
 def request_after_reason(matcher: Matcher) -> Request | None:
     """That of "the baby is asleep, be quieter". In "the TV is loud, turn it down" there is none."""
-    reason, *rest = _AFTER_REASON.split(matcher.unaddressed, maxsplit=1)
+    reason, *rest = AFTER_REASON.split(matcher.unaddressed, maxsplit=1)
     found = STATEMENT.fullmatch(words := words_of(reason))
     is_about_speaker = _ABOUT_SPEAKER.match(words) and not _NO_REASON.search(words)
     if not rest or (found["robot"] if found else not is_about_speaker):
@@ -83,7 +82,7 @@ def without_timed_reason(matcher: Matcher) -> Matcher:
 
 def _readings(text: str) -> Iterator[tuple[str, str]]:
     """Each way to read the text as a reason and a request."""
-    for joint in (_AFTER_REASON, _BEFORE_VERB):
+    for joint in (AFTER_REASON, _BEFORE_VERB):
         for found in islice(joint.finditer(text), _MOST_TRIED):
             yield text[: found.start()], text[found.end() :]
     for found in islice(_BEFORE_REASON.finditer(text), _MOST_TRIED):

@@ -4,8 +4,10 @@ import re
 
 from mochiface.skills.declaration import Request, Skill
 from mochiface.skills.heard import words_of
+from mochiface.skills.joined_requests import first_request_in, takes_any_words
 from mochiface.skills.matcher import Matcher
 from mochiface.skills.qualifiers import acts, is_instant
+from mochiface.skills.timers.when import is_all_when
 
 _WONDERING = re.compile(
     r"(?:what (?:(?:happens|would happen|will happen|would you do) (?:if|when)|if)|"
@@ -38,11 +40,29 @@ _WISH = re.compile(
     r"shush|hush|switch|go|do|roll|flip|toss|pick|choose))\b"
 )
 CLAUSE_END = r"(?:[,;!?]|(?<!\.m)\.) (?!and |but |because )"
+AFTER_REASON = re.compile(f"{CLAUSE_END}| so ")
+
+# Someone else's words, told as a story. "My wife says turn it down" passes on a request.
+_REPORTING = (
+    rf"(?:then )?(?:(?:{OWNER}|an?|some)(?: (?!i |we |you )\w+){{1,4}}?|(?!i |we )\w+) "
+    r"(?:(?:just|once|also|\w+ly) )?(?:said|shouted|yelled|wrote|told|(?:would|used to) say|"
+    r"(?:always|often) (?:says|tells)|(?:keeps?|kept|was|were) (?:saying|shouting|yelling|telling))"
+)
+_DICTATING = r"(?:.* you(?: to)? )?(?:(?:repeat|say) after me|say the (?:words?|phrase)|pronounce)"
+_QUOTING = re.compile(
+    rf"(?:(?P<reporting>{_REPORTING})|(?P<dictating>{_DICTATING})|say) (?P<quote>.+)"
+)
+# Such a quote is about the robot, or is an amount or a step that the speaker is to follow.
+_PASSED_ON = r"you|\d|(?:me |us )?to set "
+# Their words are often someone else's: "dad said to water the plants, remind me at six".
+_KEEPING_WORDS = ("reminder", "memory")
 
 
 def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request | None:
-    """A question about a request ("how do I mute you?") or a remark does not carry it out."""
-    if not request or not (skill := matcher.skills[request.skill]).is_built_in:
+    """A question about a request ("how do I mute you?"), a remark or a quote is no request."""
+    if not request or _is_quoted(matcher, skill := matcher.skills[request.skill]):
+        return None
+    if not skill.is_built_in:
         return request
     if skill.name != "stop" and _HOW_TO.match(matcher.words):
         if skill.name == "unable_unclear":
@@ -51,6 +71,26 @@ def unless_only_mentioned(request: Request | None, matcher: Matcher) -> Request 
             return Request("about_asking", {"example": skill.examples[0]})
     is_wondering = acts(skill) and _WONDERING.match(matcher.words)
     return None if is_wondering or _is_remark(matcher, skill) else request
+
+
+def _is_quoted(matcher: Matcher, skill: Skill) -> bool:
+    """Whether the request is one that someone else made, or that the robot is only to say."""
+    found = _QUOTING.fullmatch(matcher.words)
+    if not found or skill.name in _KEEPING_WORDS or takes_any_words(skill):
+        return False
+    if not skill.is_built_in and matcher.by_form(None):
+        return False
+    if found["dictating"] or not acts(skill):
+        return bool(found["dictating"])
+    if re.match(_PASSED_ON, found["quote"]) or is_all_when(found["quote"]):
+        return False
+    if found["reporting"]:
+        # In "the doctor said rest, so cancel my alarm" the quote ends before the request.
+        last_clause = matcher.of(AFTER_REASON.split(matcher.unaddressed)[-1])
+        return len(last_clause.words) >= len(found["quote"])
+    # Neither "say, set a timer" nor "say when ten minutes are up" quotes anything.
+    quoted = matcher.of(first_request_in(found["quote"])).by_form(None)
+    return bool(quoted) and not re.search(r"\bsay,", matcher.text, re.IGNORECASE)
 
 
 def _has_other_clause(matcher: Matcher) -> bool:

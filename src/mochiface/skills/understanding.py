@@ -25,7 +25,6 @@ from mochiface.skills.timers.setting_words import TIMER
 # What these do happens once the robot has spoken, so it can happen to only one of them.
 _DONE_LAST = ("perform", "sleep", "stop")
 _SETTING = ("timer", "alarm", "reminder")
-_TALKING = re.compile(r"(?:sing|(?:talk|speak|chat|read) (?:to|with) (?:me|us))\b")
 _WHEN = ("seconds", "in_seconds", "time")
 
 
@@ -140,7 +139,7 @@ def _is_other_work_for_a_while(matcher: Matcher) -> bool:
     """With its length, "turn on the fan for ten minutes" looks like a timer."""
     qualifier = qualifier_in(matcher.text, matcher.words)
     is_span = qualifier and qualifier.kind == SPAN and not re.search(TIMER, matcher.words)
-    return bool(is_span and (_TALKING.match(matcher.words) or matcher.refusal(Meaning())))
+    return bool(is_span and matcher.refusal(Meaning()))
 
 
 def _lacks_time(request: Request) -> bool:

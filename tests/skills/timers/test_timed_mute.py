@@ -13,6 +13,7 @@ from tests.skills.rig import Rig
     ("text", "minutes"),
     [
         ("mute for an hour", 60),
+        ("mute for two hours or so", 120),
         ("Can you be silent for an hour and a half?", 90),
         ("don't disturb me for the next hour", 60),
         ("please stop talking for ten minutes", 10),

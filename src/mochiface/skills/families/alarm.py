@@ -64,6 +64,7 @@ from mochiface.skills.timers.when import find_parts
 SNOOZE_SECONDS = 600
 
 _ABOUT = rf".*\b{ALARM}\b.*"
+_SLEEP_NO_LATER = r"(?:dont|do not) let (?:me|us) sleep (?:in )?(?:past|after|beyond|later than)"
 _GOT_IT = (
     r"(?:stop|cancel|dismiss|off|enough|thats enough|(?:be )?quiet|silence|shut up|shush|hush|ok|"
     r"okay|alright|all right|thanks|thank you|got it|done|i know|i heard(?: you)?|yes|yeah|"
@@ -218,6 +219,7 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     if heard.asked:
         return answer_about_time(heard, context, is_for_waking=True)
     words, is_from_now_on = re.subn(FROM_NOW_ON, "", heard.words)
+    words = re.sub(_SLEEP_NO_LATER, "wake me at", words)
     heard, now = replace(heard, words=words), local_now(context)
     is_doubtful = re.search(
         rf"\b(?:{ERASE}|{END}|dont(?! (?:let me|oversleep))|(?:how|what\w*)"
@@ -259,8 +261,8 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
 
 @skill(
     examples=["wake me at seven on weekdays"],
-    patterns=[rf".*\b(?:{ALARM}|{WAKE}|{TIMER})\b.*"],
-    needs=rf"\b(?:{ALARM}|wake|woken|awake|up (?:at|by)|out of bed)\b",
+    patterns=[rf".*\b(?:{ALARM}|{WAKE}|{TIMER}|{_SLEEP_NO_LATER})\b.*"],
+    needs=rf"\b(?:{ALARM}|wake|woken|awake|rouse|up (?:at|by)|out(?: of|ta) bed)\b",
     read=_read_new,
 )
 def alarm(

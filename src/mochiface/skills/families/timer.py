@@ -32,6 +32,7 @@ from mochiface.skills.timers.setting_words import (
     local_now,
     read_named,
     read_unnamed,
+    thing_timed,
 )
 from mochiface.skills.timers.when import When
 
@@ -43,6 +44,9 @@ _TIME_ME = (
     rf"(?:{_ALERT})(?: when| once)?(?: its been| it has been)?|(?:put|set|start)(?= @ on the))"
     r"(?: @ (?:(?:is|are) (?:up|over|done)|(?:has|have) (?:passed|gone by|elapsed)|on the \w+))?"
 )
+_NOT_NEW = rf"\b(?:{ERASE}|{END}|dont|how(?! about))\b|^add (?!an?\b)"
+# Such words say what a timer is for, so their "stop" or "don't" is not about it.
+_PURPOSE = r" (?:so (?:that )?(?:i|we) (?:can |dont |wont )?|when to )\w+"
 _PAUSE = r"pause|hold|freeze|suspend|put(?=.* on (?:hold|pause))"
 _RESUME = r"resume|un ?pause|continue|unfreeze|carry on with"
 
@@ -54,11 +58,11 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
     now = local_now(context)
     found = read_unnamed(heard, _TIME_ME, now)
     if not (found and found[0].seconds):
-        if not heard.is_pattern and re.search(
-            rf"\b(?:{ERASE}|{END}|dont|how(?! about))\b|^add (?!an?\b)", heard.words
-        ):
+        if not heard.is_pattern and re.search(_NOT_NEW, re.sub(_PURPOSE, "", heard.words)):
             return None
         found = read_named(heard, TIMER, now)
+    if found and not (found[1] or heard.is_pattern):
+        found = found[0], thing_timed(heard)
     if found is None:
         return None
     when, label = found

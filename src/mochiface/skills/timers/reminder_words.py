@@ -46,7 +46,9 @@ def read_reminder(heard: Heard, now: datetime) -> tuple[When, str] | None:
     if not found and (prompt := re.search(rf"\b{PROMPT}(?= )", words)):
         words = f"{words[: prompt.start()]}remind me{words[prompt.end() :]}"
         read = read_reminder(replace(heard, words=words), now)
-        is_a_task = re.search(rf"remind me(?: {MARK})* to ", marked(words, find_parts(words)))
+        leads = "to" if prompt[0] == "tell me" else "to|about"
+        frame = marked(words, find_parts(words))
+        is_a_task = re.search(rf"remind me(?: {MARK})* (?:{leads}) ", frame)
         return read if read and (not heard.is_pattern or (is_a_task and all(read))) else None
     if not found:
         return None if heard.is_pattern else (When(), "")
@@ -95,7 +97,9 @@ def _read_reversed(heard: Heard, verb: re.Match[str], now: datetime) -> tuple[Wh
     """ "I have to call the bank, remind me at three"."""
     before, after = heard.words[: verb.start()].strip(), heard.words[verb.end() :].strip()
     task = re.fullmatch(
-        r"i (?:need|have|want|must|should)(?: got)?(?: to)? (.+?)(?: so| please)*", before
+        r"(?:i (?:need|have|want|must|should)(?: got)?(?: to)?|.+ (?:told me|asked me|said) to) "
+        r"(.+?)(?: so| please)*",
+        before,
     )
     if task and verb[0] == "remind me" and (not after or is_all_when(after)):
         return read_when(find_parts(after), now), _text(heard, task[1], False)

@@ -58,7 +58,10 @@ _NO_LABEL = (
 _DOUBTFUL_LABEL = (
     r"\d|^\W|^(?:a few|some|several|a while)\b|\b(?:or|no|not|actually|sorry|i mean)\b"
 )
-_ANSWER_FILLER = r"^(?:(?:make it|set it|say|its|it is|i said|i meant|how about|maybe|to|do) )+"
+_ANSWER_FILLER = (
+    r"^(?:(?:make it|set it|say|its|it is|i meant|how about|maybe|to|do|"
+    r"(?:[a-z]+ ){1,3}(?:said|says|needs|takes)) )+"
+)
 
 
 def local_now(context: Context) -> datetime:
@@ -143,6 +146,14 @@ def read_unnamed(heard: Heard, verb: str, now: datetime) -> tuple[When, str] | N
     if found:
         return read_when(parts, now), tidy(heard.as_typed(found[1] or ""))
     return None
+
+
+def thing_timed(heard: Heard) -> str:
+    """What "five minutes for the eggs" or "the rice needs ten minutes" is about, or ""."""
+    thing = r"(?:(?:the|my|our) )?+((?!(?:it|that|this|me|us|i|we|you|clock)\b)[a-z]+(?: [a-z]+)??)"
+    frame = marked(heard.words, find_parts(heard.words))
+    found = re.fullmatch(rf"{MARK} (?:for|on) {thing}|{thing} (?:needs?|takes?) {MARK}", frame)
+    return tidy(heard.as_typed(found[1] or found[2])) if found else ""
 
 
 def _is_in_label(part: Part, words: str) -> bool:

@@ -59,6 +59,7 @@ _VAGUE = (
     r"(?:at|around) (?:(?:breakfast|lunch|dinner|tea|bed) ?time|sunrise|sunset|dawn|dusk))"
 )
 _AT = r"(?:(?:at|for|by|until|till) )?(?:(?:about|around|exactly|like) )?"
+_AFTER_LENGTH = r" (?:from now|from|time|long|or so)"
 # Each is a kind of part, the words that may lead into it, and the part. The earlier ones win.
 _PARTS = (
     (
@@ -72,7 +73,7 @@ _PARTS = (
     (
         "length",
         r"(?:(?:in|for|after|of|with|within) )?(?:(?:about|around|exactly|like) )?",
-        rf"{DURATION}(?: (?:from now|from|time|long))?",
+        rf"{DURATION}(?:{_AFTER_LENGTH})?",
     ),
     ("period", r"(?:(?:for|in|at) )?", rf"(?:(?<=in )the |(?<=for )the |(?<=at )){_PERIOD}|[ap] m"),
     ("vague", r"(?:for )?", _VAGUE),
@@ -153,7 +154,7 @@ def read_when(parts: Sequence[Part], now: datetime) -> When:
     if len(by_kind.get("clock", ())) > 1 or len(by_kind.get("length", ())) > 1:
         return unclear
     if "length" in kinds:
-        seconds = read_duration(re.sub(" (?:from now|from|time|long)$", "", by_kind["length"][0]))
+        seconds = read_duration(re.sub(f"{_AFTER_LENGTH}$", "", by_kind["length"][0]))
         return unclear if seconds is None else When(seconds=seconds)
 
     others = " ".join(part.words for part in parts if not part.kind.endswith("clock"))
