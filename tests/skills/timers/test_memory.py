@@ -101,7 +101,11 @@ def test_it_recalls(told, question, fact):
 
 
 def test_it_makes_nothing_up(told):
-    assert told.say("what is my favourite colour") == "You have not asked me to remember that."
+    assert told.say("what is my favourite colour") == "I cannot find that in my memory."
+
+
+def test_a_memory_that_is_not_found_is_not_said_never_to_have_been_given(told):
+    assert told.say("where did I leave the car") == "I cannot find that in my memory."
 
 
 def test_the_newer_of_two_comes_first(told):
