@@ -251,6 +251,7 @@ def test_a_remark_asks_for_nothing(rig, text):
         ("the packet said ten minutes set a timer", "timer"),
         ("the recipe said to set a timer for ten minutes", "timer"),
         ("cancel the alarm mum told me to set", "alarm_cancel"),
+        ("I've said turn the volume up", "volume"),
         ("like I said, set a timer for five minutes", "timer"),
         ("say, set a timer for five minutes", "timer"),
         ("say when five minutes are over", "timer"),

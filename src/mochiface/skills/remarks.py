@@ -44,7 +44,7 @@ AFTER_REASON = re.compile(f"{CLAUSE_END}| so ")
 
 # Someone else's words, told as a story. "My wife says turn it down" passes on a request.
 _REPORTING = (
-    rf"(?:then )?(?:(?:{OWNER}|an?|some)(?: (?!i |we |you )\w+){{1,4}}?|(?!i |we )\w+) "
+    rf"(?:then )?(?:(?:{OWNER}|an?|some)(?: (?!i |we |you )\w+){{1,4}}?|(?!(?:i|we)(?:ve)? )\w+) "
     r"(?:(?:just|once|also|\w+ly) )?(?:said|shouted|yelled|wrote|told|(?:would|used to) say|"
     r"(?:always|often) (?:says|tells)|(?:keeps?|kept|was|were) (?:saying|shouting|yelling|telling))"
 )
