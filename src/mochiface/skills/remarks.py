@@ -80,16 +80,17 @@ def _is_quoted(matcher: Matcher, skill: Skill) -> bool:
         return False
     if not skill.is_built_in and matcher.by_form(None):
         return False
-    if found["dictating"] or not acts(skill):
-        return bool(found["dictating"])
-    if re.match(_PASSED_ON, found["quote"]) or is_all_when(found["quote"]):
+    if found["dictating"]:
+        return True
+    quote = found["quote"]
+    if not acts(skill) or re.match(_PASSED_ON, quote) or is_all_when(quote):
         return False
     if found["reporting"]:
         # In "the doctor said rest, so cancel my alarm" the quote ends before the request.
         last_clause = matcher.of(AFTER_REASON.split(matcher.unaddressed)[-1])
-        return len(last_clause.words) >= len(found["quote"])
+        return len(last_clause.words) >= len(quote)
     # Neither "say, set a timer" nor "say when ten minutes are up" quotes anything.
-    quoted = matcher.of(first_request_in(found["quote"])).by_form(None)
+    quoted = matcher.of(first_request_in(quote)).by_form(None)
     return bool(quoted) and not re.search(r"\bsay,", matcher.text, re.IGNORECASE)
 
 

@@ -61,11 +61,11 @@ def _read_new(heard: Heard, context: Context) -> Arguments | None:
         if not heard.is_pattern and re.search(_NOT_NEW, re.sub(_PURPOSE, "", heard.words)):
             return None
         found = read_named(heard, TIMER, now)
-    if found and not (found[1] or heard.is_pattern):
-        found = found[0], thing_timed(heard)
     if found is None:
         return None
     when, label = found
+    if not (label or heard.is_pattern):
+        label = thing_timed(heard)
     arguments: Arguments = {"label": label} if label else {}
     return arguments | ({"seconds": when.seconds} if when == When(when.seconds) and when else {})
 
